@@ -1,0 +1,30 @@
+"""The largest inputs that are read. Anything past these is refused before it is decoded."""
+
+from pathlib import Path
+
+from mepat_protocol.errors import Refusal
+
+MEGABYTE = 1_000_000
+
+TABLE_BYTES = 20 * MEGABYTE  # sheets, annotations and study.toml; for xlsx, once unpacked
+TABLE_CELLS = 2_000_000
+IMAGE_BYTES = 1000 * MEGABYTE
+IMAGE_PIXELS = 150_000_000  # an A4 or Letter page at 1200 dpi has 140 million
+SIGNAL_BYTES = 4000 * MEGABYTE
+SIGNAL_SECONDS = 14 * 24 * 3600
+AUDIO_BYTES = 20_000 * MEGABYTE
+AUDIO_SECONDS = 24 * 3600
+
+
+def check_file(path: Path, most_bytes: int) -> None:
+    """Refuse a file that is missing, empty or larger than `most_bytes`."""
+    if not path.is_file():
+        raise Refusal(f"{path}: no such file. Check the path.")
+    size = path.stat().st_size
+    if size == 0:
+        raise Refusal(f"{path}: the file is empty. Save or copy it again.")
+    if size > most_bytes:
+        raise Refusal(
+            f"{path}: {size / MEGABYTE:,.0f} MB is over the limit of "
+            f"{most_bytes / MEGABYTE:,.0f} MB for this kind of file. Split it."
+        )
