@@ -1,0 +1,1 @@
+"""The bundle format: its objects, reading, writing, rules and signatures."""

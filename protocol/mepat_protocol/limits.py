@@ -1,0 +1,14 @@
+"""Every limit on a bundle, each well above real use. Parameters have theirs in the vocabulary."""
+
+BUNDLE_BYTES = 32_000_000
+ELEMENTS = 50_000
+FEATURES = 2048
+
+MODEL_BYTES = 7_000_000  # as base64 this stays under the 10 MB that XML parsers take in one node
+MODEL_NODES = 1000
+TENSOR_COLUMNS = 8192
+MODEL_COLUMNS = 65_536  # summed over every tensor that one model computes
+
+SELF_TEST_BYTES = 2_000_000  # the arrays of all self-tests together
+ARRAY_DIMENSIONS = 4
+TOLERANCE = 0.05  # a looser self-test would prove nothing

@@ -1,0 +1,38 @@
+"""Ed25519 signatures over a bundle's digest. A public key is written as 64 hex digits."""
+
+import base64
+
+from lxml.builder import E
+
+from mepat_protocol.document import digest, parse, serialise
+
+
+def _message(bundle_digest: str) -> bytes:
+    return f"mepat-bundle-sha256:{bundle_digest}".encode()
+
+
+def holds(key: str, signature: bytes, bundle_digest: str) -> bool:
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+    try:
+        public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        public.verify(signature, _message(bundle_digest))
+    except InvalidSignature:
+        return False
+    return True
+
+
+def sign(data: bytes, secret: bytes) -> bytes:
+    """The bundle in `data`, signed with the 32-byte private key, in place of any signature."""
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+    private = Ed25519PrivateKey.from_private_bytes(secret)
+    root = parse(data)
+    for earlier in root.findall("signature"):
+        root.remove(earlier)
+    value = base64.b64encode(private.sign(_message(digest(root)))).decode()
+    element = E.signature(value, key=private.public_key().public_bytes_raw().hex())
+    root[-1].tail, element.tail = "\n  ", "\n"
+    root.append(element)
+    return serialise(root)
