@@ -1,0 +1,232 @@
+"""Events from tables: our CSV, BORIS's two exports, Audacity's labels and ELAN's tab export."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from mepat.inputs.annotations_events import Clock, Event, parse_time
+from mepat.inputs.tables import Row, check_not_thousands, column_key, read_rows
+from mepat_protocol.errors import Refusal
+
+_COLUMNS = {
+    "start": ("start", "begin", "start_time", "begin_time", "onset", "time"),
+    "end": ("end", "stop", "end_time", "stop_time", "offset"),
+    "duration": ("duration",),
+    "label": ("label", "behavior", "behaviour", "event", "annotation"),
+    "chews": ("chews", "chew_count"),
+    "status": ("status", "behavior_type"),
+}
+_UNIT = re.compile(r"_?[(\[](.*)[)\]]$|_(s|sec|seconds|ms|msec|min|ss\.msec|hh:mm:ss\.ms)$")
+_SECONDS_IN = {"ms": 0.001, "msec": 0.001, "milliseconds": 0.001, "min": 60.0, "minutes": 60.0}
+_ELAN_TIME = {
+    "clock": re.compile(r"\d+:\d\d:\d\d[.,]\d+"),
+    "seconds": re.compile(r"\d+[.,]\d+"),
+    "milliseconds": re.compile(r"\d+"),
+    "frames": re.compile(r"\d+:\d\d:\d\d:\d\d"),
+}
+_HEADER = "Put the header start,end,label above the columns, with times in seconds."
+
+Column = tuple[int, float]  # its index, and the seconds in one of its units
+
+
+def read_table(path: Path) -> list[Event]:
+    rows = [row for row in read_rows(path) if not row.cells[0].startswith(("#", "\\"))]
+    try:
+        for index, row in enumerate(rows[:200]):
+            columns = _named_columns(row)
+            if "start" in columns and len(columns) > 1:
+                below = [other for other in rows[index + 1 :] if other.cells != row.cells]
+                return _read_headed(row, columns, below)
+        if not rows:
+            return []
+        if _is_time(rows[0].cell(0)) and _is_time(rows[0].cell(1)):
+            return _read_audacity(rows)
+        return _read_elan_export(rows)
+    except ValueError as error:
+        raise Refusal(f"{path}: {str(error).rstrip('.')}.") from error
+
+
+def _heading(cell: str) -> tuple[str, str]:
+    """A heading's name and unit: 'Start (s)' is ('start', 's')."""
+    key = column_key(cell)
+    unit = _UNIT.search(key)
+    return (key[: unit.start()], unit[1] or unit[2] or "") if unit else (key, "")
+
+
+def _named_columns(header: Row) -> dict[str, Column]:
+    headings = [_heading(cell) for cell in header.cells]
+    columns: dict[str, Column] = {}
+    for role, names in _COLUMNS.items():
+        for name in names:
+            found = [(n, unit) for n, (key, unit) in enumerate(headings) if key == name]
+            if len(set(found)) > len({unit for _, unit in found}) and role != "duration":
+                raise ValueError(f"row {header.number}: two columns are '{name}'. Remove one")
+            if found:
+                index, unit = found[0]
+                if "frame" in unit:
+                    raise ValueError(f"row {header.number}: '{name}' is in frames. Give seconds")
+                columns.setdefault(role, (index, _SECONDS_IN.get(unit, 1.0)))
+    return columns
+
+
+def _is_time(text: str) -> bool:
+    try:
+        parse_time(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _time(row: Row, column: Column) -> tuple[float, Clock]:
+    try:
+        return parse_time(row.cell(column[0]), column[1])
+    except ValueError as error:
+        raise ValueError(f"row {row.number}, column {column[0] + 1}: {error}") from None
+
+
+def _span(row: Row, columns: dict[str, Column]) -> Event:
+    """The row's times. With neither an end nor a duration it is a point."""
+    start, clock = _time(row, columns["start"])
+    end, end_clock = start, clock
+    given = {role for role, (index, _) in columns.items() if row.cell(index) not in ("", "NA")}
+    if "end" in given:
+        end, end_clock = _time(row, columns["end"])
+    elif "duration" in given:
+        end = start + _time(row, columns["duration"])[0]
+    if clock != end_clock:
+        raise ValueError(f"row {row.number}: start and end are on different clocks. Use one form")
+    return Event(start, end, "", f"row {row.number}", clock=clock)
+
+
+def _check_decimal_marks(rows: list[Row], columns: dict[str, Column]) -> None:
+    """Among times with decimal points, or in milliseconds, '1,234' may be over a thousand."""
+    for index, unit in (columns[role] for role in ("start", "end") if role in columns):
+        cells = [row.cell(index) for row in rows]
+        if unit < 1 or any("." in cell for cell in cells):
+            for row in rows:
+                try:
+                    if "," in row.cell(index):
+                        check_not_thousands(row.cell(index), ())
+                except ValueError as error:
+                    raise ValueError(f"row {row.number}, column {index + 1}: {error}") from None
+
+
+def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:
+    keys = [column_key(cell) for cell in header.cells]
+    _check_decimal_marks(rows, columns)
+    if "label" not in columns and any(key.startswith("begin_time") for key in keys):
+        return _read_tier_columns(header, columns, rows)
+    is_boris = "behavior" in keys and "subject" in keys
+    # BORIS has no column for a count: coders put it in a modifier or the comment.
+    notes = [n for n, key in enumerate(keys) if is_boris and key.startswith(("modif", "comment"))]
+    who = [n for n, key in enumerate(keys) if key in ("observation_id", "subject")]
+    named = max(n for n, key in enumerate(keys) if key) + 1
+    events = []
+    for row in rows:
+        if any(row.cells[named:]):
+            raise ValueError(
+                f"row {row.number} has more cells than the header. If its decimals are commas, "
+                "separate the columns with semicolons"
+            )
+        text = {role: row.cell(index) for role, (index, _) in columns.items()}
+        noted = next((row.cell(n) for n in notes if row.cell(n).isdecimal()), "")
+        event = replace(
+            _span(row, columns),
+            label=text.get("label", ""),
+            count=text.get("chews") or noted,
+            subject=" / ".join(row.cell(n) for n in who),
+        )
+        events.append((event, text.get("status", "").upper()))
+    return _pair_states(events)
+
+
+def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
+    """Join each START of BORIS's tabular export with its STOP, in the order of the starts."""
+    events: list[Event] = []
+    running: dict[tuple[str, str], int] = {}
+    for event, status in rows:
+        key = (event.subject, event.label)
+        if status == "STOP":
+            if key not in running:
+                raise ValueError(f"{event.place}: '{event.label}' stops with no START. Add it")
+            begun = events[index := running.pop(key)]
+            events[index] = replace(begun, end=event.start, count=begun.count or event.count)
+            continue
+        if status == "START":
+            if key in running:
+                break
+            running[key] = len(events)
+        events.append(event)
+    if running:
+        left = events[running.get(key, min(running.values()))]
+        raise ValueError(f"{left.place}: '{left.label}' starts and has no STOP. Add it")
+    return events
+
+
+def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:
+    """ELAN's export with a separate column for each tier."""
+    skipped = ("begin_time", "end_time", "duration", "file")
+    return [
+        replace(_span(row, columns), label=row.cell(index), tier=tier)
+        for row in rows
+        for index, tier in enumerate(header.cells)
+        if row.cell(index) and not column_key(tier).startswith(skipped)
+    ]
+
+
+def _read_audacity(rows: list[Row]) -> list[Event]:
+    columns = {"start": (0, 1.0), "end": (1, 1.0)}
+    if any(_is_time(row.cell(2)) and any(row.cells[3:]) for row in rows):
+        raise ValueError(f"its columns are ambiguous: three hold numbers. {_HEADER}")
+    return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
+
+
+def _read_elan_export(rows: list[Row]) -> list[Event]:
+    """Tier, [participant], any of begin, end and duration in any of four forms, then the value."""
+    forms = [
+        next(
+            (
+                form
+                for form, pattern in _ELAN_TIME.items()
+                if all(pattern.fullmatch(row.cell(index)) for row in rows)
+            ),
+            None,
+        )
+        for index in range(min(max(len(row.cells) for row in rows), 16))
+    ]
+    first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
+    if first is None:
+        raise ValueError(f"no columns of times were found. {_HEADER}")
+    if first == 1 and forms[1:2] != forms[2:3] and forms[1] not in forms[3:5]:
+        first = 2  # a participant with a number for a name
+    stop = next((n for n in range(first, len(forms)) if not forms[n]), len(forms))
+    form = forms[first]
+    unit = 0.001 if form == "milliseconds" else 1.0
+    alike = [(n, unit) for n in range(first, stop) if forms[n] == form]
+    if form == "frames" or len(alike) < 2:
+        raise ValueError(f"its columns are ambiguous. Export begin and end in seconds. {_HEADER}")
+    spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
+
+    def is_duration(column: Column) -> bool:
+        return all(
+            abs(_time(row, column)[0] - (span.end - span.start)) < 0.0015
+            for row, span in zip(rows, spans, strict=True)
+        )
+
+    if forms[stop - 1] == "milliseconds" and stop - 1 > alike[1][0]:
+        is_end = all(
+            abs(_time(row, (stop - 1, 0.001))[0] - span.end) < 0.0015
+            for row, span in zip(rows, spans, strict=True)
+        )
+        if not is_end and not is_duration((stop - 1, 0.001)):
+            stop -= 1  # every value is a number
+    durations = [column for column in alike[2:] if column[0] < stop]
+    if not all(map(is_duration, durations)) or any(span.end < span.start for span in spans):
+        raise ValueError(
+            "its columns are ambiguous: they are not begin, end and duration, or an end lies "
+            f"before its start. Export begin time and end time. {_HEADER}"
+        )
+    return [
+        replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cell(1) * (first == 2))
+        for row, span in zip(rows, spans, strict=True)
+    ]

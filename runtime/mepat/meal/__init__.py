@@ -1,0 +1,1 @@
+"""The meal test: grams and kilocalories from bites, chews, swallows and a jaw sensor."""
