@@ -197,8 +197,9 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
     if first is None:
         raise ValueError(f"no columns of times were found. {_HEADER}")
-    if first == 1 and forms[1:2] != forms[2:3] and forms[1] not in forms[3:5]:
-        first = 2  # a participant with a number for a name
+    tiers = {row.cell(0) for row in rows}
+    if any(forms[2:3]) and len({row.cells[:2] for row in rows}) == len(tiers) < len(rows):
+        first = 2  # the same all through each tier: a participant, even if it is a number
     stop = next((n for n in range(first, len(forms)) if not forms[n]), len(forms))
     form = forms[first]
     unit = 0.001 if form == "milliseconds" else 1.0
