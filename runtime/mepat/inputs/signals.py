@@ -1,0 +1,49 @@
+"""A sensor's recording from CSV, xlsx, EDF, WAV or MATLAB, as evenly spaced samples."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from mepat.inputs import limits, signals_binary, signals_text
+from mepat.inputs.signals_timing import bridge, even_samples
+from mepat_protocol.errors import Refusal
+
+_READERS = {
+    ".edf": signals_binary.read_edf,
+    ".bdf": signals_binary.read_edf,
+    ".wav": signals_binary.read_wav,
+    ".mat": signals_binary.read_mat,
+}
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_READERS)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """Sample i is at `start + i / rate` seconds; NaN is no data.
+
+    Seconds are those of the file's time column. Where that holds dates they count from the
+    first sample, and `clock` is that moment: naive if the file names no time zone.
+    """
+
+    values: np.ndarray
+    rate: int
+    start: float = 0.0
+    clock: datetime | None = None
+
+    @property
+    def seconds(self) -> float:
+        return len(self.values) / self.rate
+
+
+def read_signal(path: Path, *, column: str | None = None, rate: float | None = None) -> Signal:
+    """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time."""
+    limits.check_file(path, limits.SIGNAL_BYTES)
+    try:
+        channel = _READERS.get(path.suffix.lower(), signals_text.read_table)(path, column)
+        values, even_rate, start = even_samples(channel, rate)
+    except ValueError as error:
+        raise Refusal(f"{path}: {error}.") from error
+    bridge(values, even_rate)
+    return Signal(values, even_rate, start, channel.clock)
