@@ -1,0 +1,154 @@
+"""Sound files as one channel at a chosen rate, decoded a block at a time."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mepat.inputs import limits
+from mepat_protocol.errors import Refusal
+
+MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
+SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *MP4_SUFFIXES)
+
+_BLOCK_SAMPLES = 1 << 20
+_FILTER_REACH = 10  # of resample_poly's filter, in samples at the lower rate
+_SAVE_AGAIN = "Save it again as WAV or FLAC."
+
+
+@dataclass(frozen=True)
+class _Stream:
+    rate: int
+    channels: int
+    seconds: float  # as the header states it
+    blocks: Iterable[np.ndarray]  # each (channels, samples)
+
+
+def read_audio(path: Path, rate: int) -> np.ndarray:
+    """The channel of greatest variance, as float32 at `rate` Hz, with full scale at 1.
+
+    Channels are never mixed, since an inverted one would cancel the other.
+    """
+    limits.check_file(path, limits.AUDIO_BYTES)
+    opener = _open_mp4 if path.suffix.lower() in MP4_SUFFIXES else _open_sound
+    with opener(path) as stream:
+        _check_header(path, stream, rate)
+        pieces = list(resample(_checked_blocks(path, stream), stream.rate, rate))
+    if not pieces:
+        raise Refusal(
+            f"{path}: the file holds no sound, or the recorder did not finish it. {_SAVE_AGAIN}"
+        )
+    variance = sum(piece.var(axis=1, dtype=np.float64) * piece.shape[1] for piece in pieces)
+    channel = int(np.argmax(variance))
+    sound = np.empty(end := sum(piece.shape[1] for piece in pieces), np.float32)
+    while pieces:  # freed as they are copied, so that a long recording is held only once
+        piece = pieces.pop()[channel]
+        sound[end - len(piece) : end] = piece
+        end -= len(piece)
+    return sound
+
+
+def resample(blocks: Iterable[np.ndarray], rate: int, new_rate: int) -> Iterator[np.ndarray]:
+    """Consecutive (channels, samples) blocks at `new_rate`, as if resampled in one piece.
+
+    The filter is a Kaiser-windowed sinc (beta 5, ten lobes a side). Past either end the signal
+    holds its last value, so that a recorder's offset makes no click.
+    """
+    from scipy.signal import resample_poly
+
+    divisor = math.gcd(rate, new_rate)
+    up, down = new_rate // divisor, rate // divisor
+    margin = math.ceil(_FILTER_REACH / min(up, down))  # in periods of `down` input samples
+    held: list[np.ndarray] = []
+    count = done = 0
+    for block in blocks:
+        held.append(block)
+        count += block.shape[1]
+        ready = count // down - margin
+        if count * len(block) >= _BLOCK_SAMPLES and ready > 2 * margin:
+            joined = np.concatenate(held, axis=1)
+            yield resample_poly(joined, up, down, axis=1, padtype="edge")[:, done * up : ready * up]
+            held, done = [joined[:, (ready - margin) * down :]], margin
+            count = held[0].shape[1]
+    if count:
+        joined = np.concatenate(held, axis=1)
+        yield resample_poly(joined, up, down, axis=1, padtype="edge")[:, done * up :]
+
+
+def _check_header(path: Path, stream: _Stream, rate: int) -> None:
+    if not rate <= stream.rate <= limits.AUDIO_RATE:
+        raise Refusal(
+            f"{path}: its sampling rate of {stream.rate:,} Hz is outside {rate:,} to "
+            f"{limits.AUDIO_RATE:,} Hz. Record at 8 to 96 kHz."
+        )
+    if stream.channels > limits.AUDIO_CHANNELS:
+        raise Refusal(
+            f"{path}: {stream.channels} channels are over the limit of {limits.AUDIO_CHANNELS}. "
+            "Save the microphone's channel alone."
+        )
+    _check_length(path, stream.seconds)
+
+
+def _check_length(path: Path, seconds: float) -> None:
+    if seconds > limits.AUDIO_SECONDS:
+        raise Refusal(
+            f"{path}: the recording is over the limit of {limits.AUDIO_SECONDS / 3600:g} hours. "
+            "Split it."
+        )
+
+
+def _checked_blocks(path: Path, stream: _Stream) -> Iterator[np.ndarray]:
+    samples = 0
+    for block in stream.blocks:
+        samples += block.shape[1]
+        _check_length(path, samples / stream.rate)  # a header may state no length
+        if not max(block.max(), -block.min()) <= 2.0**31:  # true of NaN too
+            raise Refusal(f"{path}: some samples are not valid numbers. {_SAVE_AGAIN}")
+        yield block
+
+
+@contextmanager
+def _open_sound(path: Path) -> Iterator[_Stream]:
+    import soundfile
+
+    def blocks(file: soundfile.SoundFile) -> Iterator[np.ndarray]:
+        while len(block := file.read(_BLOCK_SAMPLES // file.channels, "float32", always_2d=True)):
+            yield block.T
+
+    try:
+        with path.open("rb") as source, soundfile.SoundFile(source.fileno(), closefd=False) as file:
+            stated = 0 if file.frames == np.iinfo(np.int64).max else file.frames
+            yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks(file))
+    except soundfile.LibsndfileError as error:
+        raise Refusal(
+            f"{path}: not a sound file, or a damaged one ({error.error_string}). {_SAVE_AGAIN}"
+        ) from error
+
+
+@contextmanager
+def _open_mp4(path: Path) -> Iterator[_Stream]:
+    try:
+        import av
+    except ImportError as error:
+        raise Refusal(
+            f"{path}: reading {path.suffix} needs the m4a extra. Run: pip install 'mepat[m4a]'"
+        ) from error
+
+    # The format is named, since a probed one could be a playlist that opens other files.
+    container_format = "aac" if path.suffix.lower() == ".aac" else "mp4"
+    try:
+        with path.open("rb") as source, av.open(source, "r", container_format) as container:
+            if not container.streams.audio:
+                raise Refusal(f"{path}: the file has no sound track. {_SAVE_AGAIN}")
+            track = container.streams.audio[0]
+            planar = av.AudioResampler("fltp", track.layout, track.rate)
+            frames = (part for frame in container.decode(track) for part in planar.resample(frame))
+            seconds = (container.duration or 0) / av.time_base
+            yield _Stream(track.rate, track.channels, seconds, (f.to_ndarray() for f in frames))
+    except (av.FFmpegError, ValueError) as error:
+        raise Refusal(
+            f"{path}: not a sound file, or a damaged one ({error}). {_SAVE_AGAIN}"
+        ) from error

@@ -1,0 +1,26 @@
+"""The part of a throat's sound that the bolus makes, without the throat's own movement."""
+
+import numpy as np
+
+_REACH_SECONDS = 0.05
+
+
+def high_pass(sound: np.ndarray, rate: int, hertz: float) -> np.ndarray:
+    """`sound` less its low-passed self, in float64, with no delay.
+
+    The low pass is a Hann-windowed sinc of 0.1 s, with unit gain at 0 Hz and half at `hertz`.
+    Past either end the sound is mirrored.
+    """
+    from scipy.signal import oaconvolve
+
+    reach = round(_REACH_SECONDS * rate)
+    low = np.sinc(2 * hertz / rate * np.arange(-reach, reach + 1)) * np.hanning(2 * reach + 1)
+    padded = np.pad(sound.astype(np.float64), reach, mode="reflect")
+    return sound - oaconvolve(padded, low / low.sum(), mode="valid")
+
+
+def flow_between(sound: np.ndarray, rate: int, hertz: float, start: int, end: int) -> np.ndarray:
+    """`high_pass(sound)[start:end]`, without filtering all the rest."""
+    reach = round(_REACH_SECONDS * rate)
+    first = max(start - reach, 0)
+    return high_pass(sound[first : end + reach], rate, hertz)[start - first : end - first]

@@ -1,0 +1,100 @@
+import csv
+
+import numpy as np
+import pytest
+from scipy.signal import butter, resample_poly, sosfilt
+
+from mepat.inputs.audio import read_audio
+from mepat.swallow.bands import flow_between, high_pass
+from mepat.swallow.finding import Finding, find_swallows, frame_power, voicing
+from mepat_calibrations.swallow import sounds
+
+RATE = 4000
+TIME = np.arange(60 * RATE) / RATE
+
+
+def spans(sound):
+    return [(burst.start / 100, burst.end / 100) for burst in find_swallows(sound, RATE, Finding())]
+
+
+def generated(seed, kinds):
+    rng = np.random.default_rng(seed)
+    sound, events = sounds.recording(rng, sounds.person(rng), kinds)
+    return resample_poly(sound, RATE, sounds.RATE), events
+
+
+def hiss(seed=0):
+    return np.random.default_rng(seed).normal(size=len(TIME))
+
+
+@pytest.mark.parametrize(("hertz", "gain"), [(0, 0), (60, 0), (125, 0.5), (200, 1), (1500, 1)])
+def test_the_high_pass_keeps_the_flow_and_drops_the_movement(hertz, gain):
+    tone = np.cos(2 * np.pi * hertz * TIME[:RATE])
+    np.testing.assert_allclose(high_pass(tone, RATE, 125)[:-200], gain * tone[:-200], atol=0.002)
+
+
+def test_filtering_in_parts_leaves_no_seam():
+    sound = np.concatenate([hiss(1), hiss(2)[:5000]])
+    whole = high_pass(sound, RATE, 125)
+    np.testing.assert_allclose(flow_between(sound, RATE, 125, 777, 999), whole[777:999], atol=1e-12)
+    expected = (whole**2).reshape(-1, 40).mean(axis=1)
+    np.testing.assert_allclose(frame_power(sound, RATE, 125), expected)
+
+
+def test_a_buzz_is_voiced_and_a_tone_or_hiss_is_less_so():
+    buzz = sum(np.sin(2 * np.pi * 140 * k * TIME[:RATE]) / k for k in range(1, 12))
+    assert voicing(buzz, RATE).min() > 0.7
+    assert voicing(np.sin(2 * np.pi * 300 * TIME[:RATE]), RATE).max() < 0.55
+    assert voicing(hiss()[:RATE], RATE).max() < 0.3
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        np.zeros(len(TIME)),
+        np.full(len(TIME), 0.3),
+        np.zeros(3),
+        0.2 * hiss(),
+        np.cumsum(hiss()) / 1000,
+        sosfilt(butter(2, (180, 220), "band", fs=RATE, output="sos"), hiss()),
+        0.5 * np.sin(2 * np.pi * 50 * TIME) + 0.001 * hiss(),
+        hiss() * np.where((TIME > 20) & (TIME < 40), 0.1, 0.001),
+        hiss() * np.where(TIME > 1, 0.1, 0),
+        hiss() * np.where(TIME < 59, 0.1, 0),
+        np.where(TIME == 30, 1, 0.001 * hiss()),
+    ],
+    ids=["silence", "offset", "short", "hiss", "rumble", "drone", "hum", "fan", "late-start", "early-stop", "click"],
+)
+def test_silence_and_steady_noise_hold_no_swallow(sound):
+    assert spans(sound) == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_swallows_are_found_among_speech_and_chewing(seed):
+    kinds = ["speech", "water", "chewing", "food", "saliva", "speech", "capsule"]
+    sound, events = generated(seed, kinds)
+    truth = [(e.start + e.end) / 2 for e in events if e.kind not in ("speech", "chewing")]
+    np.testing.assert_allclose(np.mean(spans(sound), axis=1), truth, atol=0.3)
+
+
+def test_gain_polarity_and_offset_move_no_swallow():
+    sound, _ = generated(0, ["water", "capsule"])
+    assert spans(0.2 - 8 * sound) == spans(sound) != []
+
+
+def test_real_doppler_swallows_are_found(data):
+    folder = data / "swallow-doppler"
+    labels = list(csv.DictReader((folder / "swallows.csv").read_text().splitlines()))
+    found = false = 0
+    for path in folder.glob("*.mp3"):
+        left = [row for row in labels if row["recording"] == path.name]
+        for start, end in spans(read_audio(path, RATE)):
+            middle = (start + end) / 2
+            near = [
+                r for r in left if abs((float(r["start"]) + float(r["end"])) / 2 - middle) <= 0.5
+            ]
+            if near:
+                left.remove(near[0])
+            found, false = found + bool(near), false + (not near)
+    assert found >= 16
+    assert false <= 6
