@@ -1,0 +1,4 @@
+"""What a lab adds to the runtime: fitting, validating and exporting a calibration.
+
+from mepat_calibrations.api import calibrate
+"""

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from mepat_protocol import limits
 from mepat_protocol.errors import InvalidBundle, Problem
 from mepat_schema import FORMAT, XSD
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 BASE64_ELEMENTS = ("onnx", "array", "signature")
 _XML_SPACE = re.compile(r"[ \t\r\n]+")

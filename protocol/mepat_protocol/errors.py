@@ -9,7 +9,14 @@ class MepatError(Exception):
 
 
 class Refusal(MepatError):
-    """An input that cannot be read or judged. In a batch it costs one line, not the batch."""
+    """An input that cannot be read or judged. In a batch it costs one line, not the batch.
+
+    `known` holds values that the refused result can still show, such as which wafer it is.
+    """
+
+    def __init__(self, message: str, **known: object) -> None:
+        super().__init__(message)
+        self.known = known
 
 
 class WrongCall(MepatError):

@@ -1,0 +1,72 @@
+"""What a test supplies to be calibrated, evaluated and demonstrated."""
+
+from __future__ import annotations
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from mepat.pipeline import check_test
+
+if TYPE_CHECKING:
+    from mepat.cases import Case
+    from mepat.pipeline import Record
+    from mepat.reports.page import Section
+    from mepat_calibrations.work import Work
+    from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that a calibration found. No part but `sections` may hold anything of a participant."""
+
+    recipe: Recipe
+    classifier: Classifier
+    performance: Performance
+    self_tests: Sequence[Record]  # small and generated
+    sections: Sequence[Section] = ()  # the test's own part of the report
+    acquisition: Mapping[str, str] = field(default_factory=dict)  # facts read off the data
+    unmet: Sequence[str] = ()  # gates that it failed; any makes it unproven
+    personal: bool = False
+
+
+@dataclass(frozen=True)
+class Demo:
+    """A generated study, and a new patient to run its bundle on."""
+
+    sheet: Path
+    inputs: Sequence[Path]
+    run_options: Mapping[str, Any] = field(default_factory=dict)
+    calibrate_options: Mapping[str, Any] = field(default_factory=dict)
+    study: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # as in study.toml
+
+
+class Calibration(ABC):
+    name: str
+    options: tuple[str, ...] = ()  # of `calibrate`, beyond those of every test
+    sheet_header: tuple[str, ...]  # what `init` writes
+    food_or_sensor: Mapping[str, str]  # the facts that study.toml asks for, each with a hint
+    procedure: tuple[str, ...]  # steps that `init` suggests and the demo states
+    input_options: Mapping[str, str]  # study.toml's [inputs], each with a hint
+    promised: tuple[str, ...]  # figures that the JSON always has, if only as null
+    headline: Mapping[str, Literal["lower", "higher"]]  # what `evaluate` compares; better way
+
+    @abstractmethod
+    def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
+        """Validate the method on held-out people, then fit it on all. May raise Refusal."""
+
+    @abstractmethod
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+        """The bundle's performance on labelled cases, with nothing fitted but the baselines."""
+
+    @abstractmethod
+    def generate(self, folder: Path, seed: int) -> Demo:
+        """Write a small generated study into `folder`."""
+
+
+def calibration_of(test: str) -> Calibration:
+    check_test(test)
+    return importlib.import_module(f"mepat_calibrations.{test}.calibration").CALIBRATION

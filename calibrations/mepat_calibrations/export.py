@@ -1,0 +1,80 @@
+"""Writing a stage's formula as ONNX, in double precision.
+
+stage("mass", names, ["mass"], lambda x: ((x - mean) / scale @ weights + bias).apply("Exp"))
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from onnx import GraphProto, ModelProto, helper, numpy_helper
+
+from mepat_protocol.bundle import Stage
+from mepat_protocol.graph import ATTRIBUTES, DOUBLE, INPUT, IR_VERSION, OPSET, OUTPUT, ROWS
+
+
+class Tensor:
+    """A matrix with a row for each unit. Constants are scalars or rows; after `@`, matrices."""
+
+    __array_ufunc__ = None  # so that array * tensor comes here
+
+    def __init__(self, graph: GraphProto, name: str) -> None:
+        self.graph, self.name = graph, name
+
+    def apply(self, operator: str, *others: "Tensor | ArrayLike") -> "Tensor":
+        """One of mepat_protocol.graph.OPERATORS, with this as its first operand."""
+        operands = (self, *others)
+        inputs = [
+            each.name if isinstance(each, Tensor) else self._constant(each) for each in operands
+        ]
+        name = f"t{len(self.graph.node)}"
+        attributes = ATTRIBUTES.get(operator, {})
+        self.graph.node.append(helper.make_node(operator, inputs, [name], **attributes))
+        return Tensor(self.graph, name)
+
+    def __add__(self, other: "Tensor | ArrayLike") -> "Tensor":
+        return self.apply("Add", other)
+
+    def __sub__(self, other: "Tensor | ArrayLike") -> "Tensor":
+        return self.apply("Sub", other)
+
+    def __mul__(self, other: "Tensor | ArrayLike") -> "Tensor":
+        return self.apply("Mul", other)
+
+    def __truediv__(self, other: "Tensor | ArrayLike") -> "Tensor":
+        return self.apply("Div", other)
+
+    def __matmul__(self, matrix: ArrayLike) -> "Tensor":
+        """A vector counts as one column."""
+        return self.apply("MatMul", np.reshape(matrix, (np.shape(matrix)[0], -1)))
+
+    def __neg__(self) -> "Tensor":
+        return self.apply("Neg")
+
+    def clip(self, low: ArrayLike, high: ArrayLike) -> "Tensor":
+        return self.apply("Max", low).apply("Min", high)
+
+    def _constant(self, value: ArrayLike) -> str:
+        name = f"c{len(self.graph.initializer)}"
+        matrix = np.atleast_2d(np.asarray(value, np.float64))
+        self.graph.initializer.append(numpy_helper.from_array(matrix, name))
+        return name
+
+
+def stage(
+    name: str, inputs: Sequence[str], outputs: Sequence[str], formula: Callable[[Tensor], Tensor]
+) -> Stage:
+    """The stage that computes `formula`, which ends with the tensor that it returns."""
+    graph = helper.make_graph(
+        [],
+        "stage",
+        [helper.make_tensor_value_info(INPUT, DOUBLE, [ROWS, len(inputs)])],
+        [helper.make_tensor_value_info(OUTPUT, DOUBLE, [ROWS, len(outputs)])],
+    )
+    result = formula(Tensor(graph, INPUT))
+    if not graph.node or graph.node[-1].output[0] != result.name:
+        result = result + 0
+    graph.node[-1].output[0] = OUTPUT
+    model = ModelProto(ir_version=IR_VERSION, opset_import=[helper.make_opsetid("", OPSET)])
+    model.graph.CopyFrom(graph)
+    return Stage(name, tuple(inputs), tuple(outputs), model.SerializeToString())

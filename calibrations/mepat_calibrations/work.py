@@ -1,0 +1,94 @@
+"""The settings of one calibration or evaluation, and its parallel and cached work."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from joblib import Memory
+
+import mepat
+from mepat import batches
+from mepat.cases import Case
+from mepat.engine import reason_for
+from mepat.inputs.sheets import file_sha256
+from mepat_protocol.errors import Refusal, WrongCall
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+@dataclass
+class Work:
+    method: str = "default"
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)  # out of `Calibration.options`
+    jobs: int | None = None
+    cache: Path | None = None
+    refused: list[str] = field(default_factory=list)  # the reason for each case left out
+
+    def each_case(
+        self, measure: Callable[..., Outcome], cases: Sequence[Case], *arguments: Any
+    ) -> list[tuple[Case, Outcome]]:
+        """`measure(case, *arguments)` for each case that is not refused, from the cache if there.
+
+        `measure` is a module's own function. Keep what it returns small: features, not inputs.
+        """
+        shared = (measure, arguments, self.cache, _code_stamp())
+        outcomes = batches.each(_attempt, cases, *shared, jobs=self.jobs, label="Measuring")
+        measured = []
+        for outcome, case in zip(outcomes, cases, strict=True):
+            if isinstance(outcome, Refusal):
+                self.refused.append(str(outcome))
+            else:
+                measured.append((case, outcome))
+        if not measured:
+            raise Refusal("\n".join(["No input could be used:", *self.refused]))
+        return measured
+
+    def each_fit(
+        self,
+        fit: Callable[..., Outcome],
+        items: Sequence[Item],
+        *arguments: Any,
+        heavy: bool = False,
+    ) -> list[Outcome]:
+        """`fit(item, *arguments)` for each fold or other item. `heavy`: each takes seconds."""
+        return list(
+            batches.each(fit, items, *arguments, jobs=self.jobs, label="Fitting", heavy=heavy)
+        )
+
+
+def _attempt(
+    case: Case, measure: Callable[..., Any], arguments: Any, cache: Path | None, code: str
+) -> Any:
+    try:
+        if cache is None:
+            return measure(case, *arguments)
+        contents = [file_sha256(path) for path in _files_within(case.files)]
+        cached = Memory(cache, verbose=0).cache(_measured)
+        return cached(measure, case, arguments, contents, code)
+    except WrongCall:
+        raise
+    except Exception as error:  # whatever one file does, the calibration goes on without it
+        return Refusal(reason_for(case, error))
+
+
+def _measured(measure: Callable[..., Any], case: Case, arguments: Any, *stamps: Any) -> Any:
+    """The stamps only key the cache."""
+    return measure(case, *arguments)
+
+
+def _files_within(paths: Sequence[Path]) -> list[Path]:
+    found = [each for path in paths for each in (path, *sorted(path.glob("*")))]
+    return [path for path in found if path.is_file()]
+
+
+@functools.cache
+def _code_stamp() -> str:
+    """Changes with mepat's source, so that features of another version are never reused."""
+    folders = (Path(mepat.__file__).parent, Path(__file__).parent)
+    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()

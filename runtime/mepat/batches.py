@@ -1,0 +1,62 @@
+"""Doing one thing to many items, in order, on as many cores as pay, with a progress bar."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+WORKER_START_SECONDS = 1.0  # about what starting workers costs, with their imports
+
+
+def each(
+    work: Callable[..., Outcome],
+    items: Sequence[Item],
+    *arguments: Any,
+    jobs: int | None = None,
+    label: str = "Working",
+    heavy: bool = False,
+) -> Iterator[Outcome]:
+    """`work(item, *arguments)` for every item.
+
+    With `jobs` unset, the items are done here until the rest look long enough to repay starting
+    a worker on each core. `heavy` says so in advance.
+    """
+    outcomes = _outcomes(work, items, arguments, jobs, heavy)
+    if len(items) < 2 or not sys.stderr.isatty():
+        yield from outcomes
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    on_screen = sys.stdout.isatty()  # results that go to a file or pipe must not be drawn here
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, redirect_stdout=on_screen) as progress:
+        yield from progress.track(outcomes, total=len(items), description=label)
+
+
+def _outcomes(
+    work: Callable[..., Outcome],
+    items: Sequence[Item],
+    arguments: tuple[Any, ...],
+    jobs: int | None,
+    heavy: bool,
+) -> Iterator[Outcome]:
+    done, spent = 0, 0.0
+    share_out = jobs != 1 and (heavy or jobs is not None) and len(items) > 1
+    while done < len(items) and not share_out:
+        started = time.perf_counter()
+        outcome = work(items[done], *arguments)
+        spent += (time.perf_counter() - started) * (done > 0)  # the first one pays for imports
+        done += 1
+        yield outcome
+        left = len(items) - done
+        ahead = spent / done * left
+        share_out = jobs is None and left > 1 and ahead > 2 * WORKER_START_SECONDS
+    if done < len(items):
+        from joblib import Parallel, delayed
+
+        parallel = Parallel(n_jobs=jobs or -1, return_as="generator")
+        yield from parallel(delayed(work)(item, *arguments) for item in items[done:])

@@ -1,0 +1,110 @@
+"""One engine for every test: read → units → features → models → decision → summary."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from mepat.cases import EVERY_SHEET, Case
+from mepat.models import by_name, score
+from mepat.pipeline import Pipeline, Values, pipeline_of
+from mepat.results import Result, plain
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import Refusal, WrongCall
+
+if TYPE_CHECKING:
+    from mepat.pipeline import Columns, Record
+
+Found = Sequence[tuple[Any, Values | Refusal]]  # for each result, its units and what came of them
+
+
+@dataclass(frozen=True)
+class Judgement:
+    features: Columns
+    scores: Columns
+    values: Values
+
+
+def judge(bundle: Bundle, units: Any, *, check_domain: bool = True) -> Judgement:
+    """The result for one entry of the pipeline's `units`, with what led to it."""
+    pipeline, classifier = pipeline_of(bundle.test), bundle.classifier
+    features = by_name(bundle.recipe.features, pipeline.features(units, bundle.recipe))
+    if check_domain and classifier.domain:
+        pipeline.admit(features, classifier.domain)
+    scores = score(classifier.stages, features)
+    return Judgement(features, scores, plain(pipeline.summarise(units, scores, bundle)))
+
+
+def judge_record(bundle: Bundle, record: Record) -> Found:
+    found: list[tuple[Any, Values | Refusal]] = []
+    for units in pipeline_of(bundle.test).units(record, bundle.recipe):
+        try:
+            found.append((units, judge(bundle, units).values))
+        except Refusal as refusal:
+            found.append((units, refusal))
+    return found
+
+
+def run_case(case: Case, bundle: Bundle, side_files: Sequence[str] = ()) -> list[Result]:
+    pipeline = pipeline_of(bundle.test)
+    return _results(
+        pipeline,
+        case,
+        lambda: judge_record(bundle, pipeline.read(case, bundle.recipe)),
+        side_files,
+        bundle,
+    )
+
+
+def measure_case(case: Case, test: str, side_files: Sequence[str] = ()) -> list[Result]:
+    pipeline = pipeline_of(test)
+    return _results(pipeline, case, lambda: pipeline.measure(case), side_files, None)
+
+
+def reason_for(case: Case, error: Exception) -> str:
+    """Why a case has no result, naming its files."""
+    if isinstance(error, Refusal):
+        reason = str(error)
+    elif isinstance(error, OSError):
+        reason = f"cannot be read ({error.strerror or error}). Check the file."
+    else:
+        reason = f"mepat failed on this input ({error!r}). Please report this as a fault."
+    named = reason == case.problem or any(path.name in reason for path in case.files)
+    return reason if named else f"{' + '.join(case.inputs)}: {reason}"
+
+
+def _results(
+    pipeline: Pipeline[Any],
+    case: Case,
+    work: Callable[[], Found],
+    side_files: Sequence[str],
+    bundle: Bundle | None,
+) -> list[Result]:
+    absent = dict.fromkeys(pipeline.result_keys if bundle else ["features"])
+    carried = {
+        column.name: case[column.name]
+        for column in (*EVERY_SHEET, *pipeline.columns)
+        if column.carried and column.name in case.values
+    }
+
+    def result(outcome: Values | Exception, files: dict[str, Any]) -> Result:
+        reason = reason_for(case, outcome) if isinstance(outcome, Exception) else None
+        own = outcome if isinstance(outcome, dict) else getattr(outcome, "known", {})
+        values = plain({**carried, **absent, **carried, **own})
+        digest, marks = (bundle.digest, bundle.about.marks) if bundle else (None, ())
+        return Result(case.inputs, reason, values, digest, marks, files)
+
+    try:
+        if case.problem:
+            raise Refusal(case.problem)
+        found = work()
+        if not found:
+            raise Refusal("nothing that this test can judge was found. Check the input.")
+        shown = [(units, each if isinstance(each, dict) else None) for units, each in found]
+        files = {kind: pipeline.side_files(kind, case, shown) for kind in side_files}
+    except WrongCall:
+        raise
+    except Exception as error:  # whatever one file does, the batch goes on
+        return [result(error, {})]
+    return [result(each, {} if index else files) for index, (_, each) in enumerate(found)]

@@ -1,0 +1,46 @@
+"""The one door through which a bundle comes in: `validate` and `run` both pass here."""
+
+from collections.abc import Iterator
+
+from mepat.pipeline import TESTS, pipeline_of
+from mepat.self_tests import self_test_problems
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import InvalidBundle, Problem
+from mepat_protocol.read import examine
+from mepat_protocol.vocabulary import step_problems
+
+
+def checked_bundle(data: bytes) -> Bundle:
+    """The bundle in `data`, once it has kept every rule and passed its self-tests."""
+    bundle, problems = examine(data)
+    bundles = [each for each in (bundle.recipe.detector, bundle) if each]
+    for each in bundles:
+        problems += _vocabulary_problems(each)
+    for each in bundles:
+        problems = problems or list(self_test_problems(each))
+    if problems:
+        raise InvalidBundle(problems)
+    return bundle
+
+
+def _vocabulary_problems(bundle: Bundle) -> Iterator[Problem]:
+    if bundle.test not in TESTS:
+        message = f"this mepat has no test '{bundle.test}'. If the bundle is newer, upgrade mepat."
+        yield Problem("test", message, 2)
+        return
+    pipeline, recipe, classifier = pipeline_of(bundle.test), bundle.recipe, bundle.classifier
+    words = pipeline.vocabulary
+    problems = [each for step in recipe.steps for each in step_problems(step, "recipe", words)]
+    problems += step_problems(classifier.decision, "decision", words)
+    if classifier.domain:
+        problems += step_problems(classifier.domain, "domain", words)
+    yield from problems or (Problem("recipe", misfit, recipe.line) for misfit in _misfits(bundle))
+
+
+def _misfits(bundle: Bundle) -> list[str]:
+    pipeline = pipeline_of(bundle.test)
+    if misfits := list(pipeline.misfits(bundle)):
+        return misfits
+    known = pipeline.feature_steps(bundle.recipe)
+    unknown = [name for name in bundle.recipe.features if name not in known]
+    return [f"no step of the recipe computes the feature {name}." for name in unknown]

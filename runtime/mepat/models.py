@@ -1,0 +1,59 @@
+"""Running a cascade's ONNX stages on the CPU."""
+
+import functools
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat_protocol.bundle import Stage
+from mepat_protocol.errors import Refusal
+from mepat_protocol.graph import INPUT, OUTPUT
+
+BLOCK_ROWS = 512  # with the limit on a model's columns, this bounds its memory
+
+
+def score(stages: Iterable[Stage], features: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """Every stage's scores by name, one value for each unit."""
+    scores = {}
+    for stage in stages:
+        rows = np.column_stack([features[name] for name in stage.inputs]).astype(np.float64)
+        _require_finite(rows, stage.inputs, "feature")
+        session = _session(stage.onnx)
+        matrix = np.empty((len(rows), len(stage.outputs)))
+        for start in range(0, len(rows), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            [matrix[block]] = session.run([OUTPUT], {INPUT: rows[block]})
+        _require_finite(matrix, stage.outputs, "score")
+        scores.update(by_name(stage.outputs, matrix))
+    return scores
+
+
+def by_name(names: Iterable[str], matrix: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """The columns of `matrix`."""
+    return dict(zip(names, matrix.T, strict=True))
+
+
+def _require_finite(matrix: NDArray[Any], names: tuple[str, ...], kind: str) -> None:
+    finite = np.isfinite(matrix).all(axis=0)
+    if not finite.all():
+        raise Refusal(
+            f"the {kind} {names[int(finite.argmin())]} has no finite value, so this input is "
+            "unlike the calibration's. Check the input and record it again."
+        )
+
+
+@functools.lru_cache(maxsize=128)
+def _session(model: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is first imported
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # The graph runs as written: rewrites differ between versions, and would fold its constants.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,1 @@
+"""Results to files: atomic writing, tables and the journal of a batch."""
