@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
@@ -55,6 +56,22 @@ class Annotations:
             swallows=self.swallows - origin,
             clock="elapsed",
         )
+
+    def on_clock(self, first_sample: datetime | None) -> "Annotations":
+        """The events in a recording's seconds; `first_sample` is its date, if it has dates."""
+        if self.clock == "elapsed":
+            return self
+        if first_sample is None:
+            raise Refusal(
+                "the annotations have dates and the recording has none. "
+                "Give the annotations in seconds from the start of the recording."
+            )
+        if (self.clock == "local") != (first_sample.tzinfo is None):
+            raise Refusal(
+                "of the annotations and the recording, only one states a time zone. "
+                "Add it to the other's dates, as in 2024-03-01T12:00:15+01:00."
+            )
+        return self.since(first_sample.replace(tzinfo=first_sample.tzinfo or UTC).timestamp())
 
 
 def read_events(path: Path, recording: Path | None = None) -> list[Event]:
