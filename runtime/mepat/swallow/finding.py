@@ -31,7 +31,7 @@ class Finding:
     voiced_share: float = 0.15
     chew_seconds: float = 1.0
     chew_db: float = 8.0
-    chews: int = 4
+    chews: float = 4
 
 
 @dataclass(frozen=True)

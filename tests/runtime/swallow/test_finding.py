@@ -63,7 +63,19 @@ def test_a_buzz_is_voiced_and_a_tone_or_hiss_is_less_so():
         hiss() * np.where(TIME < 59, 0.1, 0),
         np.where(TIME == 30, 1, 0.001 * hiss()),
     ],
-    ids=["silence", "offset", "short", "hiss", "rumble", "drone", "hum", "fan", "late-start", "early-stop", "click"],
+    ids=[
+        "silence",
+        "offset",
+        "short",
+        "hiss",
+        "rumble",
+        "drone",
+        "hum",
+        "fan",
+        "late-start",
+        "early-stop",
+        "click",
+    ],
 )
 def test_silence_and_steady_noise_hold_no_swallow(sound):
     assert spans(sound) == []

@@ -1,0 +1,135 @@
+"""Calibrating the swallow test for one person or for a group, and evaluating its bundles."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from mepat.cases import Case
+from mepat.swallow import flow, wavelets
+from mepat.swallow.decision import Rule, mean_ratio
+from mepat.swallow.units import FINDING_STEPS, WAVELET_NAMES
+from mepat.swallow.vocabulary import DRIFT, FLOW, LABEL, WAVELETS
+from mepat_calibrations.calibration import Calibration, Demo, Findings
+from mepat_calibrations.swallow import discriminant, generated, paper, report, validation
+from mepat_calibrations.swallow.clips import (
+    clips_of,
+    label_key,
+    measure_clip,
+    sheet_days,
+    sheet_labels,
+)
+from mepat_calibrations.swallow.fitted import OWN, Fitted
+from mepat_calibrations.work import Work
+from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
+from mepat_protocol.errors import Refusal, WrongCall
+
+
+class SwallowCalibration(Calibration):
+    name = "swallow"
+    options = ("subject", "levels")
+    sheet_header = ("subject", "label", "clip", "day")
+    food_or_sensor: Mapping[str, str] = {
+        "sensor": "make and model of the microphone",
+        "placement": "such as in the right ear, or on the neck beside the larynx",
+        "swallowed": "what each label stands for, such as 10 ml of water, or a size 1 capsule",
+    }
+    procedure = (
+        "Seat the person upright in a quiet room, and fit the microphone as stated.",
+        "Start recording, and wait a second.",
+        "Have them swallow in one go, without speaking; wait a second more.",
+        "To calibrate, save each swallow as its own clip: about ten of each kind, in turns.",
+        "Put the date in each later recording's name, as YYYY-MM-DD.",
+    )
+    input_options: Mapping[str, str] = {}
+    promised = ("accuracy", "lowest_class_accuracy")
+    headline: Mapping[str, Literal["lower", "higher"]] = {"accuracy": "higher"}
+
+    def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
+        cases = _of_subject(cases, work.options.get("subject"))
+        labels = sheet_labels(cases)
+        days = {(c["subject"], day.number) for c, day in zip(cases, sheet_days(cases), strict=True)}
+        recipe = _recipe(work, len(labels), over_time=len(days) > len(dict(days)))
+        measured = work.each_case(measure_clip, cases, recipe)
+        clips, cases = clips_of(measured, labels, recipe), [case for case, _ in measured]
+        method: validation.Method = discriminant.fit
+        if work.method == "paper":
+            method = partial(paper.fit, personal=clips.personal)
+
+        folds, scheme = validation.plan(clips)
+        rows, answers = validation.held_out(clips, folds, method, work)
+        tested, first = clips.take(rows), clips.take(clips.on_first_day)
+        fitted = method(first, work.seed)
+        rates, bounds = validation.false_rates(tested, answers[OWN])
+        decision = LABEL(
+            labels=labels, **asdict(fitted.rule), false_rates=rates, false_rate_bounds=bounds
+        )
+        spread = round(float(np.log(first.ratios).std(ddof=1)), 4)
+        stored = DRIFT(ratio=mean_ratio(first.ratios), log_sd=spread, swallows=len(first))
+        used = dict.fromkeys(name for stage in fitted.stages for name in stage.inputs)
+        recipe = replace(recipe, steps=(*recipe.steps, stored), features=tuple(used))
+        shown = (clips, cases, rows, answers[OWN], recipe)
+        return Findings(
+            recipe,
+            Classifier(fitted.stages, decision),
+            validation.performance(tested, answers, scheme, work),
+            [generated.self_test_record()],
+            [
+                *fitted.sections,
+                *([report.time_section(*shown)] if len(first) < len(clips) else []),
+                report.false_label_section(decision),
+                *report.clip_sections(*shown),
+            ],
+            personal=clips.personal,
+        )
+
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+        decision = bundle.classifier.decision
+        labels = decision.texts("labels")
+        if unknown := {label_key(c["label"]) for c in cases} - set(map(label_key, labels)):
+            raise Refusal(
+                f"The bundle has no label {', '.join(sorted(unknown))}. "
+                f"Leave out those clips, or use its labels: {', '.join(labels)}."
+            )
+        clips = clips_of(work.each_case(measure_clip, cases, bundle.recipe), labels, bundle.recipe)
+        answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
+        scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
+        return validation.performance(clips, answers, scheme, work)
+
+    def generate(self, folder: Path, seed: int) -> Demo:
+        return generated.demonstration(folder, seed)
+
+
+def _of_subject(cases: Sequence[Case], subject: object) -> Sequence[Case]:
+    if subject is None:
+        return cases
+    if own := [case for case in cases if case["subject"] == str(subject)]:
+        return own
+    known = ", ".join(list(dict.fromkeys(case["subject"] for case in cases))[:20])
+    raise WrongCall(f"The sheet has no subject '{subject}'. Choose one of: {known}.")
+
+
+def _recipe(work: Work, labels: int, *, over_time: bool) -> Recipe:
+    """With every feature that the method may choose."""
+    compensated = over_time or work.method != "paper"
+    levels = work.options.get("levels", wavelets.FLOW_LEVELS if compensated else wavelets.LEVELS)
+    if levels != wavelets.FLOW_LEVELS and (levels != wavelets.LEVELS or work.method != "paper"):
+        raise WrongCall("--levels is 4, or with --method paper 4 or 6.")
+    if work.method != "paper":
+        return Recipe((*FINDING_STEPS, FLOW()), flow.NAMES)
+    if labels > 2:
+        raise Refusal(
+            f"The paper's method tells two labels apart, and the sheet has {labels}. "
+            "Keep two, or leave out --method paper."
+        )
+    if levels == wavelets.LEVELS:
+        return Recipe((*FINDING_STEPS, WAVELETS(signal="whole")), WAVELET_NAMES)
+    sources = wavelets.SOURCES[1 : levels + 1]
+    names = tuple(name for name in WAVELET_NAMES if name.startswith(sources))
+    return Recipe((*FINDING_STEPS, WAVELETS(signal="flow")), names)
+
+
+CALIBRATION = SwallowCalibration()

@@ -1,0 +1,157 @@
+"""Sang et al.'s method: an ANN and a PNN, each on the level and setting that suit the person."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mepat.reports.page import Section, Table
+from mepat.swallow.decision import Rule
+from mepat.swallow.wavelets import AR_NAMES, AR_ORDER, SOURCES, STATISTICS
+from mepat_calibrations import networks
+from mepat_calibrations.export import Tensor, stage
+from mepat_calibrations.swallow.clips import Clips
+from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
+from mepat_protocol.bundle import Stage
+
+SETTINGS: dict[str, tuple[float, ...]] = {
+    "ann": (2, 4, 8),  # hidden units
+    "pnn": (2.0, 1.0, 0.5, 0.25),  # smoothing, in standard deviations
+}
+EPOCHS, DECAY = 60, 0.1
+GROUP_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    network: str
+    vector: str
+    setting: float
+    merit: float
+    accuracy: float
+
+
+def feature_vectors(names: Sequence[str]) -> dict[str, list[int]]:
+    """The columns of each source's statistics (SF) and of its AR parameters, where it has any."""
+    return {
+        f"{source} {kind}": [names.index(f"{source}.{ending}") for ending in endings]
+        for source in SOURCES
+        for kind, endings in (("SF", STATISTICS), ("AR", AR_NAMES))
+        if f"{source}.{endings[0]}" in names
+    }
+
+
+def merit(right: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Half the sum of the two classes' mean accuracy and their lower one, along the last axis."""
+    accuracies = np.stack([right[..., truth == k].mean(axis=-1) for k in (0, 1)])
+    return (accuracies.mean(axis=0) + accuracies.min(axis=0)) / 2
+
+
+def _scaling(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    spread = rows.std(axis=-2, keepdims=True)
+    return rows.mean(axis=-2, keepdims=True), np.where(spread > 1e-12, spread, 1)
+
+
+def _members(truth: np.ndarray) -> np.ndarray:
+    """(…, patterns, 2): each pattern's weight in its class's mean."""
+    members = np.eye(2)[truth]
+    return members / np.maximum(members.sum(axis=-2, keepdims=True), 1)
+
+
+def _train(rows: np.ndarray, truth: np.ndarray, hidden: float, seed: int) -> networks.Networks:
+    rng = np.random.default_rng(seed)
+    return networks.train(rows, truth, int(hidden), rng, epochs=EPOCHS, decay=DECAY)
+
+
+def _answers(
+    network: str, setting: float, rows: np.ndarray, truth: np.ndarray, new: np.ndarray, seed: int
+) -> np.ndarray:
+    """For a stack of scaled training sets, the class of each of their `new` rows."""
+    if network == "ann":
+        return _train(rows, truth, setting, seed).logits(new) > 0
+    logits = (new @ rows.mT - (rows**2).sum(axis=-1)[:, None] / 2) / setting**2
+    density = np.exp(logits - logits.max(axis=-1, keepdims=True)) @ _members(truth)
+    return density.argmax(axis=-1)
+
+
+def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
+    """Every network, feature vector and setting, with its held-out merit on `clips`."""
+    vectors = feature_vectors(clips.names)
+    stack = np.zeros((len(vectors), len(clips), AR_ORDER))  # a column of zeros changes nothing
+    for layer, columns in zip(stack, vectors.values(), strict=True):
+        layer[:, : len(columns)] = clips.features[:, columns]
+    right = {(k, s): np.empty(stack.shape[:2], bool) for k in kinds for s in SETTINGS[k]}
+    by_size = defaultdict(list)  # folds of one size are trained together
+    for fold in clips.folds(GROUP_FOLDS):
+        by_size[len(fold[0])].append(fold)
+    for folds in by_size.values():
+        train, test = (np.array(side) for side in zip(*folds, strict=True))
+        mean, spread = _scaling(stack[:, train])
+        rows, new = (np.concatenate((stack[:, side] - mean) / spread) for side in (train, test))
+        truth = np.tile(clips.truth[train], (len(vectors), 1))
+        for (network, setting), hits in right.items():
+            answers = _answers(network, setting, rows, truth, new, seed)
+            hits[:, test] = answers.reshape(len(vectors), *test.shape) == clips.truth[test]
+    return [
+        Choice(network, vector, setting, float(merit(row, clips.truth)), float(row.mean()))
+        for (network, setting), hits in right.items()
+        for vector, row in zip(vectors, hits, strict=True)
+    ]
+
+
+def export(clips: Clips, choice: Choice, seed: int) -> Stage:
+    columns = feature_vectors(clips.names)[choice.vector]
+    mean, spread = _scaling(clips.features[:, columns])
+    rows = (clips.features[:, columns] - mean) / spread
+
+    def formula(features: Tensor) -> Tensor:
+        scaled = (features - mean) / spread
+        if choice.network == "ann":
+            trained = _train(rows[None], clips.truth[None], choice.setting, seed)
+            return (trained.formula(0, scaled) * np.array([-1, 1])).apply("Sigmoid")
+        logits = (scaled @ rows.T - (rows**2).sum(axis=1) / 2) / choice.setting**2
+        return shares(logits, _members(clips.truth))
+
+    inputs = [clips.names[column] for column in columns]
+    return stage(choice.network, inputs, score_names(choice.network, 2), formula)
+
+
+def _best(choices: Sequence[Choice]) -> Choice:
+    """The earliest of those with the highest merit."""
+    return max(choices, key=lambda choice: round(choice.merit, 9))
+
+
+def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
+    """A PNN stores its training patterns, so only a personal bundle has one."""
+    kinds = ("ann", "pnn") if personal else ("ann",)
+    tried = try_all(clips, kinds, seed)
+    tuned = [_best([each for each in tried if each.network == kind]) for kind in kinds]
+    rules = {kind: Rule(score_names(kind, 2)) for kind in kinds}
+    return Fitted(
+        tuple(export(clips, choice, seed) for choice in tuned),
+        rules[_best(tuned).network],
+        {f"{kind}_alone": rule for kind, rule in rules.items() if personal},
+        (_section(tried, tuned),),
+    )
+
+
+def _section(tried: Sequence[Choice], tuned: Sequence[Choice]) -> Section:
+    words = {"ann": "hidden units", "pnn": "as smoothing"}
+    best = _best(tuned)
+    text = [
+        *(f"The {c.network.upper()} takes {c.vector}, with {c.setting:g} {words[c.network]}."
+          for c in tuned),
+        f"The {best.network.upper()} gives the label. Scored as in the paper, on the folds that "
+        f"chose it, its accuracy is {best.accuracy:.0%}. That figure is optimistic, as are those "
+        "below: the best of many tries scores well on shuffled labels too.",
+    ]  # fmt: skip
+    cells = defaultdict(list)
+    for choice in tried:
+        cells[choice.vector, choice.network].append(choice)
+    rows = [
+        [vector, *(_best(cells[vector, each.network]).accuracy for each in tuned)]
+        for vector in dict.fromkeys(choice.vector for choice in tried)
+    ]
+    header = ["features", *(f"{each.network.upper()}, optimistic accuracy" for each in tuned)]
+    return Section("Choice of level and network", text, [Table(header, rows)])

@@ -1,0 +1,73 @@
+"""The swallow test's own part of the calibration report."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mepat.cases import Case
+from mepat.reports.overview import with_interval
+from mepat.reports.page import Section, Table
+from mepat.reports.plots import picture
+from mepat.swallow.days import counted_labels, least_positive
+from mepat.swallow.decision import drift
+from mepat.swallow.plot import recording_figure
+from mepat.swallow.vocabulary import DRIFT, UNCERTAIN
+from mepat_calibrations.figures import share
+from mepat_calibrations.swallow.clips import Clips, loudest_swallow, sheet_days
+from mepat_protocol.bundle import Recipe, Step
+
+_DAY_SIZES = (3, 5, 10, 20, 100)
+
+
+def false_label_section(decision: Step) -> Section:
+    labels, rows = decision.texts("labels"), []
+    for label in counted_labels(labels):
+        rate, bound = (
+            decision.numbers(name)[labels.index(label)]
+            for name in ("false_rates", "false_rate_bounds")
+        )
+        needed = [(least_positive(size, bound), size) for size in _DAY_SIZES]
+        rows.append([label, rate, bound, *(n if n <= size else "never" for n, size in needed)])
+    text = (
+        "How often another swallow was given this label, and how many of a day's swallows must "
+        "have it before the day reads positive. More clips lower the bound. A positive day says "
+        "what the swallows sounded like, and nothing more."
+    )
+    header = ["label", "false rate", "its bound", *(f"of {size}" for size in _DAY_SIZES)]
+    return Section("What a day needs", [text], [Table(header, rows)])
+
+
+def time_section(
+    clips: Clips, cases: Sequence[Case], tested: np.ndarray, answers: np.ndarray, recipe: Recipe
+) -> Section:
+    right = np.full(len(clips), -1)
+    right[tested] = answers == clips.truth[tested]
+    rows = []
+    for number, name in sorted({(day.number, str(day)) for day in sheet_days(cases)}):
+        today = clips.days == number
+        hits = right[today & (right >= 0)]
+        accuracy = with_interval(share(int(hits.sum()), len(hits))) if len(hits) else "fitted on"
+        change = drift(clips.ratios[today], recipe[DRIFT.name])
+        drifted = f"{change['drift']:+.0%}{', beyond chance' * bool(change['drifted'])}"
+        rows.append([name, int(today.sum()), accuracy, change["high_to_low_ratio"], drifted])
+    header = ["day", "clips", "accuracy (95% CI)", "high-to-low ratio", "drift"]
+    return Section("Change over time", tables=[Table(header, rows)])
+
+
+def clip_sections(
+    clips: Clips, cases: Sequence[Case], tested: np.ndarray, answers: np.ndarray, recipe: Recipe
+) -> list[Section]:
+    """A picture of one clip of each label, and the clips that were not labelled rightly."""
+    pictures = []
+    for label, row in zip(clips.labels, np.unique(clips.truth, return_index=True)[1], strict=True):
+        figure = recording_figure(loudest_swallow(cases[row], recipe), [label], cases[row].stem)
+        pictures.append(picture(figure, f"The first clip of '{label}'."))
+    said = (*clips.labels, UNCERTAIN)
+    missed = [
+        [cases[row].inputs[0], clips.labels[clips.truth[row]], said[answer]]
+        for row, answer in sorted(zip(tested, answers, strict=True))
+        if answer != clips.truth[row]
+    ]
+    table = Table(["clip", "label", "held-out answer"], missed)
+    sections = [Section("Phases and wavelet levels", pictures=pictures)]
+    return sections + ([Section("Clips that were missed", tables=[table])] if missed else [])
