@@ -44,6 +44,9 @@ def method_options(
         bool, Option("--compare", help="Chewing, paper: also try the other epochs and lags.")
     ] = False,
     subject: Annotated[str | None, Option(help="Swallow: calibrate for this person.")] = None,
+    levels: Annotated[
+        int | None, Option(help="Swallow, paper: choose among wavelet levels 1 to 4, or all 6.")
+    ] = None,
     detector: Annotated[Path | None, Option(help="Meal: embed this chewing bundle.")] = None,
 ) -> dict[str, Any]:
     """The options of single tests, as keywords of the Python API."""

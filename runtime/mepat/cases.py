@@ -32,7 +32,7 @@ class Column:
         if not self.low <= number <= self.high or (self.whole and number != int(number)):
             kind = "a whole number" if self.whole else "a number"
             raise ValueError(f"{number:g} is not {kind} from {self.low:g} to {self.high:g}")
-        return number
+        return int(number) if self.whole else number
 
 
 EVERY_SHEET = (

@@ -26,22 +26,32 @@ class Judgement:
     values: Values
 
 
-def judge(bundle: Bundle, units: Any, *, check_domain: bool = True) -> Judgement:
-    """The result for one entry of the pipeline's `units`, with what led to it."""
+def score_units(
+    bundle: Bundle, units: Any, *, check_domain: bool = True
+) -> tuple[Columns, Columns]:
+    """The features and scores of one entry of the pipeline's `units`."""
     pipeline, classifier = pipeline_of(bundle.test), bundle.classifier
     features = by_name(bundle.recipe.features, pipeline.features(units, bundle.recipe))
     if check_domain and classifier.domain:
         pipeline.admit(features, classifier.domain)
-    scores = score(classifier.stages, features)
-    return Judgement(features, scores, plain(pipeline.summarise(units, scores, bundle)))
+    return features, score(classifier.stages, features)
+
+
+def judge(bundle: Bundle, units: Any) -> Judgement:
+    """The result for one entry of the pipeline's `units`, with what led to it."""
+    features, scores = score_units(bundle, units)
+    values = pipeline_of(bundle.test).summarise(units, scores, bundle)
+    return Judgement(features, scores, plain(values))
 
 
 def judge_record(bundle: Bundle, record: Record) -> Found:
+    pipeline = pipeline_of(bundle.test)
     found: list[tuple[Any, Values | Refusal]] = []
-    for units in pipeline_of(bundle.test).units(record, bundle.recipe):
+    for units in pipeline.units(record, bundle.recipe):
         try:
             found.append((units, judge(bundle, units).values))
         except Refusal as refusal:
+            refusal.known = pipeline.known(units) | refusal.known
             found.append((units, refusal))
     return found
 

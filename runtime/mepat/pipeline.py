@@ -63,6 +63,10 @@ class Pipeline(ABC, Generic[Units]):
     def features(self, units: Units, recipe: Recipe) -> NDArray[Any]:
         """A row for each unit (there may be none), a column for each of `recipe.features`."""
 
+    def known(self, units: Units) -> Values:
+        """What a result says of its units even when it is refused, such as which wafer it is."""
+        return {}
+
     def admit(self, features: Columns, domain: Step) -> None:
         """Refuse units that are unlike the calibration's."""
         raise NotImplementedError(f"{self.name} has no domain step")

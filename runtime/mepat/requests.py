@@ -54,6 +54,8 @@ def _checked_options(pipeline: Pipeline[Any], given: Mapping[str, Any]) -> dict[
                 options[name] = columns[name].checked(parse_number(str(value)))
             except ValueError as fault:
                 raise WrongCall(f"--{name}: {fault}.") from fault
+        elif name in columns and columns[name].kind == "file" and not Path(value).exists():
+            raise WrongCall(f"--{name}: there is no {value}. Check the path.")
         elif name in columns and columns[name].kind == "text":
             options[name] = str(value)
     return options

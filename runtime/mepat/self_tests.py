@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mepat.engine import judge
+from mepat.engine import score_units
 from mepat.pipeline import pipeline_of
 from mepat.results import plain
 from mepat_protocol.bundle import Array, Bundle, Expectations, SelfTest
-from mepat_protocol.errors import Problem
+from mepat_protocol.errors import Problem, Refusal
 
 if TYPE_CHECKING:
     from mepat.pipeline import Record
@@ -66,16 +66,21 @@ def _restored(array: Array) -> np.ndarray:
 def _observe(bundle: Bundle, arrays: Any) -> tuple[Observed, Observed, Observed]:
     """Features and scores over all units, and values over all results, each by name."""
     record = {name: _restored(array) for name, array in arrays.items()}
+    pipeline = pipeline_of(bundle.test)
     features: Observed = {}
     scores: Observed = {}
     results: Observed = {}
     with warnings.catch_warnings(action="ignore"):
-        for units in pipeline_of(bundle.test).units(record, bundle.recipe):
-            judgement = judge(bundle, units, check_domain=False)
-            for observed, columns in ((features, judgement.features), (scores, judgement.scores)):
+        for units in pipeline.units(record, bundle.recipe):
+            found = score_units(bundle, units, check_domain=False)
+            for observed, columns in zip((features, scores), found, strict=True):
                 for name, column in columns.items():
                     observed.setdefault(name, []).extend(float(f"{each:.9g}") for each in column)
-            for name, value in judgement.values.items():
+            try:
+                values = {"status": "ok", **pipeline.summarise(units, found[1], bundle)}
+            except Refusal:  # a decision rule may give no answer
+                values = {"status": "refused"}
+            for name, value in plain(values).items():
                 results.setdefault(name, []).append(value)
     return plain(features), scores, results
 

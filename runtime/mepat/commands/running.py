@@ -33,6 +33,9 @@ Sheet = Annotated[Path | None, Option(help="A sheet that lists the inputs, in th
 def case_options(
     strokes: Annotated[float | None, Option(help="Gum: the strokes that were made.")] = None,
     pair: Annotated[bool, Option("--pair", help="Gum: consecutive scans are two sides.")] = False,
+    pair_wafers: Annotated[
+        bool, Option("--pair-wafers", help="Gum: consecutive wafers on a page are two sides.")
+    ] = False,
     mask: Annotated[
         Path | None,
         Option(help="Gum: a corrected outline, or a folder of STEM.png outlines."),
@@ -155,10 +158,11 @@ def measure(
     test: Test,
     inputs: Inputs = None,
     sheet: Sheet = None,
+    outline: Annotated[str | None, Option(help="Gum: default, or paper for mean shift.")] = None,
     case: dict[str, Any],
     reading: dict[str, Any],
     delivery: Delivery,
 ) -> None:
     """Measure what needs no bundle: gum features, chews, swallow times or a meal's structure."""
-    batch = batch_of(test, inputs or (), sheet, case | reading)
+    batch = batch_of(test, inputs or (), sheet, case | reading | {"outline": outline})
     delivery.show(batch, delivery.results(batch, [sheet, reading["study"]]))

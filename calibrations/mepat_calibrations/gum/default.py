@@ -1,0 +1,159 @@
+"""The default method: kernel regression on the root of the strokes, read off the healthy medians.
+
+The kernel's centres are drawn at random from each class's mean and spread, so that the bundle holds
+no specimen's features.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.gum import colour, shape, tint
+from mepat.gum.cascades import ESTIMATE
+from mepat.gum.texture import texture_names
+from mepat.gum.vocabulary import ORDERED, TEXTURE
+from mepat.models import score
+from mepat_calibrations.export import Tensor, stage
+from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
+from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.gum.domain import fit_domain
+from mepat_protocol.bundle import Classifier
+
+# A feature enters as log(x + floor), or as it is where the floor is None.
+FLOORS: dict[str, float | None] = {
+    **dict.fromkeys(texture_names(TEXTURE().integer("levels")), 0.02),
+    **dict.fromkeys((*tint.MEANS, *tint.CHROMAS)),
+    **dict.fromkeys((*tint.SPREADS, *tint.DEVIATIONS), 0.1),
+    **{f"Vp{c}": ((high - low) / 1000) ** 2 for c, (low, high) in colour.RANGES.items()},
+    "CVOH": 1e-5,
+    **dict.fromkeys(shape.NAMES, 0.01),
+}
+FEATURES = tuple(FLOORS)
+SHAPE_WEIGHT = 2.0  # six features of shape would be drowned by sixty of colour
+LEAST_SPREAD = (0.03, 0.3)  # of a logarithm, and of an L*a*b* value: less is the scanner's noise
+FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
+CENTRES = 384
+KERNEL_LENGTH, KERNEL_WEIGHT = 2.0, 4.0
+PENALTIES = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
+
+
+def _logarithms(x: Tensor) -> Tensor:
+    logged = np.array([floor is not None for floor in FLOORS.values()], float)
+    floors = np.array([1 if floor is None else floor for floor in FLOORS.values()])
+    return (x * logged + floors).apply("Log") + x * (1 - logged)
+
+
+def _values(formula: Any, width: int, dataset: Dataset) -> NDArray[Any]:
+    """A formula's columns, by way of the ONNX that the bundle will hold."""
+    outputs = [str(index) for index in range(width)]
+    scores = score([stage("part", FEATURES, outputs, formula)], dataset.features)
+    return np.column_stack(list(scores.values()))
+
+
+@dataclass(frozen=True)
+class Space:
+    """Features scaled so that two specimens lie about √2 apart."""
+
+    mean: NDArray[Any]
+    spread: NDArray[Any]
+    weights: NDArray[Any]
+
+    @classmethod
+    def fit(cls, training: Dataset) -> "Space":
+        values = _values(_logarithms, len(FEATURES), training)
+        least = [LEAST_SPREAD[floor is None] for floor in FLOORS.values()]
+        weights = np.where(np.isin(FEATURES, shape.NAMES), SHAPE_WEIGHT, 1)
+        spread = np.maximum(values.std(axis=0), least)
+        return cls(values.mean(axis=0), spread, weights / np.linalg.norm(weights))
+
+    def formula(self, x: Tensor) -> Tensor:
+        standard = (_logarithms(x) - self.mean) / self.spread
+        return standard.clip(-FARTHEST, FARTHEST) * self.weights
+
+
+def _kernel(points: Tensor, centres: NDArray[Any]) -> Tensor:
+    """exp(−distance / length) to each centre."""
+    lengths = (points * points) @ np.ones(centres.shape[1])
+    squared = points @ (-2 * centres.T) + (centres**2).sum(axis=1) + lengths
+    return (squared.apply("Max", 0).apply("Sqrt") / -KERNEL_LENGTH).apply("Exp")
+
+
+def _drawn_centres(points: NDArray[Any], training: Dataset, seed: int) -> NDArray[Any]:
+    """A small class borrows the whole study's spread, and all get some in every direction."""
+    rng, drawn = np.random.default_rng(seed), []
+    for strokes in training.classes:
+        own = points[training.strokes == strokes]
+        source = own if len(own) >= 10 else points
+        mixing = rng.normal(size=(CENTRES // len(training.classes), len(source)))
+        scatter = mixing @ (source - source.mean(axis=0)) / np.sqrt(len(source))
+        drawn.append(own.mean(axis=0) + scatter + rng.normal(0, 0.02, scatter.shape))
+    return np.vstack(drawn)
+
+
+def ridge(
+    design: NDArray[Any], target: NDArray[Any], people: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Coefficients at the best penalty, and each row's prediction with its person left out."""
+    left, strengths, right = np.linalg.svd(design, full_matrices=False)
+    groups = [np.flatnonzero(people == each) for each in np.unique(people)]
+    best: tuple[float, NDArray[Any], NDArray[Any]] | None = None
+    for penalty in PENALTIES:
+        kept = strengths**2 / (strengths**2 + penalty)
+        errors = target - left @ (kept * (left.T @ target))
+        for rows in groups:
+            leverage = left[rows] * kept @ left[rows].T
+            errors[rows] = np.linalg.solve(np.eye(len(rows)) - leverage, errors[rows])
+        if best is None or errors @ errors < best[0]:
+            coefficients = right.T @ (strengths / (strengths**2 + penalty) * (left.T @ target))
+            best = (errors @ errors, coefficients, target - errors)
+    assert best is not None
+    return best[1:]
+
+
+def _unmixedness(x: Tensor, mixed: NDArray[Any]) -> Tensor:
+    """The root mean square distance in L*a*b* of a specimen's pixels from the colour `mixed`."""
+    centre = np.zeros(len(FEATURES))
+    centre[[FEATURES.index(name) for name in tint.MEANS]] = mixed
+    offsets = x - centre
+    return (offsets * offsets @ np.isin(FEATURES, (*tint.MEANS, *tint.SPREADS))).apply("Sqrt")
+
+
+def fit_default(training: Dataset, seed: int) -> Classifier:
+    classes, space = training.classes, Space.fit(training)
+    points = _values(space.formula, len(FEATURES), training)
+    centres = _drawn_centres(points, training, seed)
+    among = np.linalg.norm(centres[:, None] - centres, axis=2)
+    strengths, axes = np.linalg.eigh(np.exp(-among / KERNEL_LENGTH))
+    whitening = axes * np.sqrt(KERNEL_WEIGHT / strengths)
+    near = _values(lambda x: _kernel(space.formula(x), centres), len(centres), training)
+    level = 10.0  # a large constant column leaves the intercept all but unpenalised
+    design = np.column_stack([np.full(len(points), level), points, near @ whitening])
+    coefficients, held_out = ridge(design, np.sqrt(training.strokes), training.people)
+    [constant], linear, bent = np.split(coefficients, [1, 1 + len(FEATURES)])
+    scale = scale_of_medians(held_out, training.strokes)
+
+    # A side of one pure colour is as even as a well-mixed one, and regression knows nothing beyond
+    # its data. So whatever is further from mixed than healthy people ever were is the lowest class.
+    mixed = training.columns(tint.MEANS)[training.strokes == classes[-1]].mean(axis=0)
+    unmixed = _values(lambda x: _unmixedness(x, mixed), 1, training)[:, 0]
+    limit = max(unmixed[training.strokes > classes[0]].max() * (1 + RAMP), 1.0)
+    highest = 2 * classes[-1]
+
+    def estimate(x: Tensor) -> Tensor:
+        point = space.formula(x)
+        root = point @ linear + _kernel(point, centres) @ (whitening @ bent) + constant * level
+        room = (-_unmixedness(x, mixed) + limit) / (limit * RAMP)
+        ceiling = (room * (highest - classes[0]) + classes[0]).clip(classes[0], highest)
+        return scale.formula(root).apply("Max", 0).apply("Min", ceiling)
+
+    least, most = healthy_bands(scale(held_out).clip(0, highest), training.strokes, training.people)
+    return Classifier(
+        (stage("mixing", FEATURES, [ESTIMATE], estimate),),
+        ORDERED(
+            strokes=classes, thresholds=(classes[1:] + classes[:-1]) / 2, least=least, most=most
+        ),
+        fit_domain(training, with_area=True),
+    )

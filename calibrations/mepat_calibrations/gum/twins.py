@@ -1,0 +1,72 @@
+"""Finding one wafer entered under two people, as when its sides were filed apart.
+
+Such twins let a model meet a held-out wafer in training, and flatter its figures.
+"""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from mepat.gum import regions
+from mepat_calibrations.folds import Indices
+
+DIRECTIONS = 128
+CLOSE_MM = 0.6  # root mean square difference of two outlines' radii
+DISTINCT = 0.75  # of the distance to the next most similar outline
+SHARED_WAFERS = 2  # one look-alike may be chance
+
+
+def radii(outline: regions.Mask, pixel_mm: float) -> NDArray[Any]:
+    """The outline's distance from its centre in mm, in evenly spaced directions."""
+    rows, columns = np.nonzero(outline)
+    x, y = max(regions.contours(outline), key=len)[:, 0].T
+    edge = (x - columns.mean() + 1j * (y - rows.mean())) * pixel_mm
+    directions = np.linspace(-np.pi, np.pi, DIRECTIONS, endpoint=False)
+    return np.interp(directions, np.angle(edge), np.abs(edge), period=2 * np.pi)
+
+
+def twin_pairs(
+    shapes: NDArray[Any], strokes: NDArray[Any], people: Indices
+) -> list[tuple[int, int]]:
+    """Rows with equal strokes and, turned or mirrored, one outline; of people who share several."""
+    pairs = []
+    for count in np.unique(strokes):
+        rows = np.flatnonzero(strokes == count)
+        if len(rows) < 3:
+            continue
+        distances = _distances(shapes[rows])
+        nearest, (least, second) = distances.argmin(axis=1), np.sort(distances)[:, :2].T
+        alike = (least < CLOSE_MM) & (least < DISTINCT * second)
+        pairs += [
+            (int(rows[one]), int(rows[other]))
+            for one, other in enumerate(nearest)
+            if alike[one] and nearest[other] == one and one < other
+        ]
+    shared = Counter(frozenset(people[list(pair)]) for pair in pairs)
+    linked = {who for who, count in shared.items() if len(who) == 2 and count >= SHARED_WAFERS}
+    return [pair for pair in pairs if frozenset(people[list(pair)]) in linked]
+
+
+def linked_people(people: Indices, pairs: list[tuple[int, int]]) -> Indices:
+    """Each row's group, where people who share a wafer are one group."""
+    links = coo_array(
+        (np.ones(len(pairs)), tuple(people[np.array(pairs)].T)), (people.max() + 1,) * 2
+    )
+    return connected_components(links, directed=False)[1][people]
+
+
+def _distances(shapes: NDArray[Any]) -> NDArray[Any]:
+    spectra, energy = np.fft.rfft(shapes), (shapes**2).sum(axis=1)
+    overlap = [
+        np.maximum(np.fft.irfft(each * spectra), np.fft.irfft(each * spectra.conj())).max(axis=1)
+        for each in spectra
+    ]
+    distances = np.sqrt(
+        np.maximum(energy[:, None] + energy - 2 * np.array(overlap), 0) / DIRECTIONS
+    )
+    np.fill_diagonal(distances, np.inf)
+    return distances

@@ -1,0 +1,1 @@
+"""The mixing test: how well two colours of gum are mixed after a number of strokes."""

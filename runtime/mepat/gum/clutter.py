@@ -1,0 +1,99 @@
+"""Telling a wafer from what lies beside it: labels, rulers, other wafers and its own torn parts."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.gum import regions
+from mepat.gum.regions import Mask
+
+NARROWEST_WAFER_MM = 7.0
+MOST_ELONGATION = 6.0
+LOBE_MM = 8.0  # the least radius of a wafer that is split from one that it touches
+TEAR_MM = 4.0  # the widest gap between parts of one wafer
+TEAR_SHARE = 0.22  # of the smaller part's edge; two round wafers side by side reach about 0.12
+FOREIGN_TINT = 14.0  # a*b* distance from the line that the gum's mixtures lie on
+NARROWEST_LABEL_MM = 2.5
+
+
+def is_paper(shape: Mask) -> bool:
+    """Straight sides and sharp corners. Pressed gum is rounded, even if it was never chewed."""
+    hull = regions.hull(shape)
+    corners = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, True), True)
+    return len(corners) <= 5 and cv2.contourArea(corners) >= 0.955 * cv2.contourArea(hull)
+
+
+def is_thick(shape: Mask, pixel_mm: float) -> bool:
+    """Wider somewhere than a streak of glare."""
+    return bool(2 * regions.depth(shape).max() * pixel_mm >= NARROWEST_WAFER_MM)
+
+
+def is_wafer_shaped(shape: Mask, least_area: float) -> bool:
+    shape = shape[regions.window(shape)]
+    short, long = sorted(cv2.minAreaRect(regions.hull(shape))[1])
+    return bool(
+        cv2.countNonZero(shape) >= least_area
+        and long <= MOST_ELONGATION * short
+        and regions.solidity(shape) > 0.6
+    )
+
+
+def split_at_necks(piece: Mask, pixel_mm: float) -> list[Mask]:
+    """Two large things that touch, apart. A neck is under half as wide as the widest part."""
+    depth = regions.depth(piece)
+    cores = regions.pieces((depth > depth.max() / 2).view(np.uint8))
+    deep = max(0.6 * depth.max(), LOBE_MM / pixel_mm)
+    lobes = [core for core in cores if depth[core > 0].max() >= deep]
+    if len(lobes) < 2:
+        return [piece]
+    nearest = np.argmin([regions.distance_to(lobe) for lobe in lobes], axis=0)
+    return [piece & (nearest == index) for index in range(len(lobes))]
+
+
+def without_labels(piece: Mask, lab: NDArray[Any], pixel_mm: float) -> Mask:
+    """The piece less any label that touches it.
+
+    Mixtures of two colours lie near a line in a*b*, found from the piece's middle. A label is off
+    that line, nearly rectangular, and meets the gum along less than half of its edge.
+    """
+    depth = regions.depth(piece)
+    middle = lab[depth > 0.35 * depth.max()][:, 1:]
+    centre = middle.mean(axis=0)
+    across = np.linalg.eigh((middle - centre).T @ (middle - centre))[1][:, 0]
+    red, yellow = lab[..., 1], lab[..., 2]
+    off_line = np.abs((red - centre[0]) * across[0] + (yellow - centre[1]) * across[1])
+    foreign = (off_line > FOREIGN_TINT).view(np.uint8) & piece
+    if not foreign.any():
+        return piece
+    radius = NARROWEST_LABEL_MM / pixel_mm / 2
+    foreign = regions.opened(regions.filled(regions.closed(foreign, radius)), radius)
+    for patch in regions.pieces(foreign):
+        corners = cv2.minAreaRect(regions.hull(patch))
+        label = cv2.fillConvexPoly(np.zeros_like(patch), regions.hull(patch), (1,))
+        rest = regions.opened(piece & ~cv2.dilate(label, regions.disc(1.5)), 2 * radius)
+        rectangular = cv2.countNonZero(label) > 0.7 * corners[1][0] * corners[1][1]
+        if rectangular and rest.any() and _edge_share_near(patch, rest, 3) < 0.45:
+            piece = next(regions.pieces(rest))
+    return piece
+
+
+def join_torn(pieces: list[Mask], pixel_mm: float) -> list[Mask]:
+    """Pieces that face each other across a narrow gap, as one."""
+    reach = TEAR_MM / pixel_mm
+    wafers: list[Mask] = []
+    for piece in sorted(pieces, key=cv2.countNonZero, reverse=True):
+        at = regions.window(piece, int(reach) + 1)
+        for wafer in wafers:
+            if wafer[at].any() and _edge_share_near(piece[at], wafer[at], reach) > TEAR_SHARE:
+                wafer |= piece
+                break
+        else:
+            wafers.append(piece.copy())
+    return wafers
+
+
+def _edge_share_near(shape: Mask, other: Mask, reach: float) -> float:
+    columns, rows = np.concatenate(regions.contours(shape))[:, 0].T
+    return float(np.mean(regions.distance_to(other)[rows, columns] <= reach))

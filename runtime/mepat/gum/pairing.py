@@ -1,0 +1,53 @@
+"""What file names say of sides and strokes. They are used to catch mistakes, never to guess."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+_SIDE = re.compile(
+    r"(?<![a-z])(?:side[ _-]?(?P<numbered>[12ab])|(?P<named>front|back))(?![a-z0-9])"
+    r"|(?<=[0-9 _-])(?P<letter>[ab])$"
+)
+_STROKES = re.compile(r"(?<![0-9])([0-9]+)(?:chews?|strokes?|cycles?)")
+
+
+def pair_sides(paths: Sequence[str]) -> list[tuple[tuple[str, ...], str | None]]:
+    """Pairs of scans, and alone with the reason each scan that cannot be paired safely.
+
+    Scans whose names mark a side pair with the same name's other side; the rest pair in order.
+    """
+    marked: dict[tuple[Path, str], list[tuple[bool, str]]] = {}
+    plain = []
+    for path in paths:
+        stem = Path(path).stem.lower()
+        if match := _SIDE.search(stem):
+            second = match[match.lastgroup or 0] in ("2", "b", "back")
+            key = (Path(path).parent, _SIDE.sub("", stem))
+            marked.setdefault(key, []).append((second, path))
+        else:
+            plain.append(path)
+    remedy = "Add the missing scan, or list the pairs in a sheet with the columns image, image_b."
+    groups: list[tuple[tuple[str, ...], str | None]] = []
+    for sides in marked.values():
+        if sorted(second for second, _ in sides) == [False, True]:
+            groups.append((tuple(path for _, path in sorted(sides)), None))
+        else:
+            groups += [((p,), f"{p}: its other side is missing. {remedy}") for _, p in sides]
+    if len(plain) % 2:
+        groups += [((p,), f"{p}: an odd number of scans cannot be paired. {remedy}") for p in plain]
+    else:
+        groups += [(pair, None) for pair in zip(plain[::2], plain[1::2], strict=True)]
+    place = {path: index for index, path in enumerate(paths)}
+    return sorted(groups, key=lambda group: place[group[0][0]])
+
+
+def strokes_conflict(paths: Sequence[str], strokes: float | None) -> str | None:
+    """A name such as 3_10chews.png under --strokes 20."""
+    for path in paths:
+        match = _STROKES.search(Path(path).stem.lower())
+        if match and strokes is not None and int(match[1]) != strokes:
+            return (
+                f"{path}: the name says {match[1]} strokes, and --strokes says {strokes:g}. "
+                "Give each scan's strokes in a sheet, with --sheet."
+            )
+    return None

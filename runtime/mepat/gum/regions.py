@@ -1,0 +1,83 @@
+"""Shapes on a binary grid: the geometry that both outline methods use. Lengths are in pixels."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[Any]  # uint8, 1 inside and 0 outside
+Window = tuple[slice, slice]
+
+
+@functools.cache
+def disc(radius: float) -> Mask:
+    reach = np.arange(-int(radius), int(radius) + 1)
+    return (np.hypot(reach[:, None], reach) <= radius).astype(np.uint8)
+
+
+def opened(mask: Mask, radius: float) -> Mask:
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(radius))
+
+
+def closed(mask: Mask, radius: float) -> Mask:
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(radius))
+
+
+def depth(mask: Mask) -> NDArray[Any]:
+    """Each pixel's distance to the outside; the picture's frame counts as outside."""
+    padded = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    return cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+
+
+def distance_to(mask: Mask) -> NDArray[Any]:
+    return cv2.distanceTransform(1 - mask, cv2.DIST_L2, cv2.DIST_MASK_5)
+
+
+def contours(mask: Mask) -> list[NDArray[Any]]:
+    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
+
+
+def filled(mask: Mask) -> Mask:
+    return cv2.drawContours(np.zeros_like(mask), contours(mask), -1, (1,), cv2.FILLED)
+
+
+def hull(mask: Mask) -> NDArray[Any]:
+    return cv2.convexHull(np.concatenate(contours(mask)))
+
+
+def solidity(mask: Mask) -> float:
+    """The share of its convex hull that the shape fills, holes included."""
+    area = sum(cv2.contourArea(each) for each in contours(mask))
+    return area / max(cv2.contourArea(hull(mask)), 1)
+
+
+def pieces(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
+    """The connected parts of at least `least_area`, largest first."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    for index in np.argsort(-areas, kind="stable")[: np.count_nonzero(areas >= least_area)]:
+        yield (labels == index + 1).view(np.uint8)
+
+
+def window(mask: Mask, margin: int = 0) -> Window:
+    left, top, width, height = cv2.boundingRect(mask)
+    rows = slice(max(top - margin, 0), min(top + height + margin, mask.shape[0]))
+    return rows, slice(max(left - margin, 0), min(left + width + margin, mask.shape[1]))
+
+
+def placed(part: Mask, at: Window, shape: tuple[int, ...]) -> Mask:
+    whole = np.zeros(shape[:2], np.uint8)
+    whole[at] = part
+    return whole
+
+
+def resized(mask: Mask, size: tuple[int, int]) -> Mask:
+    """The mask on a grid of another width and height, with a smooth edge."""
+    shrinking = size[0] < mask.shape[1]
+    grey = mask * np.uint8(255)
+    grey = grey if shrinking else cv2.GaussianBlur(grey, (3, 3), 0)
+    grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+    return (grey > 127).view(np.uint8)

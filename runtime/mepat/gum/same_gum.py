@@ -1,0 +1,45 @@
+"""Whether a specimen is the gum that a bundle was calibrated on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.gum.tint import ENDS
+from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
+
+Features = Mapping[str, NDArray[Any]]
+
+
+def end_colours(features: Features) -> NDArray[Any]:
+    """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
+    pale_red, pale_yellow, vivid_red, vivid_yellow = (features[name] for name in ENDS)
+    return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
+
+
+def stray(features: Features, domain: Step) -> NDArray[Any]:
+    """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
+    start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
+    colours, line = end_colours(features), end - start
+    along = np.clip(((colours - start) * line.conjugate()).real / max(abs(line) ** 2, 1e-12), 0, 1)
+    distance = np.abs(colours - start - along * line)
+    return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
+
+
+def check_same_gum(features: Features, domain: Step) -> None:
+    if stray(features, domain)[0] > domain.number("reach"):
+        vivid = end_colours(features)[1, 0]
+        raise Refusal(
+            "its colours are not those of the gum that this bundle was calibrated on (its "
+            f"strongest has a* {vivid.real:.0f}, b* {vivid.imag:.0f}). Use that gum and a like "
+            "scanner, or a bundle for this gum."
+        )
+    if span := domain.numbers("area_mm2"):
+        area = features["area_mm2"][0]
+        if not span[0] <= area <= span[1]:
+            raise Refusal(
+                f"the wafer covers {area:.0f} mm², and this bundle judges {span[0]:.0f} to "
+                f"{span[1]:.0f} mm². Check the scan's dpi, the amount of gum and the pressing."
+            )
