@@ -121,7 +121,7 @@ def days(folder):
     """Calibrated on water and capsules only. A day has 5 to 80 swallows, in any mixture."""
     for method, contrast in (("default", 1), ("default", 2), ("paper", 1), ("paper", 2)):
         positive = Counter()
-        for number, (rng, who) in enumerate(people(20, contrast=contrast)):
+        for rng, who in people(20, contrast=contrast):
             sheet = write_clips(folder, rng, {"a": who}, each=10)
             test = mepat.load(calibrated(sheet, folder, method).path)
             for day in range(7):
@@ -138,7 +138,7 @@ def days(folder):
                 results = test.run(write_sound(folder / "2026-01-01.wav", sound))
                 positive[name] += test.by_day(results)[0]["reading"] == "positive"
                 positive[f"{name}, of"] += 1
-        print(method, f"contrast {contrast}", dict(positive), f"{number + 1} people", flush=True)
+        print(method, f"contrast {contrast}", dict(positive), flush=True)
 
 
 def shuffles(folder):

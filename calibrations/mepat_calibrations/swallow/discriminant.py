@@ -15,7 +15,7 @@ from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
 
 PRIOR_CLIPS = 30  # the weight, in clips, of the belief that features are uncorrelated
 LEAST_SD = 0.02  # features are logarithms or octaves, and no swallow repeats more closely
-LEAST_SCORE = 0.6
+LEAST_SCORE = 0.55
 MOST_DISTANCE = 2.0  # times the median of the calibration's own clips, each held out
 
 

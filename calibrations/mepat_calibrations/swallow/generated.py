@@ -32,7 +32,7 @@ def write_clips(
     drifts: Mapping[str, float] | None = None,
 ) -> Path:
     """`each` clips of each kind and person, on each day of `drifts` if any; returns the sheet."""
-    rows = []
+    rows: list[dict[str, str]] = []
     for subject, who in people.items():
         for day, drift in (drifts or {"": 0.0}).items():
             for kind in list(kinds) * each:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from mepat.reports.page import Section, Table
 from mepat.swallow.decision import Rule
@@ -30,6 +31,7 @@ class Choice:
     setting: float
     merit: float
     accuracy: float
+    brier: float  # the mean squared error of its scores, which settles ties
 
 
 def feature_vectors(names: Sequence[str]) -> dict[str, list[int]]:
@@ -64,15 +66,15 @@ def _train(rows: np.ndarray, truth: np.ndarray, hidden: float, seed: int) -> net
     return networks.train(rows, truth, int(hidden), rng, epochs=EPOCHS, decay=DECAY)
 
 
-def _answers(
+def _scores(
     network: str, setting: float, rows: np.ndarray, truth: np.ndarray, new: np.ndarray, seed: int
 ) -> np.ndarray:
-    """For a stack of scaled training sets, the class of each of their `new` rows."""
+    """For a stack of scaled training sets, the second class's score for their `new` rows."""
     if network == "ann":
-        return _train(rows, truth, setting, seed).logits(new) > 0
+        return expit(_train(rows, truth, setting, seed).logits(new))
     logits = (new @ rows.mT - (rows**2).sum(axis=-1)[:, None] / 2) / setting**2
     density = np.exp(logits - logits.max(axis=-1, keepdims=True)) @ _members(truth)
-    return density.argmax(axis=-1)
+    return density[..., 1] / density.sum(axis=-1)
 
 
 def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
@@ -81,7 +83,7 @@ def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
     stack = np.zeros((len(vectors), len(clips), AR_ORDER))  # a column of zeros changes nothing
     for layer, columns in zip(stack, vectors.values(), strict=True):
         layer[:, : len(columns)] = clips.features[:, columns]
-    right = {(k, s): np.empty(stack.shape[:2], bool) for k in kinds for s in SETTINGS[k]}
+    held_out = {(k, s): np.empty(stack.shape[:2]) for k in kinds for s in SETTINGS[k]}
     by_size = defaultdict(list)  # folds of one size are trained together
     for fold in clips.folds(GROUP_FOLDS):
         by_size[len(fold[0])].append(fold)
@@ -90,14 +92,16 @@ def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
         mean, spread = _scaling(stack[:, train])
         rows, new = (np.concatenate((stack[:, side] - mean) / spread) for side in (train, test))
         truth = np.tile(clips.truth[train], (len(vectors), 1))
-        for (network, setting), hits in right.items():
-            answers = _answers(network, setting, rows, truth, new, seed)
-            hits[:, test] = answers.reshape(len(vectors), *test.shape) == clips.truth[test]
-    return [
-        Choice(network, vector, setting, float(merit(row, clips.truth)), float(row.mean()))
-        for (network, setting), hits in right.items()
-        for vector, row in zip(vectors, hits, strict=True)
-    ]
+        for (network, setting), scores in held_out.items():
+            found = _scores(network, setting, rows, truth, new, seed)
+            scores[:, test] = found.reshape(len(vectors), *test.shape)
+    choices = []
+    for (network, setting), scores in held_out.items():
+        for vector, row in zip(vectors, scores, strict=True):
+            right, brier = (row > 0.5) == clips.truth, np.mean((row - clips.truth) ** 2)
+            figures = merit(right, clips.truth), right.mean(), brier
+            choices.append(Choice(network, vector, setting, *map(float, figures)))
+    return choices
 
 
 def export(clips: Clips, choice: Choice, seed: int) -> Stage:
@@ -118,15 +122,15 @@ def export(clips: Clips, choice: Choice, seed: int) -> Stage:
 
 
 def _best(choices: Sequence[Choice]) -> Choice:
-    """The earliest of those with the highest merit."""
-    return max(choices, key=lambda choice: round(choice.merit, 9))
+    return max(choices, key=lambda choice: (round(choice.merit, 9), -round(choice.brier, 6)))
 
 
 def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
     """A PNN stores its training patterns, so only a personal bundle has one."""
     kinds = ("ann", "pnn") if personal else ("ann",)
     tried = try_all(clips, kinds, seed)
-    tuned = [_best([each for each in tried if each.network == kind]) for kind in kinds]
+    levels = [each for each in tried if not each.vector.startswith("raw")]  # raw is for comparison
+    tuned = [_best([each for each in levels if each.network == kind]) for kind in kinds]
     rules = {kind: Rule(score_names(kind, 2)) for kind in kinds}
     return Fitted(
         tuple(export(clips, choice, seed) for choice in tuned),

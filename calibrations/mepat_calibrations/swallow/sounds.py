@@ -118,7 +118,8 @@ def swallow(rng: Generator, who: Person, kind: str, drift: float = 0) -> tuple[n
 
 def _vowel(rng: Generator, count: int, hertz: float) -> np.ndarray:
     """Harmonics of a gliding, slightly unsteady pitch under two formants, with unit RMS."""
-    pitch = hertz * np.linspace(*rng.lognormal(0, 0.08, 2), count)
+    first, last = rng.lognormal(0, 0.08, 2)
+    pitch = hertz * np.linspace(first, last, count)
     phase = 2 * np.pi * np.cumsum(pitch * (1 + 0.01 * _band(rng, count, 30, 1))) / RATE
     harmonics = np.arange(1, int(2500 / hertz))
     formants = np.array([[rng.uniform(300, 750)], [rng.uniform(1000, 2000)]])

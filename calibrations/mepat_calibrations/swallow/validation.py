@@ -139,17 +139,16 @@ def performance(clips: Clips, answers: Answers, scheme: str, work: Work) -> Perf
 def false_rates(clips: Clips, answers: np.ndarray) -> tuple[list[float], list[float]]:
     """For each label, how often the other label most like it is taken for it, and a bound.
 
+    The rate is (errors + 1/2) / (clips + 1), since none in ten clips does not promise none.
     The bound is the top of the exact 95% interval. In a group it is at least the worst person's
     rate, since a patient's days are judged by their own errors and not by the average's.
     """
     rates, bounds = [], []
     for label in range(len(clips.labels)):
         false, others = answers == label, clips.truth != label
-        each = [
-            figures.share(int(false[clips.truth == k].sum()), int(np.sum(clips.truth == k)))
-            for k in np.unique(clips.truth[others])
-        ]
+        each = [false[clips.truth == k] for k in np.unique(clips.truth[others])]
+        highs = [figures.share(int(taken.sum()), len(taken)).high or 1.0 for taken in each]
         worst = [false[others & (clips.people == p)].mean() for p in set(clips.people[others])]
-        rates.append(max(share.value for share in each))
-        bounds.append(max(*(share.high or 1.0 for share in each), *worst))
+        rates.append(round(max((taken.sum() + 0.5) / (len(taken) + 1) for taken in each), 4))
+        bounds.append(max(*highs, *worst))
     return rates, bounds

@@ -57,13 +57,14 @@ def _date_in(text: str) -> Day | None:
         for match in pattern.finditer(text):
             if days := _valid(match[1], [(match[2], match[3])], match.groups()[3:]):
                 return days.pop()
-    if match := _YEAR_LAST.search(text):  # type: ignore[assignment]
+    for match in _YEAR_LAST.finditer(text):
         first, mark, second, year, *clock = match.groups()
         orders = [(second, first)] if mark == "." else [(second, first), (first, second)]
         days = _valid(year, orders, clock)
         if len(days) > 1:
             raise ValueError(f"'{match[0]}' may have the day or the month first. Write YYYY-MM-DD")
-        return days.pop() if days else None
+        if days:
+            return days.pop()
     return None
 
 

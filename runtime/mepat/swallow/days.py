@@ -40,6 +40,8 @@ def counted_labels(labels: Sequence[str]) -> list[str]:
 
 def by_day(results: Sequence[Result], decision: Step) -> list[dict[str, Any]]:
     """A row for each counted label and each day from the first to the last, then undated files."""
+    if len({result.values.get("subject") for result in results} - {None}) > 1:
+        raise Refusal("A table by day is about one person. Give each subject a sheet of their own.")
     dated, undated = [], []
     for result in results:
         try:

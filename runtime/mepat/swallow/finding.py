@@ -117,7 +117,7 @@ def voicing(flow: np.ndarray, rate: int) -> np.ndarray:
 
     Voicing = max r + min r / 2, where r is the autocorrelation of the frame with its spectrum
     flattened, so that a ringing resonance does not count. A single tone has a trough as deep as
-    its peak, and scores at most 1/2; many harmonics have no such trough, and score near 1.
+    its peak, and scores about 1/2; many harmonics have no such trough, and score near 1.
     """
     from scipy.ndimage import uniform_filter1d
 

@@ -68,7 +68,10 @@ class SwallowPipeline(Pipeline[Recording]):
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not units.live_seconds():
-            raise Refusal("the signal is flat throughout. Check the microphone, and record again.")
+            raise Refusal(
+                "the signal is flat throughout. Check the microphone, and record again.",
+                swallows=[],
+            )
         return feature_rows(units, recipe)
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:

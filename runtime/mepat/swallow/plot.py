@@ -16,6 +16,7 @@ from mepat.swallow.wavelets import FLOW_LEVELS, LEVELS
 MOST_SHOWN = 4  # swallows in detail, the loudest
 MOST_NAMED = 30
 _COLUMNS = 2000
+_CONTEXT = round(0.4 * RATE)  # shown on each side of the pharyngeal phase
 
 
 def recording_figure(recording: Recording, labels: Sequence[str], title: str) -> Figure:
@@ -25,7 +26,7 @@ def recording_figure(recording: Recording, labels: Sequence[str], title: str) ->
     if not shown:
         figure, whole = new_figure(size=(9, 2.5))
     else:
-        size, heights = (max(8, 3.4 * len(shown)), 8.5), (1, 1.3, 2.6)
+        size, heights = (max(9, 3.4 * len(shown)), 8.5), (1, 1.3, 2.6)
         figure, axes = new_figure(3, len(shown), size=size, squeeze=False, height_ratios=heights)
         whole = axes[0, 0]
         whole.set_subplotspec(whole.get_gridspec()[0, :])
@@ -35,7 +36,6 @@ def recording_figure(recording: Recording, labels: Sequence[str], title: str) ->
             _phases(phases, recording, swallows[index])
             phases.set_title(literal(f"swallow {index + 1} {labels[index]}"), fontsize=10)
             _levels(levels, recording, swallows[index], named=index == shown[0])
-            levels.set_xlim(phases.get_xlim())
         figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     _waveform(whole, recording, labels)
     figure.suptitle(literal(f"{title}: {len(swallows)} found"))
@@ -58,7 +58,8 @@ def _waveform(axes: Any, recording: Recording, labels: Sequence[str]) -> None:
 
 
 def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:
-    (start, end), (first, last) = swallow.whole, swallow.pharyngeal
+    first, last = swallow.pharyngeal
+    start, end = max(first - _CONTEXT, 0), min(last + _CONTEXT, len(recording.sound))
     flow = flow_between(recording.sound, RATE, recording.above_hz, start, end)
     time = (start + np.arange(len(flow))) / RATE
     axes.plot(time, flow / np.abs(flow).max(), color=GREY, linewidth=0.4)
@@ -69,12 +70,12 @@ def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:
         centres, mean = short_time_mean(values, RATE, Phasing.frame_seconds, Phasing.shift_seconds)
         axes.plot(time[0] + centres, mean / mean.max(), style, color=colour, lw=1, label=name)
     for left, right, colour, name in (
-        (start, first, GREEN, "oral"),
+        (start, first, GREEN, "before (oral)"),
         (first, last, ORANGE, "pharyngeal"),
-        (last, end, PURPLE, "oesophageal"),
+        (last, end, PURPLE, "after (oesophageal)"),
     ):
         axes.axvspan(left / RATE, right / RATE, color=colour, alpha=0.2, lw=0, label=name)
-    axes.set(yticks=[])
+    axes.set(xlim=(start / RATE, end / RATE), yticks=[])
 
 
 def _levels(axes: Any, recording: Recording, swallow: Swallow, *, named: bool) -> None:
@@ -86,4 +87,4 @@ def _levels(axes: Any, recording: Recording, swallow: Swallow, *, named: bool) -
         f"level {n}\n{RATE / 2 ** (n + 1):.0f}–{RATE / 2**n:.0f} Hz" for n in range(1, LEVELS + 1)
     ]
     axes.set_yticks(-np.arange(LEVELS), names if named else [""] * LEVELS, fontsize=8)
-    axes.set(xlabel="seconds")
+    axes.set(xlabel="seconds of the pharyngeal phase")

@@ -70,14 +70,22 @@ def test_the_high_to_low_ratio():
 
 def test_flow_features_of_a_tone_and_of_hiss():
     tone = dict(zip(flow.NAMES, flow.flow_features(np.sin(2 * np.pi * 600 * TIME)), strict=True))
-    assert tone["flow.share4"] == pytest.approx(0, abs=0.01)  # 500 to 707 Hz
-    assert tone["flow.centre"] == pytest.approx(1.5, abs=0.01)
-    assert tone["flow.grain"] == pytest.approx(0, abs=0.01)
+    assert tone["flow.band4"] - tone["flow.band8"] == pytest.approx(np.log(1001), abs=0.05)
+    assert tone["flow.centre"] == pytest.approx(1.5, abs=0.01)  # 500 to 707 Hz
+    assert tone["flow.loud_centre"] == pytest.approx(1.5, abs=0.01)
+    assert tone["flow.crest2"] == pytest.approx(0, abs=0.01)
+    assert tone["flow.length"] == np.log(2000)
     assert np.exp(tone["flow.duration"]) == pytest.approx(2000, rel=0.01)
     noise = np.random.default_rng(0).normal(size=40_000)
     hiss = dict(zip(flow.NAMES, flow.flow_features(noise), strict=True))
-    assert hiss["flow.grain1"] == pytest.approx(np.log(2), abs=0.03)
-    assert hiss["flow.share1"] - hiss["flow.share3"] == pytest.approx(np.log(2), abs=0.1)
+    assert hiss["flow.crest1"] == pytest.approx(np.euler_gamma, abs=0.03)
+    assert hiss["flow.band1"] - hiss["flow.band3"] == pytest.approx(np.log(2), abs=0.1)
+    assert np.exp(hiss["flow.duration"]) == pytest.approx(40_000 * np.pi / 4, rel=0.01)
+
+
+def test_flutter_is_the_change_in_log_power_over_20_ms():
+    dying = np.sin(2 * np.pi * 600 * TIME) * np.exp(-2 * TIME)
+    assert np.exp(flow.flow_features(dying)[-1]) == pytest.approx(4 * 0.02, rel=0.03)
 
 
 @pytest.mark.parametrize("seed", range(3))

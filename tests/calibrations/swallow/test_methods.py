@@ -1,0 +1,145 @@
+from functools import partial
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from mepat.models import score
+from mepat.swallow import flow
+from mepat.swallow.units import WAVELET_NAMES
+from mepat_calibrations.swallow import discriminant, paper, validation
+from mepat_calibrations.swallow.clips import Clips
+from mepat_calibrations.swallow.fitted import OWN
+from mepat_calibrations.work import Work
+from mepat_protocol.errors import Refusal
+
+PERSONAL_PAPER = partial(paper.fit, personal=True)
+
+
+def noise(names, count=20, seed=0, labels="ab", people=1, days=1):
+    """Clips whose features know nothing of their labels."""
+    rows = np.arange(count)
+    features = np.random.default_rng(seed).normal(size=(count, len(names)))
+    return Clips(
+        tuple(labels),
+        tuple(names),
+        features,
+        np.ones(count),
+        rows % len(labels),
+        rows * people // count,
+        rows // len(labels) % days,
+    )
+
+
+def nested(clips, method):
+    work = Work(jobs=1)
+    folds, scheme = validation.plan(clips)
+    rows, answers = validation.held_out(clips, folds, method, work)
+    return validation.performance(clips.take(rows), answers, scheme, work)
+
+
+@pytest.mark.parametrize(
+    ("method", "names"), [(discriminant.fit, flow.NAMES), (PERSONAL_PAPER, WAVELET_NAMES[13:65])]
+)
+def test_labels_that_mean_nothing_are_not_learned(method, names):
+    found = [nested(noise(names, 10, seed), method) for seed in range(20)]
+    assert np.mean([each.figures["accuracy"].value for each in found]) <= 0.6
+    assert sum(each.proof.holds for each in found) <= 3
+
+
+def test_the_default_is_uncertain_where_labels_sound_alike():
+    new = noise(flow.NAMES, 200, seed=99)
+    fits = [discriminant.fit(noise(flow.NAMES, seed=seed), 0) for seed in range(20)]
+    assert np.mean([fitted.answers(new)[OWN] < 0 for fitted in fits]) > 0.5
+
+
+def test_with_many_clips_the_default_is_fishers_discriminant():
+    clips = noise("xyz", 9000, labels="abc")
+    clips.features[:] = clips.features @ [[1, 0.5, 0], [0, 1, 0.7], [0, 0, 1]] + 1000
+    clips.features[:] += 2 * np.eye(3)[clips.truth]
+    fitted = discriminant.fit(clips, 0)
+    scores = score(fitted.stages, clips.columns)
+    reference = LinearDiscriminantAnalysis().fit(clips.features, clips.truth)
+    np.testing.assert_allclose(
+        np.column_stack([scores[name] for name in fitted.rule.scores]),
+        reference.predict_proba(clips.features),
+        atol=0.01,
+    )
+    assert np.median(scores["distance"]) == pytest.approx(1, abs=0.02)
+
+
+def test_a_level_that_fails_one_class_loses_to_an_even_one():
+    truth = np.repeat([0, 1], 10)
+    uneven, even = np.arange(20) < 16, np.arange(20) % 10 < 8
+    assert paper.merit(np.array([uneven, even]), truth) == pytest.approx([0.7, 0.8])
+
+
+def test_the_paper_finds_the_level_that_tells_and_exports_both_networks():
+    clips = noise(WAVELET_NAMES)
+    columns = paper.feature_vectors(clips.names)["level5 AR"]
+    clips.features[:, columns] += 3 * clips.truth[:, None]
+    fitted = PERSONAL_PAPER(clips, 0)
+    assert [stage.name for stage in fitted.stages] == ["ann", "pnn"]
+    assert {stage.inputs[0] for stage in fitted.stages} == {"level5.ar1"}
+    assert all((answers == clips.truth).all() for answers in fitted.answers(clips).values())
+
+
+def test_the_exported_pnn_is_a_parzen_estimate():
+    clips, new = noise(WAVELET_NAMES, 15), noise(WAVELET_NAMES, seed=1)
+    stage = paper.export(clips, paper.Choice("pnn", "level2 SF", 0.5, 0, 0, 0), 0)
+    old, rows = (np.column_stack([c.columns[name] for name in stage.inputs]) for c in (clips, new))
+    kernel = np.exp(-(cdist(rows, old, "seuclidean", V=old.var(axis=0)) ** 2) / (2 * 0.5**2))
+    first, second = (kernel[:, clips.truth == k].mean(axis=1) for k in (0, 1))
+    np.testing.assert_allclose(score([stage], new.columns)["pnn.1"], first / (first + second))
+
+
+@pytest.mark.parametrize("people", [1, 5])
+def test_no_fold_is_fitted_on_a_later_day_or_on_a_tested_person(people):
+    clips = noise("x", 120, people=people, days=3)
+    folds, _ = validation.plan(clips)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(np.flatnonzero(clips.days))
+    for fit, test in folds:
+        assert not clips.days[fit].any()
+        assert people == 1 or not set(clips.people[fit]) & set(clips.people[test])
+
+
+def test_many_clips_are_dealt_into_even_folds():
+    clips = noise("x", 60)
+    assert [np.bincount(clips.truth[test]).tolist() for _, test in clips.folds()] == [[3, 3]] * 10
+
+
+def test_too_few_clips_are_refused():
+    with pytest.raises(Refusal, match="'a' has 2 to fit on, and needs 3"):
+        validation.plan(noise("x", 6))
+
+
+def test_figures_count_uncertain_as_wrong():
+    clips = noise("x")
+    answers = clips.truth.copy()
+    answers[[0, 2, 4]] = -1, -1, 1
+    found = validation.performance(clips, {OWN: answers}, "", Work())
+    assert {name: each.value for name, each in found.figures.items()} == pytest.approx(
+        {
+            "accuracy": 0.85,
+            "lowest_class_accuracy": 0.7,
+            "answered": 0.9,
+            "accuracy_when_answered": 17 / 18,
+        }
+    )
+    assert found.baselines["constant"]["accuracy"].value == 0.5
+    assert found.proof.p == pytest.approx((1140 + 190 + 20 + 1) / 2**20, rel=1e-3)
+    assert found.confusion.rows == {"a": (7, 1, 2), "b": (0, 10, 0)}
+
+
+def test_no_error_in_ten_clips_does_not_promise_none():
+    clips = noise("x")
+    rates, bounds = validation.false_rates(clips, clips.truth)
+    assert rates == pytest.approx([0.5 / 11] * 2, abs=1e-4)
+    assert bounds == pytest.approx([1 - 0.025**0.1] * 2, abs=1e-4)
+
+
+def test_a_groups_bound_covers_its_worst_person():
+    clips = noise("x", 200, people=10)
+    answers = np.where(clips.people == 3, 0, clips.truth)
+    assert validation.false_rates(clips, answers)[1][0] == 1

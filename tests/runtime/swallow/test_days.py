@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from mepat.results import Result
+from mepat.swallow.dates import named_day, stated_day
+from mepat.swallow.days import by_day, counted_labels, least_positive
+from mepat.swallow.decision import Rule, drift
+from mepat.swallow.vocabulary import DRIFT, LABEL
+from mepat_protocol.errors import Refusal
+
+DECISION = LABEL(
+    labels=["capsule", "water"],
+    scores=["a", "b"],
+    least_score=0.55,
+    most_distance=2,
+    false_rates=[0.1, 0.2],
+    false_rate_bounds=[0.3, 0.5],
+)
+
+
+def heard(name, *labels, seconds=600, **values):
+    swallows = [{"start": 100.0 * at, "label": label} for at, label in enumerate(labels)]
+    return Result((name,), None, {"swallows": swallows, "seconds": seconds, **values})
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "2026-03-14.wav",
+        "2025-01-01/rec_2026_03_14 copy 2.wav",
+        "REC20260314_081500.wav",
+        "20260314081500.wav",
+        "2026-03-14T08.15.00.m4a",
+        "2026-03-14/morning/007.wav",
+        "2026/03/14/a.wav",
+        "14.03.2026.wav",
+        "03-14-2026.wav",
+        "14-3-2026.wav",
+    ],
+)
+def test_the_date_is_read_from_the_name(name):
+    assert str(named_day(name)) == "2026-03-14"
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("2026-03-04 00:00:00", "2026-03-04"),
+        ("4.3.2026", "2026-03-04"),
+        ("Day 10", "10"),
+        ("2nd", "2"),
+    ],
+)
+def test_a_stated_day(text, day):
+    assert str(stated_day(text)) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("03/04/2026", "month first"), ("Monday", "no day"), ("2026-13-40", "no day")],
+)
+def test_a_day_is_never_guessed(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        stated_day(text)
+
+
+@pytest.mark.parametrize("swallows", [0, 1, 3, 20, 600])
+@pytest.mark.parametrize("bound", [0.01, 0.3, 1.0])
+def test_a_positive_count_is_the_first_that_chance_rarely_reaches(swallows, bound):
+    least = least_positive(swallows, bound)
+    assert binom.sf(least - 1, swallows, bound) < 0.05 <= binom.sf(least - 2, swallows, bound)
+
+
+def test_the_table_by_day():
+    rows = by_day(
+        [
+            heard("2026-02-27 a.wav", "capsule", "capsule"),
+            heard("2026-02-27 b.wav", "capsule"),
+            Result(("2026-03-01.wav",), "flat", {"swallows": None}),
+            heard("x.wav", "capsule", "uncertain", *["water"] * 18, day="2026-03-02"),
+            heard("2026-03-03.wav"),
+            heard("memo.wav", "capsule"),
+        ],
+        DECISION,
+    )
+    keys = ("day", "recordings", "refused", "swallows", "like_label", "false_expected", "reading")
+    assert [tuple(row[key] for key in keys) for row in rows[:-1]] == [
+        ("2026-02-27", 2, 0, 3, 3, 0.3, "positive"),  # 0.3³ = 0.027
+        ("2026-02-28", 0, 0, None, None, None, "no data"),
+        ("2026-03-01", 0, 1, None, None, None, "no data"),
+        ("2026-03-02", 1, 0, 20, 1, 2.0, "not above chance"),
+        ("2026-03-03", 1, 0, 0, 0, 0.0, "not above chance"),
+    ]
+    assert rows[-1]["reading"].startswith("left out: memo.wav: its name holds no date")
+
+
+def test_a_recording_past_midnight_counts_on_both_days():
+    rows = by_day([heard("20260314_235800.wav", "water", "water", "capsule")], DECISION)
+    assert [(row["swallows"], row["like_label"]) for row in rows] == [(2, 0), (1, 1)]
+
+
+def test_recordings_without_dates_or_of_several_people_are_refused():
+    with pytest.raises(Refusal, match="YYYY-MM-DD"):
+        by_day([heard("memo.wav")], DECISION)
+    with pytest.raises(Refusal, match="one person"):
+        by_day([heard("2026-01-01.wav", subject=each) for each in "ab"], DECISION)
+
+
+def test_the_counted_label_is_the_capsule_or_else_each():
+    assert counted_labels(["no capsule", "Small Pill", "water"]) == ["Small Pill"]
+    assert counted_labels(["thick", "thin"]) == ["thick", "thin"]
+
+
+def test_close_and_distant_swallows_are_uncertain():
+    first = np.array([0.9, 0.45, 0.5, 0.9])
+    scores = {"a": first, "b": 1 - first, "distance": np.array([2, 1, 1, 2.1])}
+    assert Rule.of(DECISION).apply(scores).index.tolist() == [0, 1, -1, -1]
+    assert Rule(("a", "b")).apply(scores).index.tolist() == [0, 1, 0, 0]
+
+
+def test_drift_is_the_change_of_the_geometric_mean():
+    stored = DRIFT(ratio=16, log_sd=0.1, swallows=2)  # three standard errors are 0.3
+    assert drift(np.array([12.0, 48]), stored) == {
+        "high_to_low_ratio": 24,
+        "drift": 0.5,
+        "drifted": True,
+    }
+    assert drift(np.array([20.0, 20]), stored)["drifted"] is False
+    assert drift(np.array([]), stored)["drift"] is None
