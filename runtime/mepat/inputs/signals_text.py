@@ -17,9 +17,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mepat.inputs import tables
+from mepat.inputs import limits, tables
 from mepat.inputs.signals_columns import Channel, sensor_column, time_column, timed
-from mepat.inputs.signals_timing import MOST_SAMPLES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -240,8 +239,8 @@ def _samples(
             "a number. Correct it, or leave the cell empty for no data",
         )
         values.frombytes(numbers.filter(keep).to_numpy().tobytes())
-        if len(values) > MOST_SAMPLES:
-            raise ValueError(f"over the limit of {MOST_SAMPLES:,} samples. Split it")
+        if len(values) > limits.SIGNAL_SAMPLES:
+            raise ValueError(f"over the limit of {limits.SIGNAL_SAMPLES:,} samples. Split it")
     if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
         del stamps[-1], values[-1]  # the logger stopped in the middle of a line
     return np.frombuffer(values), np.frombuffer(stamps)

@@ -12,7 +12,6 @@ from mepat.inputs import limits
 from mepat.inputs.signals_columns import Channel
 
 GAP_SECONDS = 0.3  # shorter holes are bridged by a straight line; a chew takes longer
-MOST_SAMPLES = limits.SIGNAL_BYTES // 16
 _BLOCK = 1 << 20
 
 
@@ -27,9 +26,9 @@ def check_size(seconds: float, rate: float) -> None:
             f"it spans {seconds / 86400:,.1f} days, over the limit of "
             f"{limits.SIGNAL_SECONDS // 86400}. Split it, or check the unit of its time column"
         )
-    if seconds * rate > MOST_SAMPLES:
+    if seconds * rate > limits.SIGNAL_SAMPLES:
         raise ValueError(
-            f"{seconds * rate:,.0f} samples are over the limit of {MOST_SAMPLES:,}. "
+            f"{seconds * rate:,.0f} samples are over the limit of {limits.SIGNAL_SAMPLES:,}. "
             "Split it, or save it at a lower rate"
         )
 
@@ -157,15 +156,23 @@ def bridge(values: np.ndarray, rate: int) -> None:
         values[missing] = np.interp(missing, known, values[known])
 
 
-def resample(values: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
+def resample(
+    values: np.ndarray, rate: int, new_rate: int, stretches: np.ndarray | None = None
+) -> np.ndarray:
     """`values` at `new_rate`, with the first sample's time kept and NaN where there was no data.
 
-    Each stretch between gaps goes by itself, its end values held, through a polyphase filter:
-    a sinc cut at half the lower rate, 10 zero crossings a side, under a Kaiser window (β = 8).
-    Each phase is scaled to sum to 1, so that an offset or a drift leaves no false rhythm.
+    Each of `stretches` (by default, the runs between gaps) goes by itself, its end values held,
+    through a polyphase filter: a sinc cut at half the lower rate, 10 zero crossings a side, under
+    a Kaiser window (β = 8). Each phase sums to 1, so that an offset leaves no false rhythm.
     """
+    stretches = runs(np.isfinite(values)) if stretches is None else stretches
     if rate == new_rate:
-        return values
+        if stretches.tolist() == [[0, len(values)]]:
+            return values
+        result = np.full(len(values), np.nan)
+        for first, last in stretches:
+            result[first:last] = values[first:last]
+        return result
     from scipy.signal import resample_poly
 
     common = math.gcd(rate, new_rate)
@@ -175,7 +182,7 @@ def resample(values: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
     for phase in range(up):
         taps[phase::up] /= up * taps[phase::up].sum()
     result = np.full(-(-len(values) * up // down), np.nan)
-    for first, last in runs(np.isfinite(values)):
+    for first, last in stretches:
         stretch, lead = values[first:last], first % down
         if lead:  # start on a sample that both rates share
             stretch = np.pad(stretch, (lead, 0), mode="edge")

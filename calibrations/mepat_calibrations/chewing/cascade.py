@@ -1,0 +1,186 @@
+"""The default method: after the activity test, a model of edges and a model of character.
+
+A study seldom holds hours of talking, walking or an idle sensor, or anyone who chews slowly.
+Generated examples of these join every training set; they are never scored.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from mepat.chewing import rhythm
+from mepat.chewing.bouts import covered
+from mepat.chewing.chews import chew_times
+from mepat.chewing.recording import Recording, record_of
+from mepat.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, EPISODES, RESAMPLE, RHYTHM, USABLE
+from mepat.inputs.signals import Signal
+from mepat_calibrations import networks
+from mepat_calibrations.chewing import generate, scoring, synthesis
+from mepat_calibrations.chewing.labelled import Labelled, Model
+from mepat_calibrations.export import Tensor, stage
+from mepat_protocol.bundle import Classifier, Recipe, Stage
+
+RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()), rhythm.NAMES)
+
+PIECES, EDGE_C = 5, 0.03  # of each feature's curve, and the inverse of their penalty
+HIDDEN, NETWORKS, EPOCHS, DECAY = 12, 2, 120, 2.0
+MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
+GENERATED_EDGES, GENERATED_CHARACTER = 3000, 16_000  # frames
+CLEAR = 3.0  # seconds from any bout at which a frame's character is surely not chewing
+THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7)
+LONGEST_REACH = 0.4
+
+Rows = tuple[np.ndarray, np.ndarray]  # features, and whether each row is chewing
+
+
+@dataclass(frozen=True)
+class Examples:
+    edges: Rows
+    character: Rows
+
+
+def generated_examples(seed: int) -> Examples:
+    rng = np.random.default_rng([seed, 1])  # not the stream of a demo's study
+    meals, others = [], []
+    for index in range(60):
+        chewer = synthesis.draw_chewer(rng, slow=index % 3 == 0)
+        meals.append(_labelled(generate.visit(rng, chewer, [("rest", 10), ("meal", 80)])))
+        activities = rng.permutation(["talking", "walking", "rest"])
+        others.append(_labelled(generate.visit(rng, chewer, [(each, 40) for each in activities])))
+        others.append(_labelled(generate.idle(rng, 60)))
+        if index % 3 == 1:
+            others.append(_labelled(generate.visit(rng, chewer, [("gum", 60)])))
+    return Examples(
+        _sampled([_edge_rows(each) for each in meals], GENERATED_EDGES, rng),
+        _sampled([_character_rows(each) for each in meals + others], GENERATED_CHARACTER, rng),
+    )
+
+
+def _labelled(visit: generate.Visit) -> Labelled:
+    recording = Recording.of(record_of(Signal(visit.values, synthesis.RATE)), RECIPE)
+    return Labelled.of(recording, visit.bouts, visit.chews)
+
+
+def _edge_rows(each: Labelled) -> Rows:
+    """Frames in and near bouts. What lies far from any is for the other model to reject."""
+    near = covered(each.bouts, each.spans + np.array([-10, 10]) * CLEAR) > 0
+    return each.columns(rhythm.EDGES)[near], each.targets[near]
+
+
+def _character_rows(each: Labelled) -> Rows:
+    """Frames in bouts, and frames clear of them."""
+    sure = each.targets | (covered(each.bouts, each.spans + np.array([-1, 1]) * CLEAR) == 0)
+    return each.columns(rhythm.CHARACTER)[sure], each.targets[sure]
+
+
+def _together(parts: Sequence[Rows]) -> Rows:
+    return np.vstack([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+
+def _sampled(parts: Sequence[Rows], most: int, rng: np.random.Generator) -> Rows:
+    features, targets = _together(parts)
+    rows = np.sort(rng.permutation(len(targets))[:most])
+    return features[rows], targets[rows]
+
+
+def fit(recordings: Sequence[Labelled], generated: Examples, seed: int) -> Model:
+    """Both stages, the threshold and the counter's reach, from `recordings` alone."""
+    rng = np.random.default_rng(seed)
+    edges = _sampled([_edge_rows(each) for each in recordings], MOST_ROWS, rng)
+    character = _sampled([_character_rows(each) for each in recordings], MOST_ROWS, rng)
+    stages = (
+        _character_stage(*_together([character, generated.character]), rng),
+        _edge_stage(*_together([edges, generated.edges])),
+    )
+    with_bouts = [each for each in recordings if len(each.bouts)]
+    tuning = [with_bouts[index] for index in rng.permutation(len(with_bouts))[:MOST_TUNING]]
+    return _tuned(stages, tuning)
+
+
+def _edge_stage(features: np.ndarray, targets: np.ndarray) -> Stage:
+    """Logistic regression on a piecewise linear curve of each feature, flat past its outer knots.
+
+    No single feature can then outvote the rest, however unusual a new person makes it.
+    """
+    features = features.astype(float)
+    knots = np.quantile(features, np.linspace(0.02, 0.98, PIECES + 1), axis=0)
+    lows, widths = knots[:-1], np.diff(knots, axis=0) + 1e-3
+    pieces = np.hstack(
+        [np.clip((features - low) / width, 0, 1) for low, width in zip(lows, widths, strict=True)]
+    )
+    fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky").fit(pieces, targets)
+    slopes = fitted.coef_.reshape(PIECES, -1) / widths
+
+    def formula(inputs: Tensor) -> Tensor:
+        terms = [
+            inputs.clip(low, low + width) @ slope
+            for low, width, slope in zip(lows, widths, slopes, strict=True)
+        ]
+        constant = fitted.intercept_[0] - (lows * slopes).sum()
+        return (sum(terms[1:], terms[0]) + constant).apply("Sigmoid")
+
+    return stage("edges", rhythm.EDGES, ["edges"], formula)
+
+
+def _character_stage(features: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> Stage:
+    """The mean logit of a few small perceptrons, on features held within their usual range."""
+    low, high = np.quantile(features.astype(float), [0.002, 0.998], axis=0)
+    held = np.clip(features, low, high)
+    mean, scale = held.mean(0), held.std(0) + 1e-6
+    stack = np.broadcast_to((held - mean) / scale, (NETWORKS, *held.shape))
+    trained = networks.train(
+        stack, np.tile(targets, (NETWORKS, 1)), HIDDEN, rng, epochs=EPOCHS, decay=DECAY
+    )
+
+    def formula(inputs: Tensor) -> Tensor:
+        scaled = (inputs.clip(low, high) - mean) / scale
+        logits = [trained.formula(index, scaled) for index in range(NETWORKS)]
+        return (sum(logits[1:], logits[0]) / NETWORKS).apply("Sigmoid")
+
+    return stage("character", rhythm.CHARACTER, ["character"], formula)
+
+
+def _tuned(stages: tuple[Stage, ...], recordings: Sequence[Labelled]) -> Model:
+    """The threshold of the best balanced accuracy, then the reach at which counts have no bias."""
+    scores = [each.scores(Classifier(stages, BOUTS())) for each in recordings]
+
+    def bouts_at(threshold: float) -> list[np.ndarray]:
+        decision = BOUTS(threshold=threshold)
+        return [
+            each.recording.bouts(own, decision)
+            for each, own in zip(recordings, scores, strict=True)
+        ]
+
+    def accuracy(threshold: float) -> float:
+        counts = [
+            scoring.epoch_counts(each, found, scoring.FINE, offset)
+            for each, found in zip(recordings, bouts_at(threshold), strict=True)
+            for offset in range(scoring.FINE)
+        ]
+        return float(np.nanmean(scoring.recalls(np.sum(counts, 0))))
+
+    threshold = max(THRESHOLDS, key=accuracy)
+    found = bouts_at(threshold)
+    true = np.array([_reference_count(each) for each in recordings])
+    bias = [
+        np.median(
+            [_count(each, own, reach) for each, own in zip(recordings, found, strict=True)] / true
+        )
+        - 1
+        for reach in (0, LONGEST_REACH)
+    ]
+    reach = round(float(np.interp(0, bias, [0, LONGEST_REACH])), 2)
+    return Model(Classifier(stages, BOUTS(threshold=threshold)), CHEWS(reach=reach))
+
+
+def _count(each: Labelled, bouts: np.ndarray, reach: float) -> int:
+    recording = each.recording
+    return sum(map(len, chew_times(recording.values, recording.rate, bouts, CHEWS(reach=reach))))
+
+
+def _reference_count(each: Labelled) -> float:
+    """The coded chews; where nobody counted, the counter's in the coded bouts."""
+    coded = float(scoring.true_chews(each).sum())
+    return max(coded if np.isfinite(coded) else _count(each, each.bouts, 0), 1)

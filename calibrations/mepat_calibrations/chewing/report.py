@@ -1,0 +1,85 @@
+"""The chewing test's own sections of a calibration report."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mepat.chewing.epochs import description
+from mepat.reports.page import Section, Table
+from mepat.reports.plots import BLUE, GREY, new_figure, picture
+from mepat_calibrations.chewing import scoring
+from mepat_calibrations.chewing.paper import Search
+from mepat_calibrations.chewing.scoring import Scored
+
+FIGURES = (
+    "Balanced accuracy, F1, sensitivity and specificity are of all 5 s epochs, pooled; an epoch "
+    "is chewing if bouts cover half of it. The count's error and bias are means over recordings. "
+    "The edge error is the median time from a coded start or end to the nearest found one. The "
+    "paper's accuracy is (precision + recall) / 2 on pooled 30 s epochs: it ignores the epochs "
+    "rightly called not chewing, so it is high for any answer where most epochs are chewing."
+)
+
+
+def held_out(names: Sequence[tuple[str, str]], answers: Sequence[Scored]) -> Section:
+    """`names` holds each recording's subject and file."""
+    rows = [
+        (
+            *name,
+            each.seconds / 60,
+            *scoring.recalls(each.fine)[::-1],
+            each.true_chews,
+            each.chews,
+            100 * each.count_error,
+        )
+        for name, each in zip(names, answers, strict=True)
+    ]
+    header = (
+        "subject",
+        "recording",
+        "minutes",
+        "sensitivity",
+        "specificity",
+        "coded chews",
+        "counted",
+        "error, %",
+    )
+    counts = np.array([(each.true_chews, each.chews) for each in answers])
+    counts = counts[np.isfinite(counts[:, 0])]
+    pictures = []
+    if counts.any():
+        figure, axis = new_figure(size=(4.8, 4.4))
+        axis.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+        axis.plot(*counts.T, "o", color=BLUE)
+        most = 1.08 * counts.max()
+        axis.set(xlim=(0, most), ylim=(0, most), xlabel="chews coded", ylabel="chews counted")
+        pictures.append(
+            picture(figure, "Each recording, counted by a model that never saw its person.")
+        )
+    return Section("Each recording, held out", [FIGURES], [Table(header, rows)], pictures)
+
+
+def selection(search: Search) -> Section:
+    text = (
+        f"Forward selection on everyone, then C = {search.penalty:g}. These accuracies are "
+        "optimistic: the features were chosen on the folds that they are measured on. The "
+        "performance above repeats the whole search without each person."
+    )
+    rows = [
+        (number, description(number), accuracy)
+        for number, accuracy in zip(search.numbers, search.path, strict=True)
+    ]
+    return Section(
+        "Selected features", [text], [Table(("number", "feature", "optimistic accuracy"), rows)]
+    )
+
+
+def comparison(searches: Mapping[tuple[int, int], Search]) -> Section:
+    text = (
+        "(precision + recall) / 2 as the paper reports it, with features and C chosen on the "
+        "same folds. Every figure here is optimistic, and none is the bundle's performance."
+    )
+    rows = [
+        (*setting, each.numbers, each.penalty, each.accuracy) for setting, each in searches.items()
+    ]
+    header = ("epoch, s", "lag", "features", "C", "optimistic accuracy")
+    return Section("Other epochs and lags (optimistic)", [text], [Table(header, rows)])

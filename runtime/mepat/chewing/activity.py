@@ -1,0 +1,25 @@
+"""The cascade's cheap first test: is the jaw moving at all?"""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
+
+from mepat.chewing.smoothing import frame_products, smooth
+from mepat_protocol.bundle import Step
+
+
+def active_frames(values: np.ndarray, rate: int, frame: int, step: Step) -> np.ndarray:
+    """For each frame of a stretch with no gap, whether the classifier has to look at it.
+
+    With p the power in the chewing band and h the power above it, both smoothed, a frame is
+    active where p > ratio · min(the least p nearby, h / 2), and `margin` seconds around that.
+    White noise has p ≈ h / 2, so noise fails both clauses at any gain; a bout stands out from
+    the pauses near it, and chewing with no pause stands out from the noise above its band.
+    """
+    frames_a_second = rate / frame
+    fine, coarse = (smooth(values, sigma * rate) for sigma in step.numbers("band"))
+    wave, above = fine - coarse, values - fine
+    sigma = step.number("window") * frames_a_second
+    power, hiss = (smooth(frame_products(each, each, frame), sigma) for each in (wave, above))
+    floor = minimum_filter1d(power, 2 * round(step.number("nearby") * frames_a_second) + 1)
+    active = power > step.number("ratio") * np.minimum(floor, hiss / 2)
+    return maximum_filter1d(active, 2 * round(step.number("margin") * frames_a_second) + 1)

@@ -1,0 +1,146 @@
+"""The chewing test as the engine sees it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mepat.cases import ALWAYS, Case, Column
+from mepat.chewing import episodes, epochs, rhythm
+from mepat.chewing.recording import Recording, record_of
+from mepat.chewing.vocabulary import CHEWS, EPISODES, RESAMPLE, USABLE, VOCABULARY
+from mepat.inputs import signals
+from mepat.inputs.annotations import Annotations, read_annotations
+from mepat.pipeline import Pipeline, Values
+from mepat.results import Result
+from mepat_protocol.bundle import Bundle, Recipe
+from mepat_protocol.errors import Refusal
+
+Arrays = Mapping[str, np.ndarray]
+
+COUNTING = Recipe((USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())  # needs no bundle
+# By decision: the steps that find its units and their features, and the scores that it reads.
+METHODS = {
+    "bouts": ({"activity", "rhythm"}, {"edges", "character"}),
+    "margin": ({"epochs"}, {"margin"}),
+}
+TOTALS = (
+    *("chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds"),
+    *("recorded_seconds", "no_data_seconds"),
+)
+
+
+def annotations_of(case: Case) -> Annotations:
+    """A label with no text, as Audacity makes them, is a bout unless the study says otherwise."""
+    labels = {"": "chew", **case.get("labels", {})}
+    return read_annotations(case["annotations"], labels, case["recording"])
+
+
+class ChewingPipeline(Pipeline[Recording]):
+    name = "chewing"
+    columns = (
+        Column("recording", "file", ALWAYS, unique=True),
+        Column("annotations", "file", ("measure", "calibrate"), unique=True),
+        Column("column", "text"),
+        Column("rate", "number", low=0.001, high=1e6),
+    )
+    options = ("labels",)
+    suffixes = frozenset(signals.SUFFIXES)
+    vocabulary = VOCABULARY
+    result_keys = (*TOTALS, "started", "bouts", "episodes", "no_data", "days")
+    side_file_kinds = ("pictures", "labels")
+
+    def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
+        if "epochs" in recipe:
+            return dict.fromkeys(epochs.feature_names(recipe["epochs"].integer("lag")), "epochs")
+        return dict.fromkeys(rhythm.NAMES, "rhythm")
+
+    def misfits(self, bundle: Bundle) -> Iterator[str]:
+        recipe, decision = bundle.recipe, bundle.classifier.decision.name
+        own, scores = METHODS[decision]
+        needed = own | {step.name for step in COUNTING.steps}
+        if {step.name for step in recipe.steps} != needed:
+            yield f"the decision '{decision}' takes exactly the steps {', '.join(sorted(needed))}."
+        elif "epochs" in recipe and recipe["usable"].number("shortest") < recipe["epochs"].number(
+            "seconds"
+        ):
+            yield "the shortest usable stretch must hold a whole epoch."
+        for name in sorted(scores - set(bundle.classifier.outputs)):
+            yield f"no stage gives the score '{name}', which the decision '{decision}' reads."
+        if recipe.detector:
+            yield "a chewing bundle embeds no detector."
+
+    def read(self, case: Case, recipe: Recipe) -> Arrays:
+        path: Path = case["recording"]
+        return record_of(
+            signals.read_signal(path, column=case.get("column"), rate=case.get("rate"))
+        )
+
+    def units(self, record: Arrays, recipe: Recipe) -> Sequence[Recording]:
+        return [Recording.of(record, recipe)]
+
+    def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
+        return units.features()
+
+    def summarise(self, units: Recording, scores: Arrays, bundle: Bundle) -> Values:
+        return episodes.summary(units, units.bouts(scores, bundle.classifier.decision))
+
+    def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
+        coded = annotations_of(case)
+        if not len(coded.bouts):
+            raise Refusal(f"{case['annotations']}: it holds no chewing bout. Label them 'chewing'.")
+        recording = Recording.of(self.read(case, COUNTING), COUNTING)
+        values = episodes.summary(recording, recording.aligned(coded))
+        if not values["chewing_seconds"]:
+            raise Refusal("the recording has no data in any of the bouts. Check the sensor.")
+        features = {name: values.pop(name) for name in TOTALS} | {
+            "annotated_chews": coded.chews.sum()
+        }
+        return [(recording, {"features": features, **values})]
+
+    def describe(self, values: Values) -> str:
+        values = values | (values.get("features") or {})
+        line = "no chewing found"
+        if values["bouts"]:
+            line = (
+                f"{_counted(values['chews'], 'chew')} in {_counted(len(values['bouts']), 'bout')} "
+                f"and {_counted(len(values['episodes']), 'episode')}; "
+                f"{_duration(values['chewing_seconds'])} of chewing at "
+                f"{values['chewing_rate']:.2f} a second"
+            )
+        line += f", in {_duration(values['recorded_seconds'])} recorded"
+        if values["no_data"]:
+            causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
+            line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
+        return line
+
+    def side_files(
+        self, kind: str, case: Case, found: Sequence[tuple[Recording, Values | None]]
+    ) -> Mapping[str, bytes]:
+        [(recording, values)] = found
+        if values is None:
+            return {}
+        values = values | values.get("features", {})
+        if kind == "labels":
+            from mepat.chewing.labels import label_files
+
+            return label_files(case.stem, recording, values)
+        from mepat.chewing.timeline import timeline
+
+        return {f"{case.stem}.png": timeline(recording, values, case["recording"].name)}
+
+    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
+        return episodes.by_day(result.as_dict() for result in results)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+PIPELINE = ChewingPipeline()
