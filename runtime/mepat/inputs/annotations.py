@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -131,23 +132,27 @@ def read_annotations(
     return Annotations(bites, bouts, chews, swallows, clock, unknown)
 
 
+def _key(label: str) -> str:
+    return column_key(normalize("NFKC", label))
+
+
 def label_map(labels: Mapping[str, str]) -> dict[str, str]:
     """The usual labels and a study's own, without case or spacing, each with its kind."""
     names = dict(LABELS)
     for label, meaning in labels.items():
-        kind = LABELS.get(column_key(meaning), column_key(meaning))
+        kind = LABELS.get(_key(meaning), _key(meaning))
         if kind not in KINDS:
             raise Refusal(f"The label '{label}' is mapped to '{meaning}'. Use {', '.join(KINDS)}.")
-        names[column_key(label)] = kind
+        names[_key(label)] = kind
     return names
 
 
 def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
     """The kind by the label, by the label without its number, or by the tier; and that number."""
-    tier = names.get(column_key(event.tier)) if event.tier else None
+    tier = names.get(_key(event.tier)) if event.tier else None
     if tier == "ignore":
         return tier, ""
-    if (key := column_key(event.label)) in names and (key or not tier):
+    if (key := _key(event.label)) in names and (key or not tier):
         return names[key], ""
     word, count = event.label, ""
     if len(word) <= _LONGEST_COUNTED_LABEL:
@@ -155,7 +160,7 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
             count, word = match.groups()
         elif match := _COUNT_LAST.fullmatch(word):
             word, count = match.groups()
-    key = column_key(word).strip("_")
+    key = _key(word).strip("_")
     return (names.get(key) if key else None) or tier, count
 
 
@@ -166,7 +171,8 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
         raise ValueError(f"no label is bite, chew or swallow; it has {listed}. Map them {remedy}")
     meant = [name for name, kind in names.items() if kind != "ignore"]
     for label in unknown[:1000]:
-        if close := get_close_matches(column_key(label), meant, n=1, cutoff=0.85):
+        within = [word for word in re.findall(r"[^\W_]+", _key(label)) if word in meant]
+        if close := within or get_close_matches(_key(label), meant, n=1, cutoff=0.85):
             raise ValueError(f"is '{label}' meant as '{close[0]}'? Correct it, or map it {remedy}")
 
 

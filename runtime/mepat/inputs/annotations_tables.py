@@ -24,13 +24,15 @@ _ELAN_TIME = {
     "milliseconds": re.compile(r"\d+"),
     "frames": re.compile(r"\d+:\d\d:\d\d:\d\d"),
 }
+# Audacity's frequency lines, and comments; but not a spreadsheet's #N/A or #REF!
+_NO_EVENT = re.compile(r"\\$|#(?![A-Z/0]+[!?]?$|#+$)")
 _HEADER = "Put the header start,end,label above the columns, with times in seconds."
 
 Column = tuple[int, float]  # its index, and the seconds in one of its units
 
 
 def read_table(path: Path) -> list[Event]:
-    rows = [row for row in read_rows(path) if not row.cells[0].startswith(("#", "\\"))]
+    rows = [row for row in read_rows(path) if not _NO_EVENT.match(row.cells[0])]
     try:
         for index, row in enumerate(rows[:200]):
             columns = _named_columns(row)

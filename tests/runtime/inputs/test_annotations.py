@@ -196,6 +196,8 @@ def test_serial_numbers_are_not_counts(read):
         ("start,end,label,chews\n1,,chew,12\n", "has no end"),
         ("start,end,label\n1,9,chew\n2,9,chew\n", "overlap"),
         ("start,end,label\n1,2,bite\n3,4,swalow\n", "is 'swalow' meant as 'swallow'"),
+        ("start,end,label\n1,2,bite\n3,4,bite (pasta)\n", "meant as 'bite'"),
+        ("# coded twice\nstart,end,label\n#N/A,2,bite\n", "'#N/A' is not a time"),
         ("start,end,label\n1,2,b\n", "no label is bite, chew or swallow; it has 'b'"),
         ("start,label\n1,bite\n2024-03-01 12:00:00Z,bite\n", "different clocks"),
         ("Time,Subject,Behavior,Status\n1,A,chew,START\n", "no STOP"),

@@ -1,0 +1,239 @@
+"""Calibrating, evaluating and demonstrating the meal test."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import mepat
+from mepat.chewing import recording
+from mepat.engine import judge
+from mepat.inputs.signals import Signal
+from mepat.meal.meals import COUNTS, events_step
+from mepat.meal.pipeline import PIPELINE
+from mepat.meal.records import record_of
+from mepat.meal.sensor import SENSOR
+from mepat.meal.vocabulary import AMOUNTS, ENDINGS, FEATURES, SIGNAL, TARGETS
+from mepat.models import by_name, score
+from mepat.reports.page import Section
+from mepat_calibrations.calibration import Calibration, Demo, Findings
+from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
+from mepat_calibrations.figures import share
+from mepat_calibrations.folds import by_person
+from mepat_calibrations.meal import validation
+from mepat_calibrations.meal.eaters import generate_meals
+from mepat_calibrations.meal.generate import jaw_signal, write_study
+from mepat_calibrations.meal.methods import MODELS, Weighed, fit_default, fit_paper, range_step
+from mepat_calibrations.meal.report import Models, target_section
+from mepat_calibrations.meal.study import (
+    Study,
+    check_amounts,
+    measure_study,
+    weighed,
+    weighed_episode,
+)
+from mepat_calibrations.meal.validation import Estimates, baselines, held_out
+from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Stage
+from mepat_protocol.errors import Refusal, WrongCall
+
+if TYPE_CHECKING:
+    from mepat.cases import Case
+    from mepat.pipeline import Record
+    from mepat_calibrations.work import Work
+
+FEWEST_PEOPLE = 3  # one held out, one held out within that, and one to fit on
+MOST_FOLDS = 30  # of the default method; the paper's always leaves one person out
+
+
+class MealCalibration(Calibration):
+    name = "meal"
+    options = ("detector",)
+    sheet_header = ("subject", "annotations", "recording", "mass", "energy")
+    food_or_sensor = {
+        "foods": "the foods and drinks that were served, and the utensils",
+        "sensor": "make and model of the jaw sensor, or none",
+        "placement": "where the sensor sits, or none",
+    }
+    procedure = (
+        "Serve a meal like those of the calibration, and film the face and throat.",
+        "If the bundle uses the jaw sensor, attach it below the ear and start it with the video.",
+        "Let the person eat as usual, until they have finished.",
+        "Code every bite, every chewing bout with its number of chews, and every swallow.",
+        "Save the annotations of each meal in a file of its own.",
+    )
+    input_options = {
+        "column": "the sensor's column, where recordings have several",
+        "rate": "samples a second, where recordings have no time",
+    }
+    promised = ("mass_mape", "energy_mape")
+    headline = {"mass_mape": "lower", "energy_mape": "lower"}
+
+    def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
+        check_amounts(cases)
+        detector = _detector(work)
+        study = measure_study(cases, detector, work)
+        estimates, stages, sections = [], [], []
+        for target in TARGETS:
+            if any(case.get(target) is not None for case in cases):
+                found, models = _validate(weighed(study.cases, study.columns, target), work)
+                estimates.append(found)
+                stages.append(models["full"][1].stage)
+                sections.append(target_section(work.method, models))
+        if study.notes:
+            sections.append(Section("Events left out", study.notes))
+        recipe = _recipe(stages, study, detector)
+        classifier = Classifier(
+            tuple(stages),
+            AMOUNTS(targets=[stage.name for stage in stages]),
+            range_step(study.columns, recipe.features),
+        )
+        counts = _counts(study.cases, cases) | {"candidate_features": len(study.columns)}
+        scheme = _scheme(work.method, counts["people"], detector)
+        performance = validation.performance(estimates, work.method, scheme, counts, work.seed)
+        performance = _with_answered(performance, _admitted(study, recipe.features), len(cases))
+        return Findings(recipe, classifier, performance, [_self_test(recipe, stages)], sections)
+
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+        check_amounts(cases)
+        kept, judged = zip(*work.each_case(_judged, cases, bundle), strict=True)
+        columns = {name: np.concatenate([each[name] for each in judged]) for name in judged[0]}
+        estimates = []
+        for target in bundle.classifier.decision.texts("targets"):
+            meals = weighed(kept, columns, target)
+            if len(meals.actual):
+                scores = np.column_stack([meals.columns[target + ending] for ending in ENDINGS])
+                rivals = baselines(meals, validation.evaluation_folds(meals))
+                estimates.append(Estimates(meals, scores, rivals))
+        if not estimates:
+            wanted = " or ".join(bundle.classifier.decision.texts("targets"))
+            raise Refusal(f"The bundle estimates {wanted}. Add that column to the sheet.")
+        scheme = "The bundle as it is; the baselines are fitted with one person left out."
+        found = validation.performance(estimates, bundle.method, scheme, _counts(kept, cases), 0)
+        return _with_answered(found, len(kept), len(cases))
+
+    def generate(self, folder: Path, seed: int) -> Demo:
+        *meals, new = generate_meals(seed, people=29)[:-3]
+        write_study(folder / "patient", [new], seed + 1)
+        stem = folder / "patient" / "meals" / "meal001"
+        return Demo(
+            write_study(folder, meals, seed),
+            [stem.with_suffix(".wav")],
+            run_options={"annotations": stem.with_suffix(".csv")},
+        )
+
+
+def _detector(work: Work) -> Bundle | None:
+    if "detector" not in work.options:
+        return None
+    detector = mepat.load(work.options["detector"]).bundle
+    if detector.test != "chewing":
+        raise WrongCall(f"--detector takes a chewing bundle, and this is a {detector.test} bundle.")
+    return detector
+
+
+def _validate(meals: Weighed, work: Work) -> tuple[Estimates, Models]:
+    """The method's models for one target, and its baselines, on the same folds."""
+    people = len(set(meals.people.tolist()))
+    if people < FEWEST_PEOPLE:
+        raise Refusal(
+            "\n".join(
+                [
+                    f"Only {people} of the people have a usable meal with its {meals.target}. "
+                    f"Validation takes {FEWEST_PEOPLE}, and a proof at least 5: add people.",
+                    *work.refused,
+                ]
+            )
+        )
+    paper = work.method == "paper"
+    folds = by_person(meals.people, None if paper else MOST_FOLDS, work.seed)
+    method = fit_paper if paper else fit_default
+    parts = {name: meals.only(names) for name, names in MODELS.items()} if paper else {}
+    parts = {"full": meals} | {name: part for name, part in parts.items() if part.names}
+    scores = {name: held_out(method, part, folds, work) for name, part in parts.items()}
+    rivals = baselines(meals, folds)
+    rivals |= {f"{name}_model": each[:, 0] for name, each in scores.items() if name != "full"}
+    if not paper:
+        rivals["paper"] = held_out(fit_paper, meals, folds, work)[:, 0]
+    models = {name: (part, method(part), scores[name][:, 0]) for name, part in parts.items()}
+    return Estimates(meals, scores["full"], rivals), models
+
+
+def _recipe(stages: Sequence[Stage], study: Study, detector: Bundle | None) -> Recipe:
+    """The stages' features, and the count of each kind of event that they rest on."""
+    used = {name for stage in stages for name in stage.inputs}
+    events = events_step(used, study.coded)
+    used |= {count for kind, count in COUNTS.items() if events.text(kind) != "none"}
+    steps = (events, SIGNAL()) if used & set(SENSOR) else (events,)
+    return Recipe(steps, tuple(name for name in FEATURES if name in used), detector)
+
+
+def _admitted(study: Study, features: Sequence[str]) -> int:
+    """How many meals lie within the range that the other people's meals set."""
+    admitted = 0
+    for train, test in by_person([case["subject"] for case in study.cases]):
+        domain = range_step({name: study.columns[name][train] for name in features}, features)
+        rows = np.column_stack([study.columns[name][test] for name in features])
+        inside = (rows >= domain.numbers("low")) & (rows <= domain.numbers("high"))
+        admitted += int(inside.all(axis=1).sum())
+    return admitted
+
+
+def _with_answered(performance: Performance, answered: int, meals: int) -> Performance:
+    return replace(performance, figures={**performance.figures, "answered": share(answered, meals)})
+
+
+def _counts(kept: Sequence[Case], cases: Sequence[Case]) -> dict[str, int]:
+    people = len({case["subject"] for case in kept})
+    return {"people": people, "meals": len(kept), "meals_left_out": len(cases) - len(kept)}
+
+
+def _scheme(method: str, people: int, detector: Bundle | None) -> str:
+    one_out = method == "paper" or people <= MOST_FOLDS
+    return (
+        ("One person left out" if one_out else f"{MOST_FOLDS} folds by person")
+        + ", with features, coefficients and intervals chosen inside each fold. Errors are shares "
+        "of the actual amount; bias and limits of agreement are in g and kcal, estimate minus "
+        "actual. The proof is the weakest of those against the three constant baselines."
+        + (
+            " Fitted and validated on detected bouts. The detector is taken as it is: if it was "
+            "calibrated on these people too, the figures are optimistic."
+            if detector
+            else ""
+        )
+    )
+
+
+def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
+    """The smallest of a few generated meals that the bundle gives an answer for."""
+    for seed, size in enumerate((8, 8, 16, 32, 64, 64, 128)):
+        rng = np.random.default_rng(seed)
+        events = generate_meals(seed, people=1, meals=1, size=size)[0].events
+        signal = jaw_signal(rng, draw_chewer(rng), events)
+        if recipe.detector:
+            record = recording.record_of(Signal(signal, RATE))
+        else:
+            record = record_of(events, signal if SIGNAL.name in recipe else None, RATE)
+        with suppress(Refusal):
+            rows = [PIPELINE.features(meal, recipe) for meal in PIPELINE.units(record, recipe)]
+            scores = score(stages, by_name(recipe.features, np.vstack(rows)))
+            if all((scores[stage.name] > 0).all() for stage in stages):
+                return record
+    raise Refusal(
+        "The model, or its detector, answers for no generated meal, so the bundle can have no "
+        "self-test. Use the default method for both."
+    )
+
+
+def _judged(case: Case, bundle: Bundle) -> dict[str, np.ndarray]:
+    """The meal's features and scores under `bundle`."""
+    meals = PIPELINE.units(PIPELINE.read(case, bundle.recipe), bundle.recipe)
+    judgement = judge(bundle, weighed_episode(meals) if bundle.recipe.detector else meals[0])
+    return {**judgement.features, **judgement.scores}
+
+
+CALIBRATION = MealCalibration()

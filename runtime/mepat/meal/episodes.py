@@ -1,0 +1,98 @@
+"""No video: the eating episodes that a chewing bundle detects, as meals, and their sum by day."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mepat.cases import Case
+from mepat.engine import judge
+from mepat.inputs.annotations import Annotations
+from mepat.meal.meals import Meal
+from mepat.meal.vocabulary import TARGETS
+from mepat.pipeline import Values, pipeline_of
+from mepat_protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from mepat.pipeline import Record
+    from mepat.results import Result
+    from mepat_protocol.bundle import Bundle
+
+DRINKS = "drinks not observed"
+MOST_UNSEEN = 0.05  # the share of an episode that may have no data
+_NONE = np.empty((0, 2))
+
+
+def read_recording(case: Case, detector: Bundle) -> Record:
+    path = case.get("recording") or case.get("given")
+    if path is None:
+        raise Refusal("the detector needs the jaw sensor's recording. Add the column 'recording'.")
+    own = Case(case.inputs, {**case.values, "recording": path})
+    return pipeline_of(detector.test).read(own, detector.recipe)
+
+
+def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
+    """A meal for each episode. With none, one that is refused, and still tells the wear time."""
+    [recording] = pipeline_of(detector.test).units(record, detector.recipe)
+    found = judge(detector, recording).values
+    bouts, holes = _spans(found["bouts"]), _spans(found["no_data"])
+    chews = np.array([bout["chews"] for bout in found["bouts"]], float)
+    days = [day["day"] for day in found["days"] for _ in range(day["episodes"] or 0)]
+    wear = [{"day": day["day"], "wear_seconds": day["recorded_seconds"]} for day in found["days"]]
+    meals = []
+    for number, (episode, day) in enumerate(zip(found["episodes"], days, strict=True), 1):
+        start, end = episode["start"], episode["end"]
+        own = (bouts[:, 0] >= start) & (bouts[:, 1] <= end)
+        events = Annotations(_NONE, bouts[own], chews[own], _NONE).since(recording.start)
+        known = {"episode": number, "day": day, "start": start, "end": end}
+        known |= {"chews": episode["chews"], "note": DRINKS, "wear": wear if number == 1 else []}
+        unseen, problem = np.diff(holes.clip(start, end)).sum(), None
+        if unseen > MOST_UNSEEN * (end - start):
+            problem = f"the recording has no data for {unseen:.0f} s of it. Check the sensor."
+        meals.append(Meal(events, record["signal"], record["rate"].item(), known, problem))
+    nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
+    problem = "no eating episode was detected. If the person ate, check where the sensor sat."
+    return meals or [Meal(nothing, known={"wear": wear}, problem=problem)]
+
+
+def _spans(events: Sequence[Mapping[str, Any]]) -> np.ndarray:
+    return np.array([(event["start"], event["end"]) for event in events], float).reshape(-1, 2)
+
+
+def in_words(values: Mapping[str, Any]) -> str:
+    return f"episode {values['episode']}, {values['start']:.0f} to {values['end']:.0f} s"
+
+
+def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Values]:
+    """A subject's recordings of one date are added up; others stay apart.
+
+    The sum takes each episode's bias-corrected estimate. It is no daily intake: it lacks drinks,
+    refused and undetected episodes, and all that was eaten with the sensor off.
+    """
+    rows: dict[tuple[Any, ...], Values] = {}
+    sums = {f"{t}_for_sums": f"sum_over_detected_episodes_{TARGETS[t]}" for t in targets}
+
+    def row_of(result: Result, day: str | int | None) -> Values:
+        subject = result.values.get("subject")
+        blank = {"inputs": [], "subject": subject, "day": day, **dict.fromkeys(sums.values(), 0.0)}
+        blank |= {"episodes": 0, "refused": 0, "wear_seconds": 0.0, "note": DRINKS}
+        row = rows.setdefault(((isinstance(day, str) and subject) or result.inputs, day), blank)
+        row["inputs"] += [path for path in result.inputs if path not in row["inputs"]]
+        return row
+
+    for result in results:
+        if "wear" not in result.values:  # the whole recording was refused
+            row_of(result, None)["refused"] += 1
+        for day in result.values.get("wear", ()):
+            row_of(result, day["day"])["wear_seconds"] += day["wear_seconds"]
+        if "episode" in result.values:
+            row = row_of(result, result["day"])
+            row["refused" if result.reason else "episodes"] += 1
+            for score, name in sums.items():
+                row[name] = round(row[name] + (result[score] or 0), 2)
+    for row in rows.values():
+        if not row["episodes"] and (row["refused"] or not row["wear_seconds"]):
+            row.update(dict.fromkeys(sums.values()))
+    return list(rows.values())
