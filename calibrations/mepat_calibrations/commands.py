@@ -41,8 +41,10 @@ def method_options(
     ] = None,
     mask: Annotated[Path | None, Option(help="Gum: a folder of corrected outlines.")] = None,
     compare: Annotated[
-        bool, Option("--compare", help="Chewing, paper: also try the other epochs and lags.")
+        bool, Option("--compare", help="Chewing: add the paper's method, or its other settings.")
     ] = False,
+    epoch: Annotated[int | None, Option(help="Chewing, paper: epochs of 15, 30 or 60 s.")] = None,
+    lag: Annotated[int | None, Option(help="Chewing, paper: 0, 1 or 2 epochs a side.")] = None,
     subject: Annotated[str | None, Option(help="Swallow: calibrate for this person.")] = None,
     levels: Annotated[
         int | None, Option(help="Swallow, paper: choose among wavelet levels 1 to 4, or all 6.")

@@ -11,7 +11,7 @@ from mepat.cases import Case
 from mepat.gum import overlays, regions
 from mepat.gum.pipeline import PIPELINE
 from mepat.gum.reading import scan_names
-from mepat.gum.vocabulary import GRID
+from mepat.gum.vocabulary import GRID, MEAN_SHIFT
 from mepat.inputs.images import encode
 from mepat.models import by_name
 from mepat_calibrations.folds import Indices, person_codes
@@ -91,9 +91,12 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
         encode(overlays.overlay(scan, sides, THUMBNAIL_PIXELS), "JPEG", quality=75)
         for scan, sides in overlays.sides_by_scan([specimen])
     ]
+    # Twins are told by the default outline, which follows the edge more closely than the paper's.
+    plain = Recipe(tuple(step for step in recipe.steps if step.name != MEAN_SHIFT.name), ())
+    closest = PIPELINE.units(record, plain)[0] if MEAN_SHIFT.name in recipe else specimen
     return Measured(
         PIPELINE.features(specimen, recipe)[0],
-        radii(specimen.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
+        radii(closest.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
         round(25.4 * record["size_a"][0] / record["mm_a"][0]) if "mm_a" in record else None,
         min(regions.solidity(side.outline) for side in specimen.sides),
         overlays.doubts(specimen),

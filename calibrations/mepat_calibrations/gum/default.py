@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from mepat.gum import colour, shape, tint
 from mepat.gum.cascades import ESTIMATE
@@ -29,14 +30,15 @@ FLOORS: dict[str, float | None] = {
     **{f"Vp{c}": ((high - low) / 1000) ** 2 for c, (low, high) in colour.RANGES.items()},
     "CVOH": 1e-5,
     **dict.fromkeys(shape.NAMES, 0.01),
+    "concavity": 0.03,
 }
 FEATURES = tuple(FLOORS)
 SHAPE_WEIGHT = 2.0  # six features of shape would be drowned by sixty of colour
 LEAST_SPREAD = (0.03, 0.3)  # of a logarithm, and of an L*a*b* value: less is the scanner's noise
 FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 384
-KERNEL_LENGTH, KERNEL_WEIGHT = 2.0, 4.0
-PENALTIES = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 2.0
+PENALTIES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.2, 3.0)
 RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
 
 
@@ -75,10 +77,10 @@ class Space:
 
 
 def _kernel(points: Tensor, centres: NDArray[Any]) -> Tensor:
-    """exp(−distance / length) to each centre."""
+    """A Gaussian of the distance to each centre."""
     lengths = (points * points) @ np.ones(centres.shape[1])
     squared = points @ (-2 * centres.T) + (centres**2).sum(axis=1) + lengths
-    return (squared.apply("Max", 0).apply("Sqrt") / -KERNEL_LENGTH).apply("Exp")
+    return (squared / (-2 * KERNEL_LENGTH**2)).apply("Exp")
 
 
 def _drawn_centres(points: NDArray[Any], training: Dataset, seed: int) -> NDArray[Any]:
@@ -125,9 +127,9 @@ def fit_default(training: Dataset, seed: int) -> Classifier:
     classes, space = training.classes, Space.fit(training)
     points = _values(space.formula, len(FEATURES), training)
     centres = _drawn_centres(points, training, seed)
-    among = np.linalg.norm(centres[:, None] - centres, axis=2)
-    strengths, axes = np.linalg.eigh(np.exp(-among / KERNEL_LENGTH))
-    whitening = axes * np.sqrt(KERNEL_WEIGHT / strengths)
+    among = cdist(centres, centres, "sqeuclidean")
+    strengths, axes = np.linalg.eigh(np.exp(among / (-2 * KERNEL_LENGTH**2)))
+    whitening = axes * np.sqrt(KERNEL_WEIGHT / (strengths + 1e-6))
     near = _values(lambda x: _kernel(space.formula(x), centres), len(centres), training)
     level = 10.0  # a large constant column leaves the intercept all but unpenalised
     design = np.column_stack([np.full(len(points), level), points, near @ whitening])

@@ -17,8 +17,10 @@ from mepat.outputs.tables import write_table
 Colour = tuple[int, int, int]
 
 CELLS = 224  # across the square of gum that is folded
-STRETCH = 0.2  # the logarithm of how much one stroke stretches
-BLEED = 0.075  # the share of the contrast that one stroke smears below what a scan can show
+SHEARS = ((3.0, 0.3), (8.0, 0.13), (23.0, 0.025))  # waves of a stroke: radians per unit, height
+FOLDING = 0.3
+SMEAR = 0.05  # cells of blur that one stroke adds
+BLEED = 0.035  # the share of the contrast that one stroke mixes below what a scan can show
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,22 @@ def _noise(rng: np.random.Generator, cells: int, shape: tuple[int, ...]) -> NDAr
 
 
 def mixture(strokes: float, rng: np.random.Generator) -> NDArray[Any]:
-    """The share of the first colour over a square, after that many strokes of a typical chewer."""
+    """The share of the first colour over a square, after that many strokes of a typical chewer.
+
+    Each point is traced back through the strokes to the strip that it came from.
+    """
     y, x = np.mgrid[-1 : 1 : CELLS * 1j, -1 : 1 : CELLS * 1j].astype(np.float32)
-    dye = np.clip(40 * (y + 0.03 * _noise(rng, 4, y.shape)), -1, 1)
     for done in range(math.ceil(strokes)):
         effort, turn = min(strokes - done, 1), rng.uniform(0, 2 * math.pi)
         along = x * math.cos(turn) + y * math.sin(turn)
         across = y * math.cos(turn) - x * math.sin(turn)
-        # Each point is traced back: the teeth shear the gum, draw it out and fold the overhang in.
-        along = along / math.exp(STRETCH * effort) + effort * 0.035 * _noise(rng, 9, x.shape)
-        across = across * math.exp(STRETCH * effort) + effort * 0.22 * _noise(rng, 4, x.shape)
-        xs, ys = [(each + 1) * np.float32((CELLS - 1) / 2) for each in (along, across)]
-        dye = cv2.remap(dye, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
-        dye = np.clip(dye - dye.mean(), -1, 1)  # no gum is lost
+        for cusps, reach in SHEARS:  # the teeth drag the gum past itself, which stretches it
+            across += effort * reach * np.sin(cusps * along + rng.uniform(0, 2 * math.pi))
+        x = along * math.cos(turn) - across * math.sin(turn)
+        y = along * math.sin(turn) + across * math.cos(turn)
+    layers = 1 + FOLDING * strokes  # each fold lays the two strips over each other again
+    dye = np.clip(25 / layers * np.sin(np.pi * layers * y) + 0.6 * _noise(rng, 5, y.shape), -1, 1)
+    dye = cv2.GaussianBlur(dye, (0, 0), 0.8 + SMEAR * strokes)
     return (1 + dye * math.exp(-BLEED * strokes)) / 2
 
 

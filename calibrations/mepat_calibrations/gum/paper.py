@@ -116,5 +116,5 @@ def gate_failure(winners: list[Winner], gate: float) -> list[str]:
         return []
     best = ", ".join(f"{each.mcc:.2f} at {each.strokes:g} strokes" for each in winners)
     return [
-        f"It fails the paper's gate, an MCC over {gate:g} in every class. Each class's best: {best}."
+        f"It fails the paper's gate of MCC over {gate:g} in every class. The best of each: {best}."
     ]

@@ -18,11 +18,12 @@ FOREIGN_TINT = 14.0  # a*b* distance from the line that the gum's mixtures lie o
 NARROWEST_LABEL_MM = 2.5
 
 
-def is_paper(shape: Mask) -> bool:
+def is_paper(hull: NDArray[Any]) -> bool:
     """Straight sides and sharp corners. Pressed gum is rounded, even if it was never chewed."""
-    hull = regions.hull(shape)
     corners = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, True), True)
-    return len(corners) <= 5 and cv2.contourArea(corners) >= 0.955 * cv2.contourArea(hull)
+    area, (width, height) = cv2.contourArea(hull), cv2.minAreaRect(hull)[1]
+    cut_by_frame = len(corners) <= 5 and cv2.contourArea(corners) >= 0.955 * area
+    return area >= 0.955 * width * height or cut_by_frame
 
 
 def is_thick(shape: Mask, pixel_mm: float) -> bool:

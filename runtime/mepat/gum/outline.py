@@ -20,12 +20,13 @@ LEAST_DARKER = 22.0  # L*; a wafer's shadow on a pale lid stays under this
 LEAST_LIGHTER = 10.0  # L*; and an unevenly lit lid under this
 SCATTER = 0.35  # film beside bright gum on a dark lid takes on up to this share of tint
 BLUR_MM = 0.8
-CRACK_MM = 0.6
+CRACK_MM = 0.4
 RIM_MM = 1.2
 HOLE_MM = 0.8  # the radius of the smallest hole that is kept open
 EDGE = 2 / 3
 CORE_MM2 = 12.0  # what must be left of a piece once its thin parts are gone
 CARD_MM2 = 600.0
+CARD_RIM_MM = 0.8
 MOST_PIECES = 200
 
 
@@ -72,11 +73,15 @@ def _gum_pieces(
     """Pieces of gum on `ground`: the whole page, or a card or sheet that lies on it."""
     mm = 1 / contrast.pixel_mm
     unlike, distance = _unlike_background(lab, ground, contrast)
-    solid = regions.filled(regions.closed((unlike > 1).view(np.uint8) & ground, CRACK_MM * mm))
+    solid = regions.closed((unlike > 1).view(np.uint8) & ground, CRACK_MM * mm)
+    for card in () if on_card else _cards(regions.filled(solid), mm):
+        solid &= ~card
+        inside = cv2.erode(card, regions.disc(CARD_RIM_MM * mm), borderValue=(0,))
+        yield from _gum_pieces(lab, inside, contrast, on_card=True) if inside.any() else ()
     # The edge lies where the contrast falls well below that of the gum beside it.
     blur = regions.disc(BLUR_MM * mm)
     solid &= cv2.erode(solid, blur) | (distance >= EDGE * cv2.dilate(distance, blur))
-    holes = regions.opened((unlike < 0.5).view(np.uint8) & solid, HOLE_MM * mm)
+    holes = regions.opened((unlike < 0.5).view(np.uint8) & regions.filled(solid), HOLE_MM * mm)
     holes = cv2.dilate(holes, regions.disc(RIM_MM * mm)) & (unlike <= 1)
     thinnest = regions.disc(contrast.thinnest_mm * mm / 2)
     cores = cv2.erode(solid, thinnest, borderValue=(0,))
@@ -84,15 +89,26 @@ def _gum_pieces(
         at = regions.window(core, len(thinnest))
         piece = regions.filled(cv2.dilate(core[at], thinnest))
         for part in clutter.split_at_necks(piece, contrast.pixel_mm):
-            if not clutter.is_paper(part):
-                gum = clutter.without_labels(part, lab[at], contrast.pixel_mm)
-                if clutter.is_thick(gum, contrast.pixel_mm) and (gum := gum & ~holes[at]).any():
-                    yield regions.placed(gum, at, lab.shape)
-            elif not on_card and cv2.countNonZero(part) > CARD_MM2 * mm**2:
-                card = cv2.fillConvexPoly(np.zeros_like(part), regions.hull(part), (1,))
-                card = (regions.depth(card) > RIM_MM * mm).view(np.uint8)
-                for gum in _gum_pieces(lab[at], card, contrast, on_card=True) if card.any() else ():
-                    yield regions.placed(gum, at, lab.shape)
+            if clutter.is_paper(regions.hull(part)):
+                continue
+            gum = clutter.without_labels(part, lab[at], contrast.pixel_mm)
+            if clutter.is_thick(gum, contrast.pixel_mm) and (gum := gum & ~holes[at]).any():
+                yield regions.placed(gum, at, lab.shape)
+
+
+def _cards(solid: Mask, mm: float) -> list[Mask]:
+    """Large things with straight sides: a backing card, or a scan turned on a wider canvas.
+
+    Gum as pale as the page can cut a card apart, so all that differs is first tried as one.
+    """
+    edges = regions.contours(solid)
+    for groups in ([np.concatenate(edges)] if edges else [], edges):
+        hulls = [cv2.convexHull(each) for each in groups]
+        hulls = [h for h in hulls if cv2.contourArea(h) > CARD_MM2 * mm**2 and clutter.is_paper(h)]
+        cards = [cv2.fillConvexPoly(np.zeros_like(solid), each, (1,)) for each in hulls]
+        if cards := [each for each in cards if solid[np.nonzero(regions.rim(each))].mean() > 0.75]:
+            return cards
+    return []
 
 
 def _unlike_background(

@@ -40,6 +40,12 @@ def contours(mask: Mask) -> list[NDArray[Any]]:
     return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
 
 
+def rim(mask: Mask) -> Mask:
+    """A band just inside the shape's jagged outermost pixels."""
+    inside = depth(mask)
+    return ((inside > 2) & (inside <= 4)).view(np.uint8)
+
+
 def filled(mask: Mask) -> Mask:
     return cv2.drawContours(np.zeros_like(mask), contours(mask), -1, (1,), cv2.FILLED)
 

@@ -11,6 +11,7 @@ from mepat.gum.regions import Mask
 from mepat.gum.specimens import Side
 
 NAMES = ("area_mm2", "inner_radius_mm", "elongation", "irregularity", "concavity", "squareness")
+SMOOTHING_MM = 2.0
 
 
 def shape_features(sides: Sequence[Side], pixel_mm: float) -> dict[str, float]:
@@ -20,20 +21,20 @@ def shape_features(sides: Sequence[Side], pixel_mm: float) -> dict[str, float]:
 
 
 def _shape(outline: Mask, pixel_mm: float) -> list[float]:
-    area = cv2.countNonZero(outline)
-    # A tear or hole comes of handling, not of chewing, so shape is judged with them mended.
-    whole = regions.filled(outline)
-    if len(regions.contours(whole)) > 1:
-        whole = regions.filled(regions.closed(np.pad(whole, 16), 3 / pixel_mm))
+    # Tears, holes and specks of glare do not come of chewing, so they are smoothed away first.
+    sigma = SMOOTHING_MM / pixel_mm
+    padded = np.pad(regions.filled(outline), round(2 * sigma)) * np.uint8(255)
+    smooth = (cv2.GaussianBlur(padded, (0, 0), sigma) > 127).view(np.uint8)
+    whole = smooth if cv2.countNonZero(smooth) > 9 else outline
     moments = cv2.moments(whole, binaryImage=True)
+    count = moments["m00"]
     inertia = [[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]]
-    minor, major = np.linalg.eigvalsh(inertia) / moments["m00"] + 1 / 12
-    box = math.prod(side + 1 for side in cv2.minAreaRect(regions.hull(whole))[1])
+    minor, major = np.linalg.eigvalsh(inertia) / count + 1 / 12
     return [
-        area * pixel_mm**2,
+        cv2.countNonZero(outline) * pixel_mm**2,
         float(regions.depth(whole).max()) * pixel_mm,
         math.sqrt(major / minor),
-        max(4 * math.pi * math.sqrt(major * minor) / moments["m00"] - 1, 0),  # 0 for an ellipse
+        max(4 * math.pi * math.sqrt(major * minor) / count - 1, 0),  # 0 for an ellipse
         1 - regions.solidity(whole),
-        moments["m00"] / box,
+        count / math.prod(side + 1 for side in cv2.minAreaRect(regions.hull(whole))[1]),
     ]

@@ -60,14 +60,16 @@ def with_interval(figure: Figure | None) -> str:
 
 
 def performance_section(performance: Performance, title: str = "Performance") -> Section:
-    counts = ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in performance.counts.items())
+    counts = "; ".join(f"{name.replace('_', ' ')}: {n}" for name, n in performance.counts.items())
     columns = {"this bundle": performance.figures, **performance.baselines}
     names = dict.fromkeys(name for figures in columns.values() for name in figures)
     table = Table(
         ["figure (95% CI)", *(name.replace("_", " ") for name in columns)],
         [[name, *(with_interval(each.get(name)) for each in columns.values())] for name in names],
     )
-    return Section(title, [performance.scheme, f"{counts}.", performance.proof.statement], [table])
+    return Section(
+        title, [performance.scheme, f"{counts.capitalize()}.", performance.proof.statement], [table]
+    )
 
 
 def confusion_section(performance: Performance) -> list[Section]:
