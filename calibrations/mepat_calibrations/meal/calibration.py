@@ -214,6 +214,7 @@ def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
         rng = np.random.default_rng(seed)
         events = generate_meals(seed, people=1, meals=1, size=size)[0].events
         signal = jaw_signal(rng, draw_chewer(rng), events)
+        record: Record
         if recipe.detector:
             record = recording.record_of(Signal(signal, RATE))
         else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import stdtrit
 
-from mepat.meal.microstructure import BITE, CHEW, SWALLOW
+from mepat.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW
 from mepat.meal.sensor import SENSOR
 from mepat.meal.vocabulary import ENDINGS, FEATURES, RANGE
 from mepat_calibrations.export import Tensor, stage
@@ -120,11 +120,13 @@ def range_step(columns: dict[str, np.ndarray], names: Sequence[str]) -> Step:
 
     Totals may be a quarter of the least to 2.5 times the most in the study, means and rates a
     fifth to 5 times. Spreads have long tails: an SD may be 0 to 10 times, a variance to 100.
+    Some people hardly pause.
     """
     low, high = [], []
     for name in names:
         spread = {"sd": (0, 10), "var": (0, 100)}.get(name.split("_")[0], (0.2, 5))
         least, most = (0.25, 2.5) if is_total(name) else spread
+        least *= name not in PAUSE
         low.append(float(f"{least * columns[name].min():.2g}"))
         high.append(float(f"{most * columns[name].max():.2g}"))
     return RANGE(features=names, low=low, high=high)

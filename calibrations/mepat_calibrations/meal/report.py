@@ -89,7 +89,7 @@ def _bland_altman(method: str, models: Models, unit: str) -> Picture:
         limits = agreement(method, meals, estimate)
         for line, colour in ((limits.bias, ORANGE), (limits.lower, GREY), (limits.upper, GREY)):
             axes.axhline(line.value, color=colour, linestyle="-" if colour == ORANGE else "--")
-            axes.axhspan(line.low, line.high, color=colour, alpha=0.18, linewidth=0)
+            axes.axhspan(*np.array([line.low, line.high]), color=colour, alpha=0.18, linewidth=0)
         axes.axhline(0, color="black", linewidth=0.5)
         axes.plot((estimate + meals.actual) / 2, estimate - meals.actual, "o", color=BLUE, ms=3.5)
         axes.set_title(f"{name} model")

@@ -76,7 +76,8 @@ def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Values]:
 
     def row_of(result: Result, day: str | int | None) -> Values:
         subject = result.values.get("subject")
-        blank = {"inputs": [], "subject": subject, "day": day, **dict.fromkeys(sums.values(), 0.0)}
+        blank: Values = {"inputs": [], "subject": subject, "day": day}
+        blank |= dict.fromkeys(sums.values(), 0.0)
         blank |= {"episodes": 0, "refused": 0, "wear_seconds": 0.0, "note": DRINKS}
         row = rows.setdefault(((isinstance(day, str) and subject) or result.inputs, day), blank)
         row["inputs"] += [path for path in result.inputs if path not in row["inputs"]]

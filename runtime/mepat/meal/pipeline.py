@@ -86,6 +86,9 @@ class MealPipeline(Pipeline[Meal]):
     def known(self, units: Meal) -> Values:
         return dict(units.known)
 
+    def place(self, units: Meal) -> str | None:
+        return episodes.in_words(units.known) if "episode" in units.known else None
+
     def admit(self, features: Columns, domain: Step) -> None:
         ends = zip(domain.numbers("low"), domain.numbers("high"), strict=True)
         for name, (low, high) in zip(domain.texts("features"), ends, strict=True):
