@@ -9,8 +9,9 @@ from mepat.api import batch_of
 from mepat.outputs.destinations import Destinations
 from mepat.outputs.files import write_file
 from mepat.requests import AnyPath
-from mepat_calibrations.api import Outcome, calibrate
+from mepat_calibrations.calibrating import calibrate
 from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.outcome import Outcome
 from mepat_calibrations.study import study_text
 from mepat_protocol.errors import MepatError
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from mepat_protocol.errors import MepatError
 
-MODULES = {"calibrate": ("sklearn", "onnx")}
+MODULES = {"calibrate": ("sklearn", "onnx"), "app": ("starlette", "uvicorn", "python_multipart")}
 
 
 def require_extra(extra: str) -> None:

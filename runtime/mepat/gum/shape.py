@@ -11,7 +11,7 @@ from mepat.gum.regions import Mask
 from mepat.gum.specimens import Side
 
 NAMES = ("area_mm2", "inner_radius_mm", "elongation", "irregularity", "concavity", "squareness")
-SMOOTHING_MM = 2.0
+SMOOTHING_MM = 4.0
 
 
 def shape_features(sides: Sequence[Side], pixel_mm: float) -> dict[str, float]:
@@ -22,9 +22,11 @@ def shape_features(sides: Sequence[Side], pixel_mm: float) -> dict[str, float]:
 
 def _shape(outline: Mask, pixel_mm: float) -> list[float]:
     # Tears, holes and specks of glare do not come of chewing, so they are smoothed away first.
-    sigma = SMOOTHING_MM / pixel_mm
-    padded = np.pad(regions.filled(outline), round(2 * sigma)) * np.uint8(255)
-    smooth = (cv2.GaussianBlur(padded, (0, 0), sigma) > 127).view(np.uint8)
+    width = 2 * round(SMOOTHING_MM / pixel_mm / 2) + 1
+    smooth = np.pad(regions.filled(outline), width // 2) * np.uint8(255)
+    for _ in range(3):  # three boxes make a round blur at a fraction of a Gaussian's cost
+        smooth = cv2.blur(smooth, (width, width), borderType=cv2.BORDER_CONSTANT)
+    smooth = (smooth > 127).view(np.uint8)
     whole = smooth if cv2.countNonZero(smooth) > 9 else outline
     moments = cv2.moments(whole, binaryImage=True)
     count = moments["m00"]
