@@ -17,7 +17,7 @@ from mepat_calibrations.chewing.labelled import Model, read_labelled
 from mepat_calibrations.folds import Indices, by_person
 from mepat_calibrations.work import Work
 from mepat_protocol.bundle import Bundle, Performance, Recipe
-from mepat_protocol.errors import Refusal
+from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_FOLDS = 20
 
@@ -75,11 +75,21 @@ def _searches(sample: Sample, work: Work) -> list[paper.Search]:
     return work.each_fit(_search, _trainings(sample, work.seed), sample, work.seed, heavy=True)
 
 
+def _setting(work: Work) -> tuple[int, int]:
+    """The seconds of an epoch and the lag, for the paper's method."""
+    if work.method != "paper" and work.options.keys() & {"epoch", "lag"}:
+        raise WrongCall("--epoch and --lag belong to --method paper. Add that, or leave them out.")
+    seconds, lag = work.options.get("epoch", paper.BEST[0]), work.options.get("lag", paper.BEST[1])
+    if seconds not in paper.SECONDS or lag not in paper.LAGS:
+        raise WrongCall("The paper has an --epoch of 15, 30 or 60 and a --lag of 0, 1 or 2.")
+    return seconds, lag
+
+
 def _self_test() -> dict[str, np.ndarray]:
     """A short meal and some talking at 50 Hz, with a gap."""
     rng = np.random.default_rng(0)
     chewer = replace(synthesis.draw_chewer(rng), frequency=1.5)
-    plan = [("rest", 4), ("meal", 36), ("talking", 10), ("rest", 16)]
+    plan = [("rest", 4), ("meal", 40), ("talking", 10), ("rest", 12)]
     values = generate.visit(rng, chewer, plan).values[::2].astype(np.float32)
     values[-150:-100] = np.nan
     return record_of(Signal(values, synthesis.RATE // 2))
@@ -87,7 +97,7 @@ def _self_test() -> dict[str, np.ndarray]:
 
 class ChewingCalibration(Calibration):
     name = "chewing"
-    options = ("compare",)
+    options = ("compare", "epoch", "lag")
     sheet_header = ("subject", "recording", "annotations")
     food_or_sensor = {
         "sensor": "kind, make and model, such as a piezoelectric film strain gauge",
@@ -109,7 +119,8 @@ class ChewingCalibration(Calibration):
     headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
-        base = paper.recipe() if work.method == "paper" else cascade.RECIPE
+        setting = _setting(work)
+        base = paper.recipe(*setting) if work.method == "paper" else cascade.RECIPE
         sample, sections = Sample(cases, base, work), []
         sample.check()
         if work.method == "paper":
@@ -141,12 +152,12 @@ class ChewingCalibration(Calibration):
         )
 
     def _compared(self, sample: Sample, best: paper.Search, work: Work) -> Section:
-        settings = [each for each in product(paper.SECONDS, paper.LAGS) if each != paper.BEST]
+        settings = [each for each in product(paper.SECONDS, paper.LAGS) if each != _setting(work)]
         aside = replace(work, refused=[])  # too short for 60 s epochs is not left out of the bundle
         samples = [Sample(sample.cases, paper.recipe(*each), aside) for each in settings]
         found = work.each_fit(_search_all, samples, work.seed, heavy=True)
         return report.comparison(
-            dict(sorted([(paper.BEST, best), *zip(settings, found, strict=True)]))
+            dict(sorted([(_setting(work), best), *zip(settings, found, strict=True)]))
         )
 
     def _beside_paper(self, performance: Performance, own: Sample, work: Work) -> Performance:
@@ -158,7 +169,7 @@ class ChewingCalibration(Calibration):
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
         sample, model = (
             Sample(cases, bundle.recipe, work),
-            Model(bundle.classifier, bundle.recipe["chews"]),
+            Model(bundle.classifier, bundle.recipe["chewing.chews"]),
         )
         answers = [scoring.scored(each, model) for each in sample.recordings]
         scheme = "The bundle as it is, on labelled recordings."

@@ -5,7 +5,7 @@ Generated examples of these join every training set; they are never scored.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -16,6 +16,7 @@ from mepat.chewing.chews import chew_times
 from mepat.chewing.recording import Recording, record_of
 from mepat.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, EPISODES, RESAMPLE, RHYTHM, USABLE
 from mepat.inputs.signals import Signal
+from mepat.models import by_name, score
 from mepat_calibrations import networks
 from mepat_calibrations.chewing import generate, scoring, synthesis
 from mepat_calibrations.chewing.labelled import Labelled, Model
@@ -24,11 +25,13 @@ from mepat_protocol.bundle import Classifier, Recipe, Stage
 
 RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()), rhythm.NAMES)
 
-PIECES, EDGE_C = 5, 0.03  # of each feature's curve, and the inverse of their penalty
-HIDDEN, NETWORKS, EPOCHS, DECAY = 12, 2, 120, 2.0
+PIECES, EDGE_C = 5, 0.1  # of each feature's curve, and the inverse of their penalty
+HIDDEN, NETWORKS, EPOCHS, DECAY = 12, 3, 100, 15.0
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
-GENERATED_EDGES, GENERATED_CHARACTER = 3000, 16_000  # frames
+GENERATED_PEOPLE = 120
+GENERATED_EDGES, GENERATED_CHARACTER = 3000, 20_000  # frames
 CLEAR = 3.0  # seconds from any bout at which a frame's character is surely not chewing
+REJECTED = 0.15  # an edge score under which a frame's character hardly matters
 THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7)
 LONGEST_REACH = 0.4
 
@@ -44,17 +47,29 @@ class Examples:
 def generated_examples(seed: int) -> Examples:
     rng = np.random.default_rng([seed, 1])  # not the stream of a demo's study
     meals, others = [], []
-    for index in range(60):
+    for index in range(GENERATED_PEOPLE):
         chewer = synthesis.draw_chewer(rng, slow=index % 3 == 0)
-        meals.append(_labelled(generate.visit(rng, chewer, [("rest", 10), ("meal", 80)])))
-        activities = rng.permutation(["talking", "walking", "rest"])
-        others.append(_labelled(generate.visit(rng, chewer, [(each, 40) for each in activities])))
-        others.append(_labelled(generate.idle(rng, 60)))
-        if index % 3 == 1:
-            others.append(_labelled(generate.visit(rng, chewer, [("gum", 60)])))
+        chewer = replace(  # somewhat past the generator's own range, so that its ends are safe
+            chewer,
+            frequency=chewer.frequency * rng.uniform(0.8, 1.15),
+            irregularity=chewer.irregularity * rng.uniform(0.8, 1.3),
+            harmonics=chewer.harmonics * rng.uniform(0.2, 1) ** np.arange(4) ** 0.5
+            if index % 2
+            else chewer.harmonics,
+        )
+        meals.append(
+            _labelled(
+                generate.visit(rng, chewer, [(rng.choice(["rest", "talking"]), 20), ("meal", 80)])
+            )
+        )
+        activities = rng.permutation(["talking", "walking", "rest", "talking"])
+        plan = [(each, int(rng.integers(15, 60))) for each in activities]
+        others.append(_labelled(generate.visit(rng, chewer, plan)))
+        others += [_labelled(generate.idle(rng, 120)) for _ in range(2)]
+        others.append(_labelled(generate.visit(rng, chewer, [("gum", 40)])))
     return Examples(
         _sampled([_edge_rows(each) for each in meals], GENERATED_EDGES, rng),
-        _sampled([_character_rows(each) for each in meals + others], GENERATED_CHARACTER, rng),
+        _together([_character_rows(each) for each in meals + others]),
     )
 
 
@@ -64,15 +79,20 @@ def _labelled(visit: generate.Visit) -> Labelled:
 
 
 def _edge_rows(each: Labelled) -> Rows:
-    """Frames in and near bouts. What lies far from any is for the other model to reject."""
-    near = covered(each.bouts, each.spans + np.array([-10, 10]) * CLEAR) > 0
-    return each.columns(rhythm.EDGES)[near], each.targets[near]
+    return each.columns(rhythm.EDGES), each.targets
 
 
 def _character_rows(each: Labelled) -> Rows:
-    """Frames in bouts, and frames clear of them."""
+    """Frames in bouts, and frames clear of them, with every feature."""
     sure = each.targets | (covered(each.bouts, each.spans + np.array([-1, 1]) * CLEAR) == 0)
-    return each.columns(rhythm.CHARACTER)[sure], each.targets[sure]
+    return each.features[sure], each.targets[sure]
+
+
+def _doubtful(rows: Rows, edges: Stage) -> Rows:
+    """The rows that the first model does not reject outright, which are all that the second decides."""
+    features = by_name(rhythm.NAMES, rows[0])
+    kept = score([edges], features)["edges"] > REJECTED
+    return np.column_stack([features[name][kept] for name in rhythm.CHARACTER]), rows[1][kept]
 
 
 def _together(parts: Sequence[Rows]) -> Rows:
@@ -88,12 +108,11 @@ def _sampled(parts: Sequence[Rows], most: int, rng: np.random.Generator) -> Rows
 def fit(recordings: Sequence[Labelled], generated: Examples, seed: int) -> Model:
     """Both stages, the threshold and the counter's reach, from `recordings` alone."""
     rng = np.random.default_rng(seed)
-    edges = _sampled([_edge_rows(each) for each in recordings], MOST_ROWS, rng)
-    character = _sampled([_character_rows(each) for each in recordings], MOST_ROWS, rng)
-    stages = (
-        _character_stage(*_together([character, generated.character]), rng),
-        _edge_stage(*_together([edges, generated.edges])),
-    )
+    own = _sampled([_edge_rows(each) for each in recordings], MOST_ROWS, rng)
+    edges = _edge_stage(*_together([own, generated.edges]))
+    own = _sampled([_doubtful(_character_rows(each), edges) for each in recordings], MOST_ROWS, rng)
+    made = _sampled([_doubtful(generated.character, edges)], GENERATED_CHARACTER, rng)
+    stages = (edges, _character_stage(*_together([own, made]), rng))
     with_bouts = [each for each in recordings if len(each.bouts)]
     tuning = [with_bouts[index] for index in rng.permutation(len(with_bouts))[:MOST_TUNING]]
     return _tuned(stages, tuning)
@@ -108,7 +127,7 @@ def _edge_stage(features: np.ndarray, targets: np.ndarray) -> Stage:
     knots = np.quantile(features, np.linspace(0.02, 0.98, PIECES + 1), axis=0)
     lows, widths = knots[:-1], np.diff(knots, axis=0) + 1e-3
     pieces = np.hstack(
-        [np.clip((features - low) / width, 0, 1) for low, width in zip(lows, widths, strict=True)]
+        [np.clip(features - low, 0, width) / width for low, width in zip(lows, widths, strict=True)]
     )
     fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky").fit(pieces, targets)
     slopes = fitted.coef_.reshape(PIECES, -1) / widths

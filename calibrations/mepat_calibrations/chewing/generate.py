@@ -47,19 +47,24 @@ def visit(
         activities.append((now, now + seconds, activity))
         now += seconds
     values = np.concatenate(parts)
-    values += np.exp(rng.uniform(np.log(0.01), np.log(0.15))) * synthesis.noise(rng, now)
-    values += rng.uniform(0.005, 0.05) * synthesis.noise(rng, now, slope=2)
+    values += np.exp(rng.uniform(np.log(0.005), np.log(0.15))) * synthesis.noise(rng, now)
+    values += rng.uniform(0, 0.2) ** 2 * synthesis.noise(rng, now, slope=2)
+    values += np.exp(rng.uniform(np.log(0.005), np.log(0.4))) * synthesis.noise(rng, now, 0.5, 6)
     table = np.array(bouts).reshape(-1, 3)
     counts = rng.uniform(1200, 2400) + rng.lognormal(4, 0.6) * values
     return Visit(counts, table[:, :2], table[:, 2], tuple(activities))
 
 
 def idle(rng: np.random.Generator, seconds: float) -> Visit:
-    """A sensor that nothing moves: noise of any colour and bandwidth, hiss, and a slow swell."""
-    values = synthesis.noise(rng, seconds, rng.uniform(0, 3), np.exp(rng.uniform(0, 4)))
+    """A sensor on a still jaw: noise of any colour and bandwidth, a slow swell, a pulse, jolts."""
+    values = synthesis.noise(rng, seconds, rng.uniform(0, 3), np.exp(rng.uniform(0.5, 4)))
     values += np.exp(rng.uniform(-6, 0)) * synthesis.noise(rng, seconds)
     swell = np.sin(2 * np.pi * rng.uniform(0.01, 0.35) * np.arange(len(values)) / RATE)
     values += rng.choice([0, 1, 5]) * rng.random() * swell
+    if rng.random() < 0.25:
+        values += rng.lognormal(1, 1) * synthesis.pulse(rng, seconds)
+    if rng.random() < 0.25:  # the tape slips
+        values += np.cumsum(rng.normal(0, 30, len(values)) * (rng.random(len(values)) < 0.002))
     return Visit(1600 + 3 * values, np.empty((0, 2)), np.empty(0), ((0, seconds, "rest"),))
 
 

@@ -52,7 +52,7 @@ class Model:
 
     def recipe(self, base: Recipe) -> Recipe:
         """`base` with this counter, and with only the features that the stages read."""
-        steps = tuple(self.counter if step.name == "chews" else step for step in base.steps)
+        steps = tuple(self.counter if step.name == "chewing.chews" else step for step in base.steps)
         read = dict.fromkeys(name for stage in self.classifier.stages for name in stage.inputs)
         return replace(base, steps=steps, features=tuple(read))
 

@@ -101,7 +101,7 @@ def _libsvm(features: np.ndarray, targets: np.ndarray, penalty: float) -> tuple[
 
 def search(recordings: Sequence[Labelled], people: Sequence[str], seed: int) -> Search:
     """Select features and then C, one person left out at a time, and fit on all of `recordings`."""
-    step = recordings[0].recording.recipe["epochs"]
+    step = recordings[0].recording.recipe["chewing.epochs"]
     whole = [np.diff(each.spans)[:, 0] > step.number("seconds") - 1e-6 for each in recordings]
     pairs = list(zip(recordings, whole, strict=True))
     targets = np.concatenate([each.targets[rows] for each, rows in pairs])

@@ -21,11 +21,11 @@ class Chewer:
 
 def draw_chewer(rng: np.random.Generator, *, slow: bool = False) -> Chewer:
     """An ordinary chewer (1.1 to 2.1 Hz), or a slow and irregular one (0.7 to 1 Hz)."""
-    sizes = np.array([1, 0.7, 0.35, 0.2]) * np.append(1, rng.uniform(0.1, 1, 3))
+    sizes = np.array([1, 0.9, 0.6, 0.3]) * np.append(1, rng.uniform(0.05, 1, 3))
     harmonics = sizes * np.exp(2j * np.pi * rng.random(4))
     if slow:
         return Chewer(rng.uniform(0.7, 1.0), rng.uniform(0.12, 0.2), harmonics)
-    return Chewer(rng.uniform(1.1, 2.1), rng.uniform(0.04, 0.12), harmonics)
+    return Chewer(rng.uniform(1.1, 2.1), rng.uniform(0.04, 0.14), harmonics)
 
 
 def chew_cycles(rng: np.random.Generator, chewer: Chewer, chews: int) -> np.ndarray:
@@ -40,12 +40,13 @@ def chewing(rng: np.random.Generator, chewer: Chewer, cycles: np.ndarray) -> np.
     times = cycles[0] + np.arange(round((cycles[-1] - cycles[0]) * RATE)) / RATE
     count = np.arange(len(cycles))
     phase = np.interp(times, cycles, count)
-    wave = np.zeros(len(times))
+    wave, variation = np.zeros(len(times)), rng.uniform(0.08, 0.35)
     for order, weight in enumerate(chewer.harmonics, 1):
-        size = np.interp(phase, count, rng.lognormal(0, 0.12 * order, len(cycles)))
+        size = np.interp(phase, count, rng.lognormal(0, variation * order**0.5, len(cycles)))
         wave += size * (weight * np.exp(2j * np.pi * order * phase)).real
     hardness = np.exp(-phase / 8)
-    wave += rng.uniform(0.05, 0.5) * hardness * rng.normal(size=len(times))
+    crunch = np.convolve(rng.normal(size=len(times)), np.hanning(10) / 2, "same")
+    wave += rng.uniform(0, 0.45) * (0.5 + hardness) * crunch
     fade = np.clip(np.minimum(phase, count[-1] - phase) / 0.15, 0, 1)
     return wave * fade * (0.7 + rng.lognormal(-0.7, 0.8) * hardness)
 
@@ -86,6 +87,13 @@ def walking(rng: np.random.Generator, seconds: float) -> np.ndarray:
     wave += rng.uniform(0, 0.6) * np.sin(4 * np.pi * phase + rng.uniform(0, 7))
     wave += rng.uniform(0, 3) * ring
     return wave * np.interp(phase, np.arange(count), rng.lognormal(0, rng.uniform(0, 0.1), count))
+
+
+def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
+    """The beat of an artery under the sensor, at 55 to 95 a minute, swaying with the breath."""
+    times = np.arange(round(seconds * RATE)) / RATE
+    sway = rng.uniform(0, 0.06) * np.sin(2 * np.pi * rng.uniform(0.2, 0.3) * times)
+    return 3 * np.abs(np.sin(np.pi * (rng.uniform(0.9, 1.6) * times + sway))) ** rng.uniform(2, 12)
 
 
 def noise(

@@ -15,16 +15,20 @@ def frame_bouts(
     Both scores run from 0 to 1. `edges` is high while the jaw repeats a cycle; `character` is
     high where the movement is chewing and not talking, walking or noise.
     """
-    vetoed = smooth(character, step.number("veto_window") * rate / frame) < step.number("veto")
+    sigma, weight = step.number("veto_window") * rate / frame, edges * edges
+    vetoed = smooth(weight * character, sigma) < step.number("veto") * smooth(weight, sigma)
     centres = (np.arange(len(edges)) + 0.5) * frame - 0.5
     score = np.interp(np.arange(len(edges) * frame), centres, np.where(vetoed, 0, edges))
     found = joined(runs(score > step.number("threshold")), step.number("shortest_pause") * rate)
     found = found[found[:, 1] - found[:, 0] >= step.number("shortest_bout") * rate]
     sums = np.interp(found / frame, np.arange(len(edges) + 1), np.append(0, character.cumsum()))
-    sure = (sums[:, 1] - sums[:, 0]) * frame >= step.number("confidence") * (
-        found[:, 1] - found[:, 0]
-    )
-    return found[sure]
+    mean = (sums[:, 1] - sums[:, 0]) * frame / (found[:, 1] - found[:, 0])
+    likely, sure = step.numbers("character")
+    found, mean = found[mean >= likely], mean[mean >= likely]
+    # Noise throws up a likely bout now and then; a meal also holds sure ones.
+    company = np.cumsum(found[:, 0] - np.roll(found[:, 1], 1) >= step.number("company") * rate)
+    sure_seconds = np.bincount(company, (mean >= sure) * (found[:, 1] - found[:, 0]) / rate)
+    return found[sure_seconds[company] >= step.number("sure_seconds")]
 
 
 def joined(spans: np.ndarray, apart: float) -> np.ndarray:

@@ -25,7 +25,7 @@ def summary(recording: Recording, bouts: np.ndarray) -> Values:
     """
     chews = np.array([len(times) for times in recording.chews(bouts)], int)
     chewing = _observed(recording, bouts)
-    episodes = joined(bouts, recording.recipe["episodes"].number("apart"))
+    episodes = joined(bouts, recording.recipe["chewing.episodes"].number("apart"))
     episode_of = np.searchsorted(episodes[:, 0], bouts[:, 0], "right") - 1
     pause_after = _observed(recording, np.column_stack([bouts[:, 1], np.roll(bouts[:, 0], -1)]))
     pause_after[np.diff(episode_of, append=-1) != 0] = 0

@@ -21,8 +21,8 @@ Arrays = Mapping[str, np.ndarray]
 COUNTING = Recipe((USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())  # needs no bundle
 # By decision: the steps that find its units and their features, and the scores that it reads.
 METHODS = {
-    "bouts": ({"activity", "rhythm"}, {"edges", "character"}),
-    "margin": ({"epochs"}, {"margin"}),
+    "chewing.bouts": ({"chewing.activity", "chewing.rhythm"}, {"edges", "character"}),
+    "chewing.margin": ({"chewing.epochs"}, {"margin"}),
 }
 TOTALS = (
     *("chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds"),
@@ -51,9 +51,11 @@ class ChewingPipeline(Pipeline[Recording]):
     side_file_kinds = ("pictures", "labels")
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
-        if "epochs" in recipe:
-            return dict.fromkeys(epochs.feature_names(recipe["epochs"].integer("lag")), "epochs")
-        return dict.fromkeys(rhythm.NAMES, "rhythm")
+        if "chewing.epochs" in recipe:
+            return dict.fromkeys(
+                epochs.feature_names(recipe["chewing.epochs"].integer("lag")), "chewing.epochs"
+            )
+        return dict.fromkeys(rhythm.NAMES, "chewing.rhythm")
 
     def misfits(self, bundle: Bundle) -> Iterator[str]:
         recipe, decision = bundle.recipe, bundle.classifier.decision.name
@@ -61,9 +63,9 @@ class ChewingPipeline(Pipeline[Recording]):
         needed = own | {step.name for step in COUNTING.steps}
         if {step.name for step in recipe.steps} != needed:
             yield f"the decision '{decision}' takes exactly the steps {', '.join(sorted(needed))}."
-        elif "epochs" in recipe and recipe["usable"].number("shortest") < recipe["epochs"].number(
-            "seconds"
-        ):
+        elif "chewing.epochs" in recipe and recipe["chewing.usable"].number("shortest") < recipe[
+            "chewing.epochs"
+        ].number("seconds"):
             yield "the shortest usable stretch must hold a whole epoch."
         for name in sorted(scores - set(bundle.classifier.outputs)):
             yield f"no stage gives the score '{name}', which the decision '{decision}' reads."

@@ -55,18 +55,18 @@ class Recording:
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
         values, rate = np.asarray(record["signal"], float), int(record["rate"].item())
         start, clock = float(record["start"].item()), None
-        causes = usable.faults(values, rate, recipe["usable"])
+        causes = usable.faults(values, rate, recipe["chewing.usable"])
         if len(stored := record["clock"].tolist()):
             clock = datetime.fromtimestamp(stored[0], timezone(timedelta(seconds=sum(stored[1:]))))
             clock = clock if len(stored) > 1 else clock.replace(tzinfo=None)
-        new = resample(values, rate, recipe["resample"].integer("rate"), runs(causes == 0))
+        new = resample(values, rate, recipe["chewing.resample"].integer("rate"), runs(causes == 0))
         return cls(
             new, recipe, start, len(values) / rate, clock, usable.no_data(causes, rate, start)
         )
 
     @property
     def rate(self) -> int:
-        return self.recipe["resample"].integer("rate")
+        return self.recipe["chewing.resample"].integer("rate")
 
     @cached_property
     def holes(self) -> np.ndarray:
@@ -81,8 +81,8 @@ class Recording:
     @cached_property
     def spans(self) -> np.ndarray:
         """Each unit's samples: the paper's epochs, or the frames that pass the activity test."""
-        if "epochs" in self.recipe:
-            length = round(self.recipe["epochs"].number("seconds") * self.rate)
+        if "chewing.epochs" in self.recipe:
+            length = round(self.recipe["chewing.epochs"].number("seconds") * self.rate)
             return epochs.epoch_spans(self.stretches, length)
         starts = np.concatenate(
             [
@@ -97,7 +97,7 @@ class Recording:
 
     @property
     def _frame(self) -> int:
-        return round(self.recipe["activity"].number("frame") * self.rate)
+        return round(self.recipe["chewing.activity"].number("frame") * self.rate)
 
     @cached_property
     def _framed(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
@@ -109,7 +109,7 @@ class Recording:
                 (
                     first,
                     values,
-                    active_frames(values, self.rate, self._frame, self.recipe["activity"]),
+                    active_frames(values, self.rate, self._frame, self.recipe["chewing.activity"]),
                 )
             )
         return framed
@@ -117,13 +117,15 @@ class Recording:
     def features(self) -> np.ndarray:
         """A row for each of `spans`, a column for each of the recipe's features."""
         names = self.recipe.features
-        if "epochs" in self.recipe:
+        if "chewing.epochs" in self.recipe:
             return epochs.epoch_features(
-                self.values, self.rate, self.spans, names, self.recipe["epochs"]
+                self.values, self.rate, self.spans, names, self.recipe["chewing.epochs"]
             )
         result, done = np.empty((len(names), len(self.spans)), np.float32), 0
         for values, wanted in self._blocks():
-            found = rhythm.frame_features(values, self.rate, self._frame, self.recipe["rhythm"])
+            found = rhythm.frame_features(
+                values, self.rate, self._frame, self.recipe["chewing.rhythm"]
+            )
             for row, name in enumerate(names):
                 result[row, done : done + len(wanted)] = found[name][wanted]
             done += len(wanted)
@@ -132,7 +134,7 @@ class Recording:
     def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Active frames in blocks, each with so much signal around it that no seam shows."""
         frame = self._frame
-        context = int(rhythm.context_seconds(self.recipe["rhythm"]) * self.rate / frame) + 1
+        context = int(rhythm.context_seconds(self.recipe["chewing.rhythm"]) * self.rate / frame) + 1
         for _, values, active in self._framed:
             for first, last in joined(runs(active), 2 * context).tolist():
                 for start in range(first, last, BLOCK_FRAMES):
@@ -142,7 +144,7 @@ class Recording:
 
     def bouts(self, scores: Mapping[str, np.ndarray], decision: Step) -> np.ndarray:
         """Rows of (start, end), from the scores of `spans`."""
-        if "epochs" in self.recipe:
+        if "chewing.epochs" in self.recipe:
             return (
                 joined(self.spans[scores["margin"] > decision.number("threshold")], 1) / self.rate
             )
@@ -155,7 +157,7 @@ class Recording:
         return np.vstack(found) / self.rate
 
     def chews(self, bouts: np.ndarray) -> list[np.ndarray]:
-        return chew_times(self.values, self.rate, bouts, self.recipe["chews"])
+        return chew_times(self.values, self.rate, bouts, self.recipe["chewing.chews"])
 
     def aligned(self, coded: Annotations) -> np.ndarray:
         """Coded bouts on this recording's time, or a Refusal if they cannot belong to it."""

@@ -7,7 +7,7 @@ so that a frame's features do not depend on how much rest surrounds its meal.
 import math
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d
+from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from mepat.chewing.smoothing import REACH, TINY, frame_products, levelled, smooth
 from mepat_protocol.bundle import Step
@@ -28,7 +28,6 @@ SHIFTED = {
     "echo_ahead": _around("echo_ahead", (-2, -1, 0, 1, 2)),
     "echo": _around("echo", (-8, -4, 4, 8)),
     "level": _around("level", (-3, -2, -1, 0, 1, 2, 3)),
-    "crunch": _around("crunch", (-2, -1, 0, 1, 2)),
 }
 # What changes from frame to frame, and so places a bout's edges.
 EDGES = (
@@ -37,7 +36,7 @@ EDGES = (
     *(f"tint_{band}" for band in BANDS),
     *(f"{name}{wide}" for name in ("size", "size_0", "size_1") for wide in ("", "_wide")),
     *("likeness", "period_shift_short", "period_shift_long", "size_spread", "size_score"),
-    *("unevenness", "steadiness_2", "steadiness_4"),
+    *("rhythm_around", "pause_depth"),
 )
 # What tells chewing from other movement and from noise.
 CHARACTER = (
@@ -45,6 +44,7 @@ CHARACTER = (
     *(f"share_{band}" for band in BANDS),
     *("period", "period_shift_long", "skewness", "kurtosis", "pause_depth", "rhythm_around"),
     *("size_wide", "size_spread", "unevenness", "steadiness_2", "steadiness_4"),
+    "persistence",
 )
 NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))
 
@@ -75,7 +75,7 @@ def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Fea
     features |= _sizes(powers[0], powers[1:], features, rate / frame, step)
     margin = 8
     for base, names in SHIFTED.items():
-        padded, reference = np.pad(features[base], margin, "edge"), features.get(f"{base} 0", 0)
+        padded, reference = np.pad(features[base], margin, "edge"), features.get(f"usual {base}", 0)
         for name, offset in names.items():
             features[name] = padded[margin + offset :][: len(powers[0])] - reference
     return features
@@ -109,6 +109,9 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     ab, aa, bb = (
         np.einsum("ij,ij->j", *two) for two in [(short, long), (short, short), (long, long)]
     )
+    reach = round(step.numbers("references")[1] * rate / frame)
+    around = uniform_filter1d(long, 2 * reach + 1)[shortest - shortest // 2 :]
+    features["rhythm_around"] = around.max(axis=0)
     features["likeness"] = ab / np.sqrt(aa * bb + TINY)
     features["period"] = np.log2(lags["mid"] / rate)
     for window in ("short", "long"):
@@ -123,6 +126,9 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     for cycles in (2, 4):
         other = frames_of[starts + cycles * lags["mid"]]
         features[f"steadiness_{cycles}"] = smooth(frame_products(wave, other, frame), 8)
+    distant = np.linspace(3 * longest, 3.5 * longest, 8).round().astype(int) // 2
+    lasting = [frame_products(moved(-half), moved(half), frame) for half in distant]
+    features["persistence"] = np.sqrt((smooth(np.array(lasting), sigmas["long"]) ** 2).mean(0))
     features["echo"] = smooth((features["echo_back"] + features["echo_ahead"]) / 2, 1.5)
     squared = wave * wave
     features["skewness"] = np.abs(smooth(frame_products(squared, wave, frame), sigmas["mid"]))
@@ -143,9 +149,8 @@ def _sizes(
     def usual(values: np.ndarray, sigma: float) -> np.ndarray:
         return smooth(weight * values, sigma) / totals[sigma]
 
-    level, crunch = np.log10(power), np.log10(bands[0])
-    features = {"level": level, "level 0": usual(level, near)}
-    features |= {"crunch": crunch, "crunch 0": usual(crunch, near)}
+    level = np.log10(power)
+    features = {"level": level, "usual level": usual(level, near)}
     whole = smooth(power, 0.7)
     for band in BANDS:
         share = np.log10(smooth(bands[band], 0.7) / whole)
@@ -159,6 +164,5 @@ def _sizes(
     features["size_spread"], features["size_score"] = np.log10(spread), features["size"] / spread
     features["unevenness"] = np.sqrt(smooth((smooth(level, 0.7) - smooth(level, 3)) ** 2, 5))
     quietest = minimum_filter1d(smooth(level, 1), 2 * round(far) + 1)
-    features["pause_depth"] = features["level 0"] - quietest
-    features["rhythm_around"] = smooth(rhythm["rhythm_mid"], far / 2)
+    features["pause_depth"] = features["usual level"] - quietest
     return features

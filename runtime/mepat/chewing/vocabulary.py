@@ -6,7 +6,7 @@ _PERIODS = Numbers(0.2, 3, (0.35, 1.8), count=(2, 2), rising=True)
 _OCTAVE_COST = Numbers(0, 1, 0.03)
 
 USABLE = Word(
-    "usable",
+    "chewing.usable",
     {
         "slowest_rate": Numbers(10, 1000, 15),
         "shortest": Numbers(5, 600, 10),
@@ -15,9 +15,9 @@ USABLE = Word(
         "clip_share": Numbers(0.1, 1, 0.15),
     },
 )
-RESAMPLE = Word("resample", {"rate": Numbers(20, 100, 20, whole=True)})
+RESAMPLE = Word("chewing.resample", {"rate": Numbers(20, 100, 20, whole=True)})
 ACTIVITY = Word(
-    "activity",
+    "chewing.activity",
     {
         "frame": Numbers(0.25, 2, 0.5),
         "band": Numbers(0.01, 2, (0.04, 0.32), count=(2, 2), rising=True),
@@ -28,7 +28,7 @@ ACTIVITY = Word(
     },
 )
 RHYTHM = Word(
-    "rhythm",
+    "chewing.rhythm",
     {
         "bands": Numbers(0.01, 2, (0.04, 0.08, 0.16, 0.32, 0.64), count=(5, 5), rising=True),
         "gain": Numbers(0.1, 5, 0.5),
@@ -39,7 +39,7 @@ RHYTHM = Word(
     },
 )
 EPOCHS = Word(
-    "epochs",
+    "chewing.epochs",
     {
         "seconds": Numbers(5, 120, 30),
         "lag": Numbers(0, 2, 1, whole=True),
@@ -50,7 +50,7 @@ EPOCHS = Word(
     },
 )
 CHEWS = Word(
-    "chews",
+    "chewing.chews",
     {
         "band": Numbers(0.01, 2, (0.04, 0.5), count=(2, 2), rising=True),
         "periods": _PERIODS,
@@ -60,20 +60,22 @@ CHEWS = Word(
         "reach": Numbers(0, 1, 0),
     },
 )
-EPISODES = Word("episodes", {"apart": Numbers(1, 7200, 300)})
+EPISODES = Word("chewing.episodes", {"apart": Numbers(1, 7200, 300)})
 
 BOUTS = Word(
-    "bouts",
+    "chewing.bouts",
     {
         "threshold": Numbers(0, 1, 0.6),
-        "veto": Numbers(0, 1, 0.3),
-        "veto_window": Numbers(0.1, 30, 2),
-        "confidence": Numbers(0, 1, 0.6),
+        "veto": Numbers(0, 1, 0.2),
+        "veto_window": Numbers(0.1, 60, 10),
+        "character": Numbers(0, 1, (0.15, 0.75), count=(2, 2), rising=True),
+        "company": Numbers(0, 600, 20),
+        "sure_seconds": Numbers(0, 600, 3),
         "shortest_pause": Numbers(0, 10, 0.6),
         "shortest_bout": Numbers(1, 60, 2),
     },
     role="decision",
 )
-MARGIN = Word("margin", {"threshold": Numbers(-1000, 1000, 0)}, role="decision")
+MARGIN = Word("chewing.margin", {"threshold": Numbers(-1000, 1000, 0)}, role="decision")
 
 VOCABULARY = (USABLE, RESAMPLE, ACTIVITY, RHYTHM, EPOCHS, CHEWS, EPISODES, BOUTS, MARGIN)
