@@ -21,7 +21,7 @@ from mepat_calibrations.api import calibrate, evaluate
 from mepat_calibrations.swallow import sounds
 from mepat_calibrations.swallow.generated import write_clips, write_sound
 
-SEED = int(os.environ.get("SEED", "7000"))
+SEED = int(os.environ.get("SEED", "9000"))
 METHODS = ("paper", "default")
 SWALLOWS = ("water", "capsule", "food", "saliva")
 
@@ -78,12 +78,11 @@ def finding(folder):
 
 def methods(folder):
     scores = []
-    for rng, who in people(30):
+    for rng, who in people(60):
         sheet = write_clips(folder, rng, {"a": who})
         outcomes = [calibrated(sheet, folder, method) for method in METHODS]
         answered = outcomes[1].performance.figures["answered"].value
         scores.append([*map(accuracy, outcomes), answered])
-        print(scores[-1], flush=True)
     scores = np.array(scores)
     for name, rows in (("all", scores), ("70-85%", scores[abs(scores[:, 0] - 0.775) < 0.0751])):
         paper, default, answered = rows.mean(axis=0)

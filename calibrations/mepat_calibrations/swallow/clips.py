@@ -1,5 +1,6 @@
 """A sheet's labelled clips as arrays, and the folds that validate a method on them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -85,7 +86,7 @@ def sheet_labels(cases: Sequence[Case]) -> tuple[str, ...]:
     """The labels in order, each as it is first spelled. Case and spacing make no new label."""
     spelled = {label_key(case["label"]): " ".join(case["label"].split()) for case in cases[::-1]}
     for key, label in spelled.items():
-        if key == UNCERTAIN or len(label) > 60 or not label.isprintable():
+        if key == UNCERTAIN or len(label) > 60 or re.search("[\0-\x1f\x7f-\x9f]", label):
             raise Refusal(
                 f"{label[:60]!r} cannot be a label. Use plain text of up to 60 characters, "
                 f"other than '{UNCERTAIN}'."

@@ -65,4 +65,4 @@ def self_test_record() -> dict[str, np.ndarray]:
     rng = np.random.default_rng(1)
     sound, _ = sounds.recording(rng, sounds.person(rng), ["water", "speech", "capsule"], pause=0.6)
     pieces = list(resample([sound[None]], sounds.RATE, RATE))
-    return {"sound": np.concatenate(pieces, axis=1)[0].astype(np.float32)}
+    return {"sound": np.concatenate(pieces, axis=1)[0]}

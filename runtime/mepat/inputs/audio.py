@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mepat.inputs import limits
 from mepat_protocol.errors import Refusal
@@ -15,7 +16,7 @@ MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
 SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *MP4_SUFFIXES)
 
 _BLOCK_SAMPLES = 1 << 20
-_FILTER_REACH = 10  # of resample_poly's filter, in samples at the lower rate
+_LOBES = 10  # of the sinc, on each side
 _SAVE_AGAIN = "Save it again as WAV or FLAC."
 
 
@@ -52,30 +53,55 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
 
 
 def resample(blocks: Iterable[np.ndarray], rate: int, new_rate: int) -> Iterator[np.ndarray]:
-    """Consecutive (channels, samples) blocks at `new_rate`, as if resampled in one piece.
+    """Consecutive (channels, samples) blocks at a lower `new_rate`, as float32.
 
-    The filter is a Kaiser-windowed sinc (beta 5, ten lobes a side). Past either end the signal
-    holds its last value, so that a recorder's offset makes no click.
+    It equals scipy's `resample_poly(padtype="edge")` of the whole, which takes longer than
+    decoding does. Here each phase of the filter is one product of a matrix and a vector.
     """
-    from scipy.signal import resample_poly
+    taps, starts, stride = _polyphase(rate, new_rate)
+    width = taps.shape[1]
 
+    def filtered(joined: np.ndarray) -> np.ndarray:
+        periods = (joined.shape[1] - width) // stride
+        windows = sliding_window_view(joined, width, axis=1)
+        phases = [
+            windows[:, at::stride][:, :periods] @ row for at, row in zip(starts, taps, strict=True)
+        ]
+        return np.stack(phases, axis=2).reshape(len(joined), -1)
+
+    held: list[np.ndarray] = []
+    read = used = 0
+    for block in blocks:
+        held = held or [np.repeat(block[:, :1], width // 2 - 1, axis=1)]
+        held.append(block)
+        read += block.shape[1]
+        if read - used >= max(_BLOCK_SAMPLES // len(block), stride + width):
+            joined = np.concatenate(held, axis=1, dtype=np.float32)
+            yield (piece := filtered(joined))
+            done = piece.shape[1] // len(taps) * stride
+            held, used = [joined[:, done:]], used + done
+    if held:
+        held.append(np.repeat(held[-1][:, -1:], stride + width, axis=1))
+        left = -(-(read - used) * new_rate // rate)
+        yield filtered(np.concatenate(held, axis=1, dtype=np.float32))[:, :left]
+
+
+def _polyphase(rate: int, new_rate: int) -> tuple[np.ndarray, np.ndarray, int]:
+    """A Kaiser-windowed sinc as a row of taps for each output of a period of input samples.
+
+    Also returns where each row starts, and the period. That is at least a row long, so that a
+    row's windows do not overlap and BLAS can take them in place.
+    """
     divisor = math.gcd(rate, new_rate)
     up, down = new_rate // divisor, rate // divisor
-    margin = math.ceil(_FILTER_REACH / min(up, down))  # in periods of `down` input samples
-    held: list[np.ndarray] = []
-    count = done = 0
-    for block in blocks:
-        held.append(block)
-        count += block.shape[1]
-        ready = count // down - margin
-        if count * len(block) >= _BLOCK_SAMPLES and ready > 2 * margin:
-            joined = np.concatenate(held, axis=1)
-            yield resample_poly(joined, up, down, axis=1, padtype="edge")[:, done * up : ready * up]
-            held, done = [joined[:, (ready - margin) * down :]], margin
-            count = held[0].shape[1]
-    if count:
-        joined = np.concatenate(held, axis=1)
-        yield resample_poly(joined, up, down, axis=1, padtype="edge")[:, done * up :]
+    half = _LOBES * down
+    whole = np.sinc(np.arange(-half, half + 1) / down) * np.kaiser(2 * half + 1, 5.0)
+    whole = np.pad(whole * up / whole.sum(), up)
+    reach = half // up
+    repeats = math.ceil((2 * reach + 2) / down)
+    starts, offsets = np.divmod(np.arange(repeats * up) * down, up)
+    places = up + half + offsets[:, None] - np.arange(-reach, reach + 2) * up
+    return whole[places].astype(np.float32), starts, repeats * down
 
 
 def _check_header(path: Path, stream: _Stream, rate: int) -> None:

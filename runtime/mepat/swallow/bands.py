@@ -11,12 +11,12 @@ def high_pass(sound: np.ndarray, rate: int, hertz: float) -> np.ndarray:
     The low pass is a Hann-windowed sinc of 0.1 s, with unit gain at 0 Hz and half at `hertz`.
     Past either end the sound is mirrored.
     """
-    from scipy.signal import oaconvolve
-
     reach = round(_REACH_SECONDS * rate)
     low = np.sinc(2 * hertz / rate * np.arange(-reach, reach + 1)) * np.hanning(2 * reach + 1)
     padded = np.pad(sound.astype(np.float64), reach, mode="reflect")
-    return sound - oaconvolve(padded, low / low.sum(), mode="valid")
+    size = 1 << (len(padded) - 1).bit_length()
+    smooth = np.fft.irfft(np.fft.rfft(padded, size) * np.fft.rfft(low / low.sum(), size))
+    return sound - smooth[2 * reach : len(padded)]
 
 
 def flow_between(sound: np.ndarray, rate: int, hertz: float, start: int, end: int) -> np.ndarray:

@@ -14,6 +14,13 @@ _YEAR_FIRST = (
     re.compile(rf"(?<!\d){_YEAR}(\d\d)(\d\d)(?:{_CLOCK}(?!\d)|(?=\d{{6}}(?!\d)))"),
 )
 _YEAR_LAST = re.compile(rf"(?<!\d)(\d\d?)([-_./])(\d\d?)\2{_YEAR}{_CLOCK}(?!\d)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*"
+_DAY, _GAP = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th)?", "[-_., ]+"
+_MONTH_NAMED = [
+    re.compile(rf"{first}{_GAP}{second}{_GAP}{_YEAR}{_CLOCK}(?!\d)", re.IGNORECASE)
+    for first, second in ((_DAY, _MONTH), (rf"(?<![a-z]){_MONTH}", _DAY))
+]
 _NUMBERED = re.compile(r"(?:day|d)?[ _-]*(\d{1,4})(?:[.,]0+|st|nd|rd|th)?(?: day)?", re.IGNORECASE)
 
 
@@ -56,6 +63,11 @@ def _date_in(text: str) -> Day | None:
     for pattern in _YEAR_FIRST:
         for match in pattern.finditer(text):
             if days := _valid(match[1], [(match[2], match[3])], match.groups()[3:]):
+                return days.pop()
+    for pattern in _MONTH_NAMED:
+        for match in pattern.finditer(text):
+            month = str(_MONTHS.index(match["month"].casefold()) + 1)
+            if days := _valid(match[3], [(month, match["day"])], match.groups()[3:]):
                 return days.pop()
     for match in _YEAR_LAST.finditer(text):
         first, mark, second, year, *clock = match.groups()

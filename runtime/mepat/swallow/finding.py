@@ -119,15 +119,14 @@ def voicing(flow: np.ndarray, rate: int) -> np.ndarray:
     flattened, so that a ringing resonance does not count. A single tone has a trough as deep as
     its peak, and scores about 1/2; many harmonics have no such trough, and score near 1.
     """
-    from scipy.ndimage import uniform_filter1d
-
     size = rate // 20
     if len(flow) < size:
         return np.zeros(0)
     window = np.hanning(size)
     frames = sliding_window_view(flow, size)[:: rate // FRAMES_PER_SECOND] * window
     magnitude = np.abs(np.fft.rfft(frames, 2 * size))
-    trend = uniform_filter1d(magnitude, 41, axis=1, mode="mirror")
+    mirrored = np.pad(magnitude, ((0, 0), (20, 20)), mode="reflect")
+    trend = sliding_window_view(mirrored, 41, axis=1).mean(axis=2)
     flat = magnitude / (trend + 0.3 * trend.max(axis=1, keepdims=True) + _SILENCE)
     correlation = np.fft.irfft(flat**2)
     own = np.correlate(window, window, "full")[size - 1 :]

@@ -8,7 +8,7 @@ import numpy as np
 
 from mepat.swallow.wavelets import FLOW_LEVELS
 
-_BANDS = 2 * FLOW_LEVELS
+_BANDS = 2 * FLOW_LEVELS - 1  # the throat's movement, which drifts, spills into 125 to 177 Hz
 NAMES = (
     *(f"flow.band{band}" for band in range(1, _BANDS + 1)),
     *(f"flow.crest{level}" for level in range(1, FLOW_LEVELS + 1)),
@@ -23,7 +23,7 @@ _FLOOR = 1e-3  # of the mean power: what is fainter is the microphone's, not the
 
 
 def half_octaves(flow: np.ndarray) -> np.ndarray:
-    """The analytic signal of each of eight half octaves, from the Nyquist frequency down."""
+    """The analytic signal of each of seven half octaves, from the Nyquist frequency down."""
     size = 2 << (len(flow) - 1).bit_length()  # a power of two, at least twice as long
     spectrum = np.fft.rfft(flow, size)
     edges = size / 2 * 0.5 ** (np.arange(_BANDS + 1) / 2)
@@ -41,7 +41,7 @@ def flow_features(flow: np.ndarray) -> np.ndarray:
     bands = half_octaves(flow)
     bands /= np.sqrt(np.mean(np.abs(bands) ** 2, axis=1).sum()) or 1.0
     power = np.abs(bands) ** 2 + _FLOOR
-    level_power = np.abs(bands[0::2] + bands[1::2]) ** 2 + _FLOOR
+    level_power = np.abs(np.add.reduceat(bands, range(0, _BANDS, 2))) ** 2 + _FLOOR
     total = np.abs(bands.sum(axis=0)) ** 2 + _FLOOR
 
     levels = np.log(power).mean(axis=1)

@@ -34,10 +34,8 @@ def short_time_mean(
 
 
 def envelope(sound: np.ndarray) -> np.ndarray:
-    """The magnitude of the analytic signal."""
-    from scipy.signal import hilbert
-
-    return np.abs(hilbert(sound))
+    """The magnitude of the analytic signal, without the second that scipy.signal takes to load."""
+    return np.hypot(sound, np.fft.irfft(-1j * np.fft.rfft(sound), len(sound)))
 
 
 def pharyngeal_phase(flow: np.ndarray, rate: int, settings: Phasing) -> tuple[int, int]:

@@ -111,16 +111,16 @@ def test_a_dead_or_inverted_channel_changes_nothing(tmp_path, gains):
     assert_chord(tmp_path / "a.wav")
 
 
-@pytest.mark.parametrize("rate", [4000, 8000, 11025, 44100, 48000])
+@pytest.mark.parametrize("rate", [4000, 4001, 8000, 11025, 44100, 48000, 96000])
 def test_blocks_resample_as_one_piece(rate, monkeypatch):
     monkeypatch.setattr(audio, "_BLOCK_SAMPLES", 3000)
     rng = np.random.default_rng(rate)
     sound = rng.normal(size=(2, 30_011))
-    blocks = np.split(sound, np.sort(rng.integers(1, 30_000, 20)), axis=1)
+    blocks = np.split(sound, np.sort(rng.choice(30_000, 20, replace=False) + 1), axis=1)
     pieces = list(audio.resample(blocks, rate, 4000))
     assert len(pieces) > 3
     whole = resample_poly(sound, 4000, rate, axis=1, padtype="edge")
-    np.testing.assert_allclose(np.concatenate(pieces, axis=1), whole, atol=1e-12)
+    np.testing.assert_allclose(np.concatenate(pieces, axis=1), whole, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.m4a"])

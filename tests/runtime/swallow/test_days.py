@@ -37,6 +37,8 @@ def heard(name, *labels, seconds=600, **values):
         "14.03.2026.wav",
         "03-14-2026.wav",
         "14-3-2026.wav",
+        "14 Mar 2026.wav",
+        "Memo March 14th, 2026.m4a",
     ],
 )
 def test_the_date_is_read_from_the_name(name):

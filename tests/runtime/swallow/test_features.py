@@ -22,6 +22,12 @@ def test_the_envelope_of_a_swelling_tone_is_its_swell():
     np.testing.assert_allclose(phases.envelope(swell * np.sin(2 * np.pi * 500 * TIME)), swell)
 
 
+@pytest.mark.parametrize("length", [500, 501])
+def test_the_envelope_is_hilberts(length):
+    sound = np.random.default_rng(0).normal(1, size=length)
+    np.testing.assert_allclose(phases.envelope(sound), np.abs(signal.hilbert(sound)))
+
+
 def test_the_pharyngeal_phase_leaves_out_the_faint_phases_on_each_side():
     swell = np.repeat([0.15, 0, 0.15, 1, 0, 0.15], [400, 400, 400, 1200, 400, 400])
     sound = swell * np.sin(2 * np.pi * 500 * np.arange(len(swell)) / RATE)
@@ -70,7 +76,7 @@ def test_the_high_to_low_ratio():
 
 def test_flow_features_of_a_tone_and_of_hiss():
     tone = dict(zip(flow.NAMES, flow.flow_features(np.sin(2 * np.pi * 600 * TIME)), strict=True))
-    assert tone["flow.band4"] - tone["flow.band8"] == pytest.approx(np.log(1001), abs=0.05)
+    assert tone["flow.band4"] - tone["flow.band7"] == pytest.approx(np.log(1001), abs=0.05)
     assert tone["flow.centre"] == pytest.approx(1.5, abs=0.01)  # 500 to 707 Hz
     assert tone["flow.loud_centre"] == pytest.approx(1.5, abs=0.01)
     assert tone["flow.crest2"] == pytest.approx(0, abs=0.01)
