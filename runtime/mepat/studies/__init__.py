@@ -1,0 +1,1 @@
+"""Before and after: one patient's change, and a study's statistics."""
