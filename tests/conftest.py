@@ -48,3 +48,38 @@ def pytest_sessionfinish(session):
     if os.environ.get("MEPAT_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nA test was skipped, and MEPAT_NO_SKIPS forbids that.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def gum_study(tmp_path_factory):
+    """A generated study of 12 people at 5 to 20 strokes, calibrated by the default method."""
+    from mepat_calibrations.api import calibrate
+    from mepat_calibrations.gum.generator import Gum, write_study
+
+    folder = tmp_path_factory.mktemp("gum")
+    sheet = write_study(folder, Gum(dpi=150), people=12, strokes=(5, 10, 15, 20))
+    return calibrate("gum", sheet, folder / "gum.mepat.xml", jobs=1)
+
+
+@pytest.fixture(scope="session")
+def gum_bundle(gum_study):
+    return gum_study.path
+
+
+@pytest.fixture
+def wafer(tmp_path):
+    """Saves a generated scan of that study's gum; further options go to Pillow."""
+    import numpy as np
+    from PIL import Image
+
+    from mepat_calibrations.gum.generator import Gum, specimen
+
+    def save(name="scan.png", strokes=10, seed=0, gum=None, **options):
+        gum = gum or Gum(dpi=150)
+        [pixels] = specimen(strokes, gum, np.random.default_rng(seed))
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        Image.fromarray(pixels).save(path, **{"dpi": (gum.dpi, gum.dpi), **options})
+        return path
+
+    return save

@@ -63,12 +63,18 @@ class _Broken(Exception):
     """Holds a problem's code and message."""
 
 
-def graph_problems(stage: Stage) -> Iterator[Problem]:
-    try:
-        _check_shapes(_parse(stage.onnx), len(stage.inputs), len(stage.outputs))
-    except _Broken as broken:
-        code, message = broken.args
-        yield Problem(code, f"the model of stage '{stage.name}' {message}.", stage.line)
+def graph_problems(*stages: Stage) -> Iterator[Problem]:
+    """The limits on work hold for a cascade's stages together."""
+    columns = products = 0
+    for stage in stages:
+        try:
+            cost = _cost(_parse(stage.onnx), len(stage.inputs), len(stage.outputs))
+            columns, products = columns + cost[0], products + cost[1]
+            if columns > limits.CASCADE_COLUMNS or products > limits.CASCADE_PRODUCTS:
+                raise _Broken("model-size", "takes the cascade over its limit on work")
+        except _Broken as broken:
+            code, message = broken.args
+            yield Problem(code, f"the model of stage '{stage.name}' {message}.", stage.line)
 
 
 @functools.cache
@@ -106,7 +112,8 @@ def _parse(data: bytes) -> Any:
     return model.graph
 
 
-def _check_shapes(graph: Any, inputs: int, outputs: int) -> None:
+def _cost(graph: Any, inputs: int, outputs: int) -> tuple[int, int]:
+    """Check every shape; the columns that are computed, and the products in MatMul, for a unit."""
     for values, name, columns in ((graph.input, INPUT, inputs), (graph.output, OUTPUT, outputs)):
         if [_declared(value) for value in values] != [(name.encode(), DOUBLE, [0, columns])]:
             raise _Broken("model-shape", f"must declare '{name}' as {columns} columns of doubles")
@@ -124,10 +131,12 @@ def _check_shapes(graph: Any, inputs: int, outputs: int) -> None:
             raise _Broken("model", "uses a tensor before it is computed")
         define(list(node.output), (None, _columns(node, [shapes[name] for name in node.input])))
     computed = [columns for rows, columns in shapes.values() if rows is None]
-    if max(computed) > limits.TENSOR_COLUMNS or sum(computed) > limits.MODEL_COLUMNS:
+    if max(computed) > limits.TENSOR_COLUMNS:
         raise _Broken("model-size", "computes tensors that are too wide")
     if shapes.get(OUTPUT.encode()) != (None, outputs):
         raise _Broken("model-shape", f"does not compute its {outputs} scores")
+    matrices = [shapes[node.input[1]] for node in graph.node if node.op_type == b"MatMul"]
+    return sum(computed), sum((rows or 0) * columns for rows, columns in matrices)
 
 
 def _declared(value: Any) -> tuple[bytes, int, list[int]]:

@@ -33,18 +33,21 @@ from mepat_protocol.rules import broken_rules
 Value = TypeVar("Value")
 
 
-def read_bundle(data: bytes) -> Bundle:
+def read_bundle(data: bytes, source: str = "bundle") -> Bundle:
     """The bundle in `data`, or InvalidBundle. The vocabulary and self-tests are the runtime's."""
-    bundle, problems = examine(data)
+    bundle, problems = examine(data, source)
     if problems:
-        raise InvalidBundle(problems)
+        raise InvalidBundle(problems, source)
     return bundle
 
 
-def examine(data: bytes) -> tuple[Bundle, list[Problem]]:
+def examine(data: bytes, source: str) -> tuple[Bundle, list[Problem]]:
     """The bundle and the rules that it breaks. Raises where it does not follow the schema."""
     reader = _Reader()
-    bundle = reader.bundle(parse(data))
+    try:
+        bundle = reader.bundle(parse(data))
+    except InvalidBundle as invalid:
+        raise InvalidBundle(invalid.problems, source) from None
     return bundle, [*reader.problems, *broken_rules(bundle)]
 
 

@@ -21,6 +21,9 @@ def broken_rules(bundle: Bundle) -> Iterator[Problem]:
     if sum(len(array.data) for array in arrays) > limits.SELF_TEST_BYTES:
         message = f"the self-tests hold over {limits.SELF_TEST_BYTES:,} bytes. Use smaller inputs."
         yield Problem("size", message, bundle.self_tests[0].line)
+    if sum(map(expected_units, bundle.self_tests)) > limits.SELF_TEST_UNITS:
+        message = f"the self-tests have over {limits.SELF_TEST_UNITS} units. Use shorter inputs."
+        yield Problem("size", message, bundle.self_tests[0].line)
     if detector := bundle.recipe.detector:
         if detector.recipe.detector:
             yield Problem("detector", "a detector may not have a detector.", bundle.recipe.line)
@@ -28,6 +31,11 @@ def broken_rules(bundle: Bundle) -> Iterator[Problem]:
             message = "the bundle must carry every mark that its detector has."
             yield Problem("mark", message, bundle.recipe.line)
         yield from broken_rules(detector)
+
+
+def expected_units(test: SelfTest) -> int:
+    lists = [each for each in test.features.values.values() if isinstance(each, list)]
+    return max(map(len, lists), default=0)
 
 
 def _repeats(names: Iterable[str], line: int | None) -> Iterator[Problem]:
@@ -46,7 +54,7 @@ def _cascade(bundle: Bundle) -> Iterator[Problem]:
         if missing := sorted(set(stage.inputs) - set(recipe.features)):
             message = f"stage '{stage.name}' takes {missing[0]}, which the recipe does not list."
             yield Problem("feature", message, stage.line)
-        yield from graph_problems(stage)
+    yield from graph_problems(*stages)
 
 
 def _performance(bundle: Bundle) -> Iterator[Problem]:

@@ -1,10 +1,14 @@
 """Ed25519 signatures over a bundle's digest. A public key is written as 64 hex digits."""
 
 import base64
+from typing import TYPE_CHECKING
 
 from lxml.builder import E
 
 from mepat_protocol.document import digest, parse, serialise
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 
 def _message(bundle_digest: str) -> bytes:
@@ -23,11 +27,8 @@ def holds(key: str, signature: bytes, bundle_digest: str) -> bool:
     return True
 
 
-def sign(data: bytes, secret: bytes) -> bytes:
-    """The bundle in `data`, signed with the 32-byte private key, in place of any signature."""
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
-    private = Ed25519PrivateKey.from_private_bytes(secret)
+def sign(data: bytes, private: "Ed25519PrivateKey") -> bytes:
+    """The bundle in `data`, signed in place of any earlier signature."""
     root = parse(data)
     for earlier in root.findall("signature"):
         root.remove(earlier)

@@ -92,16 +92,10 @@ def load(path: AnyPath, *, trust: Collection[AnyPath] = ()) -> CalibratedTest:
 
     With `trust` (public keys, or their files), only a bundle signed by one of them is admitted.
     """
-    from mepat.keys import check_signer
     from mepat.loading import checked_bundle
     from mepat_protocol.document import read_bytes
 
-    try:
-        bundle = checked_bundle(read_bytes(Path(path)))
-        if trust:
-            check_signer(bundle, trust)
-    except InvalidBundle as invalid:
-        raise InvalidBundle(invalid.problems, str(path)) from None
+    bundle = checked_bundle(read_bytes(Path(path)), str(path), trust)
     return CalibratedTest(bundle, trusted=bool(trust))
 
 

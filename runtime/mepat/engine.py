@@ -26,42 +26,43 @@ class Judgement:
     values: Values
 
 
-def score_units(
-    bundle: Bundle, units: Any, *, check_domain: bool = True
-) -> tuple[Columns, Columns]:
-    """The features and scores of one entry of the pipeline's `units`."""
-    pipeline, classifier = pipeline_of(bundle.test), bundle.classifier
-    features = by_name(bundle.recipe.features, pipeline.features(units, bundle.recipe))
-    if check_domain and classifier.domain:
-        pipeline.admit(features, classifier.domain)
-    return features, score(classifier.stages, features)
+def features_of(bundle: Bundle, units: Any) -> Columns:
+    matrix = pipeline_of(bundle.test).features(units, bundle.recipe)
+    return by_name(bundle.recipe.features, matrix)
 
 
 def judge(bundle: Bundle, units: Any) -> Judgement:
     """The result for one entry of the pipeline's `units`, with what led to it."""
-    features, scores = score_units(bundle, units)
-    values = pipeline_of(bundle.test).summarise(units, scores, bundle)
-    return Judgement(features, scores, plain(values))
+    pipeline, classifier = pipeline_of(bundle.test), bundle.classifier
+    features = features_of(bundle, units)
+    if classifier.domain:
+        pipeline.admit(features, classifier.domain)
+    scores = score(classifier.stages, features)
+    return Judgement(features, scores, plain(pipeline.summarise(units, scores, bundle)))
 
 
-def judge_record(bundle: Bundle, record: Record) -> Found:
+def judge_record(bundle: Bundle, record: Record, *, with_features: bool = False) -> Found:
     pipeline = pipeline_of(bundle.test)
     found: list[tuple[Any, Values | Refusal]] = []
     for units in pipeline.units(record, bundle.recipe):
         try:
-            found.append((units, judge(bundle, units).values))
+            judgement = judge(bundle, units)
+            shown = {"features": judgement.features} if with_features else {}
+            found.append((units, judgement.values | shown))
         except Refusal as refusal:
             refusal.known = pipeline.known(units) | refusal.known
+            if place := pipeline.place(units):
+                refusal.args = (f"{place}: {refusal}",)
             found.append((units, refusal))
     return found
 
 
 def run_case(case: Case, bundle: Bundle, side_files: Sequence[str] = ()) -> list[Result]:
-    pipeline = pipeline_of(bundle.test)
+    pipeline, features = pipeline_of(bundle.test), case.get("features", False)
     return _results(
         pipeline,
         case,
-        lambda: judge_record(bundle, pipeline.read(case, bundle.recipe)),
+        lambda: judge_record(bundle, pipeline.read(case, bundle.recipe), with_features=features),
         side_files,
         bundle,
     )

@@ -1,25 +1,33 @@
 """The one door through which a bundle comes in: `validate` and `run` both pass here."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterator
 
 from mepat.pipeline import TESTS, pipeline_of
 from mepat.self_tests import self_test_problems
+from mepat.sharing.keys import trust_problems
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import InvalidBundle, Problem
 from mepat_protocol.read import examine
 from mepat_protocol.vocabulary import step_problems
 
 
-def checked_bundle(data: bytes) -> Bundle:
-    """The bundle in `data`, once it has kept every rule and passed its self-tests."""
-    bundle, problems = examine(data)
+def checked_bundle(
+    data: bytes, source: str = "bundle", trust: Collection[str | os.PathLike[str]] = ()
+) -> Bundle:
+    """The bundle in `data`, once it has kept every rule and passed its self-tests.
+
+    With `trust`, a bundle that none of those keys signed is refused before any of it is run.
+    """
+    bundle, problems = examine(data, source)
     bundles = [each for each in (bundle.recipe.detector, bundle) if each]
+    problems += trust_problems(bundle, trust)
     for each in bundles:
         problems += _vocabulary_problems(each)
     for each in bundles:
         problems = problems or list(self_test_problems(each))
     if problems:
-        raise InvalidBundle(problems)
+        raise InvalidBundle(problems, source)
     return bundle
 
 

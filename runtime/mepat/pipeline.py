@@ -67,6 +67,10 @@ class Pipeline(ABC, Generic[Units]):
         """What a result says of its units even when it is refused, such as which wafer it is."""
         return {}
 
+    def place(self, units: Units) -> str | None:
+        """Which of an input's several results this is, for the reason of a refusal."""
+        return None
+
     def admit(self, features: Columns, domain: Step) -> None:
         """Refuse units that are unlike the calibration's."""
         raise NotImplementedError(f"{self.name} has no domain step")

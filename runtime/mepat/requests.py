@@ -47,7 +47,7 @@ def _checked_options(pipeline: Pipeline[Any], given: Mapping[str, Any]) -> dict[
     labels = study.options.get("labels", {}) | options.get("labels", {})
     options = study.options | options | ({"labels": labels} if labels else {})
     for name, value in options.items():
-        if name not in columns and name not in pipeline.options:
+        if name not in columns and name not in (*pipeline.options, "features"):
             raise WrongCall(f"The {pipeline.name} test has no option '{name}'. Leave it out.")
         if name in columns and columns[name].kind == "number":
             try:

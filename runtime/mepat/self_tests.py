@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mepat.engine import score_units
+from mepat.engine import features_of
+from mepat.models import score
 from mepat.pipeline import pipeline_of
 from mepat.results import plain
 from mepat_protocol.bundle import Array, Bundle, Expectations, SelfTest
 from mepat_protocol.errors import Problem, Refusal
+from mepat_protocol.limits import SELF_TEST_UNITS
+from mepat_protocol.rules import expected_units
 
 if TYPE_CHECKING:
     from mepat.pipeline import Record
@@ -23,7 +26,7 @@ Observed = dict[str, list[Any]]
 def make_self_test(bundle: Bundle, record: Record) -> SelfTest:
     """A self-test that expects what `bundle` makes of the generated `record` here."""
     arrays = {name: _stored(np.asarray(array)) for name, array in record.items()}
-    features, scores, results = _observe(bundle, arrays)
+    features, scores, results = _observe(bundle, arrays, SELF_TEST_UNITS)
     return SelfTest(
         arrays,
         Expectations(features, relative=1e-3, absolute=1e-7),
@@ -36,7 +39,7 @@ def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
     """For each self-test, the differences at the earliest point where there are any."""
     for test in bundle.self_tests:
         try:
-            features, scores, results = _observe(bundle, test.arrays)
+            features, scores, results = _observe(bundle, test.arrays, expected_units(test))
         except Exception as error:  # a stranger's arrays can fail a step in any way
             cause = " ".join(str(error).split())[:300]
             yield Problem("self-test", f"a self-test cannot be run: {cause}", test.line)
@@ -63,7 +66,7 @@ def _restored(array: Array) -> np.ndarray:
     return stored.astype(array.type).reshape(array.shape)
 
 
-def _observe(bundle: Bundle, arrays: Any) -> tuple[Observed, Observed, Observed]:
+def _observe(bundle: Bundle, arrays: Any, most_units: int) -> tuple[Observed, Observed, Observed]:
     """Features and scores over all units, and values over all results, each by name."""
     record = {name: _restored(array) for name, array in arrays.items()}
     pipeline = pipeline_of(bundle.test)
@@ -72,7 +75,11 @@ def _observe(bundle: Bundle, arrays: Any) -> tuple[Observed, Observed, Observed]
     results: Observed = {}
     with warnings.catch_warnings(action="ignore"):
         for units in pipeline.units(record, bundle.recipe):
-            found = score_units(bundle, units, check_domain=False)
+            computed = features_of(bundle, units)
+            most_units -= len(computed[bundle.recipe.features[0]])
+            if most_units < 0:
+                raise Refusal("its input has more units than it expects")
+            found = computed, score(bundle.classifier.stages, computed)
             for observed, columns in zip((features, scores), found, strict=True):
                 for name, column in columns.items():
                     observed.setdefault(name, []).extend(float(f"{each:.9g}") for each in column)

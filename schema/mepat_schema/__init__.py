@@ -4,3 +4,7 @@ from pathlib import Path
 
 FORMAT = "1.0"
 XSD = Path(__file__).with_name(f"mepat-{FORMAT}.xsd")
+
+# A wheel holds the conformance suite in this package; a checkout has it in spec/.
+_PACKED = Path(__file__).with_name("conformance")
+CONFORMANCE = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2] / "spec" / "conformance"

@@ -94,7 +94,7 @@ class GumCalibration(Calibration):
             performance,
             _self_tests(dataset, sides),
             sections,
-            {"sides": str(sides), "dpi": ", ".join(map(str, dpi[:8])) or "not stated"},
+            {"sides": str(sides), "dpi": ", ".join(map(str, dpi[:8])) or "any"},
             paper.gate_failure(list(final.winners), gate),
         )
 

@@ -39,6 +39,7 @@ FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 384
 KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 2.0
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.2, 3.0)
+LEAST_LIMIT = 15.0  # L*a*b* units; another scanner may differ by nearly this much
 RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
 
 
@@ -116,11 +117,12 @@ def ridge(
 
 
 def _unmixedness(x: Tensor, mixed: NDArray[Any]) -> Tensor:
-    """The root mean square distance in L*a*b* of a specimen's pixels from the colour `mixed`."""
+    """Two distances in L*a*b* from `mixed`: of the mean colour, and of the pixels (their RMS)."""
     centre = np.zeros(len(FEATURES))
     centre[[FEATURES.index(name) for name in tint.MEANS]] = mixed
+    terms = [np.isin(FEATURES, names) for names in (tint.MEANS, (*tint.MEANS, *tint.SPREADS))]
     offsets = x - centre
-    return (offsets * offsets @ np.isin(FEATURES, (*tint.MEANS, *tint.SPREADS))).apply("Sqrt")
+    return (offsets * offsets @ np.transpose(terms)).apply("Sqrt")
 
 
 def fit_default(training: Dataset, seed: int) -> Classifier:
@@ -140,14 +142,16 @@ def fit_default(training: Dataset, seed: int) -> Classifier:
     # A side of one pure colour is as even as a well-mixed one, and regression knows nothing beyond
     # its data. So whatever is further from mixed than healthy people ever were is the lowest class.
     mixed = training.columns(tint.MEANS)[training.strokes == classes[-1]].mean(axis=0)
-    unmixed = _values(lambda x: _unmixedness(x, mixed), 1, training)[:, 0]
-    limit = max(unmixed[training.strokes > classes[0]].max() * (1 + RAMP), 1.0)
+    unmixed = _values(lambda x: _unmixedness(x, mixed), 2, training)
+    limits = np.maximum(
+        unmixed[training.strokes > classes[0]].max(axis=0) * (1 + RAMP), LEAST_LIMIT
+    )
     highest = 2 * classes[-1]
 
     def estimate(x: Tensor) -> Tensor:
         point = space.formula(x)
         root = point @ linear + _kernel(point, centres) @ (whitening @ bent) + constant * level
-        room = (-_unmixedness(x, mixed) + limit) / (limit * RAMP)
+        room = (-(_unmixedness(x, mixed) / limits).apply("ReduceMax") + 1) / RAMP
         ceiling = (room * (highest - classes[0]) + classes[0]).clip(classes[0], highest)
         return scale.formula(root).apply("Max", 0).apply("Min", ceiling)
 

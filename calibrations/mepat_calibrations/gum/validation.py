@@ -66,9 +66,14 @@ def performance(
     measured = len(people) / (len(people) + left_out)
     ends = [each for each in vars(figures["answered"]).values() if each is not None]
     figures["answered"] = figure(*(each * measured for each in ends))
-    if repeats := scored.repeatability(people):
-        sem, freedom = repeats
-        figures["sem"] = figure(sem, *(sem * np.sqrt(freedom / chdtri(freedom, [0.025, 0.975]))))
+    # The noise of one measurement grows with the strokes, so it is also given for each class.
+    parts = {f"sem_at_{each:g}": scored.strokes == each for each in np.unique(scored.strokes)}
+    for name, rows in {"sem": scored.strokes >= 0, **parts}.items():
+        if repeats := Scored(scored.strokes[rows], scored.answers[rows]).repeatability(
+            people[rows]
+        ):
+            sem, freedom = repeats
+            figures[name] = figure(sem, *sem * np.sqrt(freedom / chdtri(freedom, [0.025, 0.975])))
     constant_loss = np.abs(others[CONSTANT].answers["estimate"] - scored.strokes)
     loss = np.abs(scored.answers["estimate"] - scored.strokes)
     baseline_figures = {name: each.figures(people) for name, each in others.items()}

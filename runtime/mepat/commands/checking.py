@@ -1,7 +1,7 @@
-"""`validate` and `inspect`."""
+"""`validate`, `inspect`, `diff`, `schema` and `conformance`."""
 
 import json
-from dataclasses import asdict
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,31 +9,36 @@ import typer
 from typer import Argument, Option
 
 from mepat import api
-from mepat.commands.options import BundlePath, Json, Trust
+from mepat.commands.options import BundlePath, Jobs, Json, Trust
 
 app = typer.Typer()
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
+    junit = "junit"
 
 
 @app.command()
 def validate(
     bundles: Annotated[list[Path], Argument(metavar="BUNDLE...")],
     schema_only: Annotated[bool, Option("--schema-only", help="Check the XSD alone.")] = False,
+    style: Annotated[Format, Option("--format", help="For people, or for CI.")] = Format.text,
     trust: Trust = None,
     as_json: Json = False,
 ) -> None:
     """Make exactly the checks that `run` makes, and list every problem."""
-    invalid = False
-    for path in bundles:
-        problems = api.validate(path, schema_only=schema_only, trust=trust or ())
-        invalid |= bool(problems)
-        if as_json:
-            status = "invalid" if problems else "ok"
-            listed = [asdict(problem) for problem in problems]
-            print(json.dumps({"inputs": [str(path)], "status": status, "problems": listed}))
-        else:
-            valid = f"{path}: {'follows the schema' if schema_only else 'valid'}"
-            print("\n".join(problem.describe(str(path)) for problem in problems) or valid)
-    raise typer.Exit(int(invalid))
+    from mepat.commands import verdicts
+
+    found = [
+        (str(path), api.validate(path, schema_only=schema_only, trust=trust or ()))
+        for path in bundles
+    ]
+    valid = "follows the schema" if schema_only else "valid"
+    print(*verdicts.FORMATS["json" if as_json else style](found, valid), sep="\n")
+    raise typer.Exit(int(any(problems for _, problems in found)))
 
 
 @app.command()
@@ -47,3 +52,47 @@ def inspect(bundle: BundlePath, trust: Trust = None, as_json: Json = False) -> N
         print(json.dumps(overview_dict(test.bundle, trusted=test.trusted)))
     else:
         print_sections(overview(test.bundle, trusted=test.trusted))
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, Argument(metavar="A")],
+    new: Annotated[Path, Argument(metavar="B")],
+    as_json: Json = False,
+) -> None:
+    """Say what changed from one bundle to another."""
+    from mepat.sharing import differences
+
+    changes = differences.diff(old, new)
+    if as_json:
+        for change in changes:
+            print(json.dumps(vars(change)))
+    else:
+        print(*map(str, changes), differences.consequence(changes), sep="\n")
+
+
+@app.command()
+def schema() -> None:
+    """Print the XSD of the bundle format."""
+    from mepat_schema import XSD
+
+    print(XSD.read_text(encoding="utf-8"), end="")
+
+
+@app.command()
+def conformance(
+    command: Annotated[
+        str | None, Option(metavar="CMD", help="The implementation. By default, this one.")
+    ] = None,
+    only: Annotated[str, Option(help="Run the cases whose names hold this text.")] = "",
+    jobs: Jobs = None,
+) -> None:
+    """Run the conformance suite against an implementation of the format."""
+    from mepat.conformance import check
+
+    passed = failed = 0
+    for name, fault in check(command, only=only, jobs=jobs):
+        print(f"FAIL {name}: {fault}" if fault else f"pass {name}", flush=True)
+        passed, failed = passed + (not fault), failed + bool(fault)
+    print(f"{passed} passed, {failed} failed")
+    raise typer.Exit(int(bool(failed)))

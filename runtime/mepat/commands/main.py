@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from mepat.commands import checking, running
+from mepat.commands import checking, running, sharing
 from mepat_protocol.errors import MepatError, WrongCall
 
 HELP = """Calibrated tests of chewing and swallowing, each published as one XML bundle.
@@ -28,6 +28,7 @@ def build_app() -> typer.Typer:
     )
     app.add_typer(running.app)
     app.add_typer(checking.app)
+    app.add_typer(sharing.app)
     for entry in entry_points(group="mepat.commands"):
         app.add_typer(entry.load())
     return app

@@ -97,7 +97,8 @@ def in_words(pipeline: Pipeline[Any], result: Result) -> str:
 
     if result.reason:
         return f"REFUSED {result.reason}"
-    described = pipeline.describe(dict(result.values))
+    values = {k: v for k, v in result.values.items() if k != "features" or not result.bundle}
+    described = pipeline.describe(values)
     return marked(f"{' + '.join(result.inputs)}: {described}", result.marks)
 
 
@@ -109,6 +110,7 @@ def run(
     inputs: Inputs = None,
     sheet: Sheet = None,
     by_day: Annotated[bool, Option("--by-day", help="Print a row for each day instead.")] = False,
+    features: Annotated[bool, Option("--features", help="Add each unit's features.")] = False,
     trust: Trust = None,
     case: dict[str, Any],
     reading: dict[str, Any],
@@ -116,7 +118,7 @@ def run(
 ) -> None:
     """Run a bundle on scans, recordings, clips or meals."""
     test = load(bundle, trust=trust or ())
-    batch = batch_of(test.bundle, inputs or (), sheet, case | reading)
+    batch = batch_of(test.bundle, inputs or (), sheet, case | reading | {"features": features})
     protected = [bundle, sheet, reading["study"]]
     if by_day:
         _show_days(test, batch, delivery, protected)

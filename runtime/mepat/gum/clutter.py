@@ -1,6 +1,9 @@
 """Telling a wafer from what lies beside it: labels, rulers, other wafers and its own torn parts."""
 
-from typing import Any
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -8,6 +11,9 @@ from numpy.typing import NDArray
 
 from mepat.gum import regions
 from mepat.gum.regions import Mask
+from mepat_protocol.errors import Refusal
+
+Thing = TypeVar("Thing")
 
 NARROWEST_WAFER_MM = 7.0
 MOST_ELONGATION = 6.0
@@ -16,6 +22,18 @@ TEAR_MM = 4.0  # the widest gap between parts of one wafer
 TEAR_SHARE = 0.22  # of the smaller part's edge; two round wafers side by side reach about 0.12
 FOREIGN_TINT = 14.0  # a*b* distance from the line that the gum's mixtures lie on
 NARROWEST_LABEL_MM = 2.5
+MOST_LABELS = 8
+MOST_THINGS = 60
+
+
+def few(things: Iterable[Thing]) -> Iterator[Thing]:
+    for count, thing in enumerate(things, 1):
+        if count > MOST_THINGS:
+            raise Refusal(
+                f"it shows over {MOST_THINGS} separate things. Scan fewer wafers at a time, "
+                "on a plain background."
+            )
+        yield thing
 
 
 def is_paper(hull: NDArray[Any]) -> bool:
@@ -44,7 +62,7 @@ def is_wafer_shaped(shape: Mask, least_area: float) -> bool:
 def split_at_necks(piece: Mask, pixel_mm: float) -> list[Mask]:
     """Two large things that touch, apart. A neck is under half as wide as the widest part."""
     depth = regions.depth(piece)
-    cores = regions.pieces((depth > depth.max() / 2).view(np.uint8))
+    cores = islice(regions.pieces((depth > depth.max() / 2).view(np.uint8)), MOST_THINGS)
     deep = max(0.6 * depth.max(), LOBE_MM / pixel_mm)
     lobes = [core for core in cores if depth[core > 0].max() >= deep]
     if len(lobes) < 2:
@@ -56,28 +74,48 @@ def split_at_necks(piece: Mask, pixel_mm: float) -> list[Mask]:
 def without_labels(piece: Mask, lab: NDArray[Any], pixel_mm: float) -> Mask:
     """The piece less any label that touches it.
 
-    Mixtures of two colours lie near a line in a*b*, found from the piece's middle. A label is off
-    that line, nearly rectangular, and meets the gum along less than half of its edge.
+    A label has a colour that the gum cannot make, is nearly rectangular, meets the gum along less
+    than half of its edge, and runs off the scan or sticks out, leaving the gum more convex.
     """
-    depth = regions.depth(piece)
-    middle = lab[depth > 0.35 * depth.max()][:, 1:]
-    centre = middle.mean(axis=0)
-    across = np.linalg.eigh((middle - centre).T @ (middle - centre))[1][:, 0]
-    red, yellow = lab[..., 1], lab[..., 2]
-    off_line = np.abs((red - centre[0]) * across[0] + (yellow - centre[1]) * across[1])
-    foreign = (off_line > FOREIGN_TINT).view(np.uint8) & piece
+    foreign = (_off_mixing_line(piece, lab) > FOREIGN_TINT).view(np.uint8) & piece
     if not foreign.any():
         return piece
     radius = NARROWEST_LABEL_MM / pixel_mm / 2
     foreign = regions.opened(regions.filled(regions.closed(foreign, radius)), radius)
-    for patch in regions.pieces(foreign):
-        corners = cv2.minAreaRect(regions.hull(patch))
-        label = cv2.fillConvexPoly(np.zeros_like(patch), regions.hull(patch), (1,))
+    for patch in islice(regions.pieces(foreign), MOST_LABELS):
+        hull = regions.hull(patch)
+        label = cv2.fillConvexPoly(np.zeros_like(patch), hull, (1,))
         rest = regions.opened(piece & ~cv2.dilate(label, regions.disc(1.5)), 2 * radius)
-        rectangular = cv2.countNonZero(label) > 0.7 * corners[1][0] * corners[1][1]
-        if rectangular and rest.any() and _edge_share_near(patch, rest, 3) < 0.45:
-            piece = next(regions.pieces(rest))
+        from_outside = patch[2:-2, 2:-2].sum() < patch.sum()
+        gum = next(regions.pieces(rest), None)
+        if (
+            gum is not None
+            and cv2.countNonZero(label) > 0.7 * math.prod(cv2.minAreaRect(hull)[1])
+            and _edge_share_near(patch, gum, 3) < 0.45
+            and (from_outside or regions.solidity(gum) > regions.solidity(piece) + 0.005)
+        ):
+            piece = gum
     return piece
+
+
+def _off_mixing_line(piece: Mask, lab: NDArray[Any]) -> NDArray[Any]:
+    """Each pixel's distance in a*b* from the line along which the piece's middle varies.
+
+    Mixtures of two colours lie near such a line. It ends at grey, unless the middle goes beyond.
+    """
+    depth = regions.depth(piece)
+    ridge = cv2.moments((depth > 0.85 * depth.max()).view(np.uint8))
+    rows, columns = np.ogrid[: piece.shape[0], : piece.shape[1]]
+    apart = (columns - ridge["m10"] / ridge["m00"]) ** 2 + (rows - ridge["m01"] / ridge["m00"]) ** 2
+    middle = apart < (0.8 * depth.max()) ** 2
+    tints = lab[..., 1:]
+    centre = tints[middle].mean(axis=0)
+    offsets = tints - centre
+    axes = np.linalg.eigh(offsets[middle].T @ offsets[middle])[1]
+    across, along = cv2.split(offsets @ axes)
+    grey = -centre @ axes[:, 1]
+    ahead = (along - grey) * np.sign(grey)
+    return cv2.magnitude(across, np.maximum(ahead - max(ahead[middle].max(), 0), 0))
 
 
 def join_torn(pieces: list[Mask], pixel_mm: float) -> list[Mask]:

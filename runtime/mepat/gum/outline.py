@@ -6,7 +6,6 @@ Film glare on a dark lid differs only in lightness, and by less than the gum doe
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import cv2
@@ -20,14 +19,13 @@ LEAST_DARKER = 22.0  # L*; a wafer's shadow on a pale lid stays under this
 LEAST_LIGHTER = 10.0  # L*; and an unevenly lit lid under this
 SCATTER = 0.35  # film beside bright gum on a dark lid takes on up to this share of tint
 BLUR_MM = 0.8
+EDGE = 2 / 3
 CRACK_MM = 0.4
 RIM_MM = 1.2
 HOLE_MM = 0.8  # the radius of the smallest hole that is kept open
-EDGE = 2 / 3
 CORE_MM2 = 12.0  # what must be left of a piece once its thin parts are gone
 CARD_MM2 = 600.0
 CARD_RIM_MM = 0.8
-MOST_PIECES = 200
 
 
 @dataclass(frozen=True)
@@ -79,13 +77,13 @@ def _gum_pieces(
         inside = cv2.erode(card, regions.disc(CARD_RIM_MM * mm), borderValue=(0,))
         yield from _gum_pieces(lab, inside, contrast, on_card=True) if inside.any() else ()
     # The edge lies where the contrast falls well below that of the gum beside it.
-    blur = regions.disc(BLUR_MM * mm)
-    solid &= cv2.erode(solid, blur) | (distance >= EDGE * cv2.dilate(distance, blur))
+    blur, beside = regions.disc(BLUR_MM * mm), regions.disc(RIM_MM * mm)
+    solid &= cv2.erode(solid, blur) | (distance >= EDGE * cv2.dilate(distance, beside))
     holes = regions.opened((unlike < 0.5).view(np.uint8) & regions.filled(solid), HOLE_MM * mm)
-    holes = cv2.dilate(holes, regions.disc(RIM_MM * mm)) & (unlike <= 1)
+    holes = cv2.dilate(holes, beside) & (unlike <= 1)
     thinnest = regions.disc(contrast.thinnest_mm * mm / 2)
     cores = cv2.erode(solid, thinnest, borderValue=(0,))
-    for core in islice(regions.pieces(cores, CORE_MM2 * mm**2), MOST_PIECES):
+    for core in clutter.few(regions.pieces(cores, CORE_MM2 * mm**2)):
         at = regions.window(core, len(thinnest))
         piece = regions.filled(cv2.dilate(core[at], thinnest))
         for part in clutter.split_at_necks(piece, contrast.pixel_mm):
@@ -105,7 +103,9 @@ def _cards(solid: Mask, mm: float) -> list[Mask]:
     for groups in ([np.concatenate(edges)] if edges else [], edges):
         hulls = [cv2.convexHull(each) for each in groups]
         hulls = [h for h in hulls if cv2.contourArea(h) > CARD_MM2 * mm**2 and clutter.is_paper(h)]
-        cards = [cv2.fillConvexPoly(np.zeros_like(solid), each, (1,)) for each in hulls]
+        cards = [
+            cv2.fillConvexPoly(np.zeros_like(solid), each, (1,)) for each in clutter.few(hulls)
+        ]
         if cards := [each for each in cards if solid[np.nonzero(regions.rim(each))].mean() > 0.75]:
             return cards
     return []

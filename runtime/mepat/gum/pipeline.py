@@ -104,6 +104,9 @@ class GumPipeline(Pipeline[Specimen]):
         corrected = any(side.scan.corrected for side in units.sides)
         return {"specimen": units.number, "specimens": units.of, "corrected": corrected}
 
+    def place(self, units: Specimen) -> str | None:
+        return f"specimen {units.number} of {units.of}" if units.of > 1 else None
+
     def admit(self, features: Columns, domain: Step) -> None:
         check_same_gum(features, domain)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 PAGE_NAMES = ("a", "b")  # a record has pixels_a, size_a, mm_a, perhaps mask_a; and so for b
 UNSCALED_MM = 50.0  # the side of a square that a scan with no scale is treated as
+COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
 
 
@@ -57,7 +58,7 @@ class Side:
         x, y = np.concatenate(regions.contours(self.outline))[:, 0].T
         x, y = x + self.window[1].start, y + self.window[0].start
         height, width, _ = self.scan.rgb.shape
-        return float(np.mean((np.minimum(x, y) == 0) | (x == width - 1) | (y == height - 1)))
+        return float(np.mean((np.minimum(x, y) == 0) | (x >= width - 2) | (y >= height - 2)))
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
             f"the scan measures {mm[0]:.0f} × {mm[1]:.0f} mm, and each side must be from "
             f"{PAGE_MM[0]:.0f} to {PAGE_MM[1]:.0f} mm. Check its dpi."
         )
+    if scaled and (mm > COARSEST_MM * np.array(record[f"pixels_{page}"].shape[1::-1])).any():
+        raise Refusal("the scan is too coarse. Scan at 150 dpi or more.")
     width, height = (round(each / pixel_mm) for each in mm.tolist())
     rgb = cv2.resize(record[f"pixels_{page}"], (width, height), interpolation=cv2.INTER_AREA)
     scan = Scan(rgb, size, corrected=f"mask_{page}" in record)
@@ -141,14 +144,21 @@ def _found(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
     """Outlines are found at half the grid's resolution."""
     step, pixel_mm = recipe[OUTLINE.name], 2 * recipe[GRID.name].number("pixel_mm")
     height, width = rgb.shape[0] // 2, rgb.shape[1] // 2
-    coarse = cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
+    coarse = cv2.resize(
+        rgb[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+    )
     if not (coarse[..., 1:] != coarse[..., :1]).any() and np.ptp(coarse) > 40:
         raise Refusal("the scan is greyscale. Scan it again in colour.")
     names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
     wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))
     if MEAN_SHIFT.name in recipe:
         wafers = [_by_mean_shift(coarse, wafer, recipe, pixel_mm) for wafer in wafers]
-    return [_cut_out(regions.resized(wafer, (rgb.shape[1], rgb.shape[0]))) for wafer in wafers]
+    return [_doubled(*_cut_out(wafer, margin=2)) for wafer in wafers]
+
+
+def _doubled(at: Window, outline: Mask) -> tuple[Window, Mask]:
+    rows, columns = (slice(2 * each.start, 2 * each.stop) for each in at)
+    return (rows, columns), regions.resized(outline, (2 * outline.shape[1], 2 * outline.shape[0]))
 
 
 def _by_mean_shift(rgb: NDArray[np.uint8], wafer: Mask, recipe: Recipe, pixel_mm: float) -> Mask:
@@ -166,10 +176,10 @@ def _by_mean_shift(rgb: NDArray[np.uint8], wafer: Mask, recipe: Recipe, pixel_mm
 
 def _given(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:
     """The wafers of a corrected mask, less the specks that a brush leaves."""
-    pieces = list(regions.pieces(mask, 4 / pixel_mm**2))
+    pieces = list(clutter.few(regions.pieces(mask, 4 / pixel_mm**2)))
     return [_cut_out(each) for each in reading_order(clutter.join_torn(pieces, pixel_mm))]
 
 
-def _cut_out(wafer: Mask) -> tuple[Window, Mask]:
-    at = regions.window(wafer, 1)
+def _cut_out(wafer: Mask, margin: int = 1) -> tuple[Window, Mask]:
+    at = regions.window(wafer, margin)
     return at, wafer[at].copy()

@@ -12,8 +12,8 @@ from mepat.gum.specimens import Side
 PERCENTILES = (2, 10, 25, 50, 75, 90, 98)
 MEANS = ("light_mean", "red_mean", "yellow_mean")
 SPREADS = ("light_sd", "red_sd", "yellow_sd")
-CHROMAS = tuple(f"chroma_p{each}" for each in PERCENTILES)
-DEVIATIONS = tuple(f"deviation_p{each}" for each in PERCENTILES)
+CHROMAS = tuple(f"chroma_{each}" for each in PERCENTILES)
+DEVIATIONS = tuple(f"deviation_{each}" for each in PERCENTILES)
 ENDS = ("pale_red", "pale_yellow", "vivid_red", "vivid_yellow")
 NAMES = (*MEANS, *SPREADS, *CHROMAS, *DEVIATIONS, *ENDS)
 

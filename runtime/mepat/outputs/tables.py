@@ -20,6 +20,8 @@ def flat(line: Mapping[str, Any]) -> Row:
             row |= flat(value)
         elif name in ("inputs", "marks") or _holds(value, str):
             row[name] = " + ".join(value)
+        elif _holds(value, float):  # a feature of each unit
+            row[name] = value[0] if len(value) == 1 else " ".join(map(str, value))
         elif isinstance(value, list):
             row[name] = len(value)
         elif name != "features":

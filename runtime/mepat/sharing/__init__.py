@@ -1,0 +1,1 @@
+"""Passing bundles between labs and clinics: keys, signatures, catalogues and differences."""

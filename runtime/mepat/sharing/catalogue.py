@@ -1,0 +1,110 @@
+"""A static catalogue: an index, and for each bundle its file and page, named by its digest."""
+
+import datetime
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mepat.loading import checked_bundle
+from mepat.outputs.files import check_free, write_file
+from mepat.reports.overview import confusion_section, overview, overview_dict
+from mepat.reports.page import render
+from mepat.reports.wording import MARKS
+from mepat.requests import AnyPath
+from mepat_protocol.bundle import NOT_STATED, Bundle
+from mepat_protocol.document import parse, read_bytes, serialise
+from mepat_protocol.errors import MepatError, Refusal
+from mepat_protocol.read import read_bundle
+
+SHELF = "bundles"
+
+
+def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list[Path], list[str]]:
+    """Add bundles to the catalogue in `folder`; returns their files there, and the refusals.
+
+    What was published before stays, with its upload date.
+    """
+    folder = Path(folder)
+    if not (folder / SHELF).is_dir():
+        for name in ("index.html", "index.json"):
+            check_free(folder / name, force=force)
+    shelved = sorted((folder / SHELF).glob("*.mepat.xml"))
+    bundles = {b.digest: b for b in (read_bundle(read_bytes(each), str(each)) for each in shelved)}
+    published, refusals = [], []
+    for path in map(Path, paths):
+        try:
+            bundle, data = _admitted(path, bundles, force)
+        except MepatError as error:
+            refusals.append(str(error))
+            continue
+        published.append(folder / SHELF / f"{bundle.digest}.mepat.xml")
+        write_file(published[-1], data)
+        bundles[bundle.digest] = bundle
+    if published:
+        _write_pages(folder, list(bundles.values()))
+    return published, refusals
+
+
+def _admitted(path: Path, shelved: dict[str, Bundle], force: bool) -> tuple[Bundle, bytes]:
+    """The bundle and its file, with the upload date."""
+    data = read_bytes(path)
+    bundle = checked_bundle(data, str(path))
+    if bundle.about.personal:
+        raise Refusal(f"{path}: a personal bundle describes one person, and is never published.")
+    if missing := list(_not_stated(bundle)):
+        raise Refusal(
+            f"{path}: does not state its {', '.join(missing)}. "
+            "Fill in study.toml, and calibrate again with --study."
+        )
+    earlier = shelved.get(bundle.digest)
+    if earlier and earlier.signer not in (None, bundle.signer) and not force:
+        raise Refusal(f"{path}: is published with another signature. Add --force to replace it.")
+    root = parse(data)
+    root.set("uploaded", (earlier and earlier.uploaded) or datetime.date.today().isoformat())
+    data = serialise(root)
+    return read_bundle(data), data
+
+
+def _not_stated(bundle: Bundle) -> Iterator[str]:
+    settings = bundle.settings
+    parts = (vars(bundle.about), bundle.food_or_sensor, settings.acquisition, settings.population)
+    for facts in (*parts, bundle.operator):
+        yield from (name.replace("_", " ") for name, text in facts.items() if text == NOT_STATED)
+    if set(settings.procedure) <= {NOT_STATED}:
+        yield "procedure"
+
+
+def _successors(bundle: Bundle, bundles: Sequence[Bundle]) -> list[Bundle]:
+    """Only its own signer can supersede a signed bundle."""
+    return [
+        other
+        for other in bundles
+        if other.about.supersedes == bundle.uid and bundle.signer in (None, other.signer)
+    ]
+
+
+def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
+    bundles.sort(key=lambda each: (each.uploaded or "", each.created, each.digest), reverse=True)
+    successors = {each.digest: _successors(each, bundles) for each in bundles}
+    groups: dict[str, dict[str, list[Bundle]]] = {}
+    for bundle in sorted(bundles, key=lambda each: (each.test, bool(successors[each.digest]))):
+        material = ", ".join(list(bundle.food_or_sensor.values())[:2])
+        groups.setdefault(bundle.test, {}).setdefault(material, []).append(bundle)
+        page = render(
+            "catalogue_entry.html",
+            title=bundle.about.title,
+            warnings=[MARKS[mark].capitalize() for mark in bundle.about.marks],
+            sections=[*overview(bundle), *confusion_section(bundle.performance)],
+            bundle=bundle,
+            successors=successors[bundle.digest],
+        )
+        write_file(folder / SHELF / f"{bundle.digest}.html", page)
+    listed = [
+        overview_dict(each)
+        | {"file": f"{SHELF}/{each.digest}.mepat.xml"}
+        | {"superseded_by": [other.digest for other in successors[each.digest]]}
+        for each in bundles
+    ]
+    write_file(folder / "index.json", json.dumps(listed, indent=1) + "\n")
+    context = {"groups": groups, "successors": successors, "warnings": (), "sections": ()}
+    write_file(folder / "index.html", render("catalogue.html", title="MEPAT bundles", **context))
