@@ -24,16 +24,17 @@ def outcome(sheet, folder, **options):
     return calibrate("meal", sheet, path, jobs=1, force=True, **options).as_dict()
 
 
-def against_the_paper(folder):
+def against_the_paper(folder, seeds):
     rows = []
-    for seed in range(10):
+    for seed in seeds:
         found = outcome(write_study(folder, generate_meals(seed), seed), folder, cache=False)
         own, paper = found["performance"], found["baselines"]["paper"]
         rows.append([[own[f"{t}_mape"], paper[f"{t}_mape"], own[f"{t}_coverage"]] for t in TARGETS])
     for target, (own, paper, held) in zip(TARGETS, np.transpose(rows, (1, 2, 0)), strict=True):
         print(
             f"{target}: default {own.mean():.1%}, paper {paper.mean():.1%}, lower on "
-            f"{(own < paper).sum()} of 10; intervals hold {held.min():.1%} to {held.max():.1%}"
+            f"{(own < paper).sum()} of {len(own)}; "
+            f"intervals hold {held.min():.1%} to {held.max():.1%}"
         )
 
 
@@ -76,7 +77,8 @@ def real_meals(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        against_the_paper(Path(scratch))
+        against_the_paper(Path(scratch), range(10))
+        against_the_paper(Path(scratch), range(10, 30))
         ten_models(Path(scratch))
         if "MEPAT_DATA" in os.environ:
             real_meals(Path(scratch))

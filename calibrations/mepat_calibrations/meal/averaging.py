@@ -12,12 +12,16 @@ from mepat_calibrations.folds import person_codes
 
 MOST_TERMS = 4  # in one model, the constant included
 EXTENDED = 8  # the best models of each size get a further term
-PRIOR_VARIANCE = 3.0  # of a term's share of the estimate, over the variance of relative error
+SHARE_VARIANCE = 0.1  # beforehand, of a term's share of the estimate
+LEAST_RATIO = 3.0  # of that variance to the variance of relative error
 COUNT_ODDS = 20.0  # beforehand, a count or the constant is this much likelier than another term
 PERSON_CORRELATION = 0.1  # of one person's errors; kept low, as the model is for new people
 LEAST_SUPPORT = 0.05  # a feature whose models hold less of the evidence is dropped
+SENSOR_SUPPORT = 0.5  # the sensor's features together need this much, as they cost a recording
 WIDEST = 2.5  # a small meal's relative error is at most this many times a typical one's
 CLIPPED = 0.02  # features that are no totals are held between this quantile and its opposite
+
+Posterior = tuple[np.ndarray, np.ndarray]  # each term's coefficient, and its support
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,9 @@ def fit_average(
     *,
     counts: np.ndarray,
     totals: np.ndarray,
+    sensor: np.ndarray,
 ) -> Average:
-    """Fit in relative error. `counts` and `totals` mark the features that grow with a meal."""
+    """Fit in relative error. The masks mark the counts, all totals, and the sensor's features."""
     low, high = np.quantile(features, [CLIPPED, 1 - CLIPPED], axis=0)
     low, high = np.where(totals, 0, low), np.where(totals, 1e12, high)
     terms = np.column_stack([np.clip(features, low, high), np.ones(len(actual))])
@@ -59,23 +64,26 @@ def fit_average(
     prior /= prior.sum()
     floor, codes = float(actual.min() / 4), person_codes(people)
 
-    def fit(kept: np.ndarray, spread: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    def fit(kept: np.ndarray, spread: np.ndarray, most: int, ratio: float) -> Posterior:
         relative = terms[:, kept] / spread[:, None]
         size = np.sqrt((relative**2).mean(axis=0))
         table = decorrelate(np.column_stack([relative / size, actual / spread]), codes)
-        coefficients, support = average_models(table[:, :-1], table[:, -1], prior[kept], most)
-        return coefficients / size, support
+        weights, support = average_models(table[:, :-1], table[:, -1], prior[kept], most, ratio)
+        return weights / size, support
 
     kept = np.flatnonzero(prior)
-    first = fit(kept, np.full(len(actual), actual.mean()), 2)[0]
+    first = fit(kept, np.full(len(actual), actual.mean()), 2, LEAST_RATIO)[0]
     expected = np.maximum(terms[:, kept] @ first, 2 * floor)
     typical = float(np.exp(np.log(expected).mean()))
     power = error_power(actual - expected, expected / typical)
     spread = typical * (expected / typical) ** power
-    support = fit(kept, spread, MOST_TERMS)[1][:-1]
+    ratio = max(LEAST_RATIO, SHARE_VARIANCE / (np.log(actual / expected).var() + 1e-5))
+    support = fit(kept, spread, MOST_TERMS, ratio)[1][:-1]
+    if support[sensor[kept[:-1]]].sum() < SENSOR_SUPPORT:
+        support[sensor[kept[:-1]]] = -1
     strong = np.argsort(-support, kind="stable")[: max(1, np.sum(support >= LEAST_SUPPORT))]
     columns = kept[strong]
-    *coefficients, constant = fit(np.r_[columns, kept[-1]], spread, MOST_TERMS)[0]
+    *coefficients, constant = fit(np.r_[columns, kept[-1]], spread, MOST_TERMS, ratio)[0]
     return Average(
         tuple(columns.tolist()),
         np.array(coefficients),
@@ -111,15 +119,15 @@ def decorrelate(table: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def average_models(
-    terms: np.ndarray, target: np.ndarray, prior: np.ndarray, most: int
-) -> tuple[np.ndarray, np.ndarray]:
+    terms: np.ndarray, target: np.ndarray, prior: np.ndarray, most: int, ratio: float
+) -> Posterior:
     """The posterior mean of each term's coefficient, and the probability that it is in the model.
 
-    A model of k terms, with G = XᵀX + I / PRIOR_VARIANCE and b = G⁻¹Xᵀy, has the weight
-    k! Π prior × det(PRIOR_VARIANCE G)^(−1/2) × (yᵀy − bᵀXᵀy)^(−n/2).
+    A model of k terms, with G = XᵀX + I / ratio and b = G⁻¹Xᵀy, has the weight
+    k! Π prior × det(ratio G)^(−1/2) × (yᵀy − bᵀXᵀy)^(−n/2).
     """
     count = terms.shape[1]
-    gram, moments = terms.T @ terms + np.eye(count) / PRIOR_VARIANCE, terms.T @ target
+    gram, moments = terms.T @ terms + np.eye(count) / ratio, terms.T @ target
     models, found = np.zeros((1, 0), int), []
     for size in range(1, min(most, count) + 1):
         models = np.sort(
@@ -131,7 +139,7 @@ def average_models(
         fitted = np.linalg.solve(grams, moments[models][..., None])[..., 0]
         evidence = (
             np.log(prior[models] * np.arange(1, size + 1)).sum(axis=1)
-            - np.linalg.slogdet(PRIOR_VARIANCE * grams)[1] / 2
+            - np.linalg.slogdet(ratio * grams)[1] / 2
             - len(target) / 2 * np.log(target @ target - (fitted * moments[models]).sum(axis=1))
         )
         found.append((models.ravel(), fitted.ravel(), evidence.repeat(size), 1 / size))

@@ -62,10 +62,14 @@ def fit_default(meals: Weighed) -> Fitted:
     Where the amount's logarithm has the variance v, its mean times exp(−1.5 v) has the least
     percentage error. The interval and the factor for sums come from held-out people.
     """
-    counts, totals = np.isin(meals.names, COUNTS), np.array([is_total(n) for n in meals.names])
+    masks = {
+        "counts": np.isin(meals.names, COUNTS),
+        "totals": np.array([is_total(name) for name in meals.names]),
+        "sensor": np.isin(meals.names, SENSOR),
+    }
 
     def fit(part: Weighed) -> Average:
-        return fit_average(part.features, part.actual, part.people, counts=counts, totals=totals)
+        return fit_average(part.features, part.actual, part.people, **masks)
 
     model, held_out = fit(meals), np.empty(len(meals.actual))
     for train, test in by_person(meals.people, INNER_FOLDS):

@@ -71,12 +71,12 @@ def test_averaging_weighs_models_by_their_marginal_likelihood():
     weights, fits = [], []
     for members, odds in (([1, 0], 0.7), ([0, 1], 0.3), ([1, 1], 2 * 0.7 * 0.3)):
         used = x * members
-        spread = np.eye(12) + averaging.PRIOR_VARIANCE * used @ used.T
+        spread = np.eye(12) + 3 * used @ used.T
         solved = np.linalg.solve(spread, y)
         weights.append(odds * np.linalg.det(spread) ** -0.5 * (y @ solved) ** -6)
-        fits.append([averaging.PRIOR_VARIANCE * used.T @ solved, members])
+        fits.append([3 * used.T @ solved, members])
     wanted = np.average(fits, axis=0, weights=weights)
-    assert np.array(averaging.average_models(x, y, prior, 2)) == pytest.approx(wanted)
+    assert np.array(averaging.average_models(x, y, prior, 2, 3)) == pytest.approx(wanted)
 
 
 def test_the_default_beats_the_paper_on_new_people_and_its_interval_holds():
@@ -145,3 +145,10 @@ def test_only_the_repeated_limits_intervals_hold_when_meals_cluster():
         held.append([each.upper.low <= 1.96 <= each.upper.high for each in both])
     repeated, independent = np.mean(held, axis=0)
     assert independent < 0.85 < 0.92 < repeated < 0.98
+
+
+def test_the_default_follows_a_small_study_with_little_noise():
+    meals, new = study(4, people=5), study(5, people=5)
+    meals.actual[:] = 11 * meals.columns["total_bite"]
+    estimate = score([fit_default(meals).stage], new.columns)["mass"]
+    assert estimate == pytest.approx(11 * new.columns["total_bite"], rel=0.01)
