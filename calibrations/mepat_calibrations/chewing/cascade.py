@@ -125,19 +125,16 @@ def _edge_stage(features: np.ndarray, targets: np.ndarray) -> Stage:
     """
     features = features.astype(float)
     knots = np.quantile(features, np.linspace(0.02, 0.98, PIECES + 1), axis=0)
-    lows, widths = knots[:-1], np.diff(knots, axis=0) + 1e-3
-    pieces = np.hstack(
-        [np.clip(features - low, 0, width) / width for low, width in zip(lows, widths, strict=True)]
-    )
+    knots += 1e-3 * np.arange(PIECES + 1)[:, None]  # no piece is empty
+    lows, widths = knots[:-1], np.diff(knots, axis=0)
+    pieces = np.clip((features[:, None] - lows) / widths, 0, 1).reshape(len(features), -1)
     fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky").fit(pieces, targets)
-    slopes = fitted.coef_.reshape(PIECES, -1) / widths
+    # A curve is a sum of max(x, knot), each times the change of slope at its knot.
+    bends = np.diff(fitted.coef_.reshape(PIECES, -1) / widths, axis=0, prepend=0, append=0)
 
     def formula(inputs: Tensor) -> Tensor:
-        terms = [
-            inputs.clip(low, low + width) @ slope
-            for low, width, slope in zip(lows, widths, slopes, strict=True)
-        ]
-        constant = fitted.intercept_[0] - (lows * slopes).sum()
+        terms = [inputs.apply("Max", knot) @ bend for knot, bend in zip(knots, bends, strict=True)]
+        constant = fitted.intercept_[0] - (knots * bends).sum()
         return (sum(terms[1:], terms[0]) + constant).apply("Sigmoid")
 
     return stage("edges", rhythm.EDGES, ["edges"], formula)

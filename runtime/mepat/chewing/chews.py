@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mepat.chewing.bouts import joined
 from mepat.chewing.rhythm import best_lag
-from mepat.chewing.smoothing import REACH, levelled, smooth
+from mepat.chewing.smoothing import REACH, levelled, smooth, smooth_alone
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.bundle import Step
 
@@ -21,32 +22,44 @@ def chew_times(values: np.ndarray, rate: int, bouts: np.ndarray, step: Step) -> 
     ends = np.minimum(bouts[:, 1] + step.number("reach"), np.append(halfway, np.inf))
     spans = np.floor(np.column_stack([starts, ends]) * rate + 0.501).astype(int)
     stretches = runs(np.isfinite(values))
+    wave = _wave(values, rate, stretches, spans, step)
+    lows = np.searchsorted(stretches[:, 1], spans[:, 0], "right")
+    highs = np.searchsorted(stretches[:, 0], spans[:, 1])
     times = []
-    for first, last in spans.tolist():
-        low = np.searchsorted(stretches[:, 1], first, "right")
-        high = np.searchsorted(stretches[:, 0], last)
-        peaks = [
-            begin + _peaks(values[begin:end], max(first - begin, 0), last - begin, rate, step)
-            for begin, end in stretches[low:high].tolist()
-        ]
+    for (first, last), low, high in zip(spans.tolist(), lows, highs, strict=True):
+        parts = [(max(first, begin), min(last, end)) for begin, end in stretches[low:high].tolist()]
+        peaks = [begin + _peaks(wave[begin:end], rate, step) for begin, end in parts]
         times.append(np.concatenate([[], *peaks]) / rate)
     return times
 
 
-def _peaks(values: np.ndarray, first: int, last: int, rate: int, step: Step) -> np.ndarray:
-    """The chews among values[first:last], as indices.
+def _wave(
+    values: np.ndarray, rate: int, stretches: np.ndarray, spans: np.ndarray, step: Step
+) -> np.ndarray:
+    """The signal around `spans`, band-passed and levelled: a bite's jolt weighs as much as a chew."""
+    fine, coarse = (sigma * rate for sigma in step.numbers("band"))
+    margin = int(2 * REACH * coarse) + 2
+    wave = np.zeros(len(values))
+    for first, last in joined(spans + np.array([-margin, margin]), 1).tolist():
+        touched = stretches[
+            np.searchsorted(stretches[:, 1], first, "right") : np.searchsorted(
+                stretches[:, 0], last
+            )
+        ]
+        for begin, end in np.clip(touched, first, last).tolist():
+            part = values[begin:end] - values[begin]
+            wave[begin:end] = levelled(smooth(part, fine) - smooth(part, coarse), coarse)
+    return wave
 
-    The band-passed wave is levelled, so that a bite's jolt weighs no more than a chew, and is
-    turned so that its sharper side is up. Its autocorrelation gives the period; smoothing in
-    proportion to that leaves one peak a cycle, whatever the harmonics.
+
+def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
+    """The chews in a bout's wave, as indices.
+
+    The wave is turned so that its sharper side is up. Its autocorrelation gives the period;
+    smoothing in proportion to that leaves one peak a cycle, whatever the harmonics.
     """
     from scipy.signal import find_peaks
 
-    fine, coarse = (sigma * rate for sigma in step.numbers("band"))
-    margin = int(2 * REACH * coarse) + 2
-    begin = max(first - margin, 0)
-    part = values[begin : last + margin] - values[first]
-    wave = levelled(smooth(part, fine) - smooth(part, coarse), coarse)[first - begin : last - begin]
     if not wave.any():
         return np.empty(0, int)
     if np.dot(wave * wave, wave) < 0:
@@ -54,8 +67,6 @@ def _peaks(values: np.ndarray, first: int, last: int, rate: int, step: Step) -> 
     shortest, longest = (round(period * rate) for period in step.numbers("periods"))
     correlation = np.correlate(np.append(wave, np.zeros(longest)), wave)
     period = int(best_lag(correlation / correlation[0], shortest, step.number("octave_cost")))
-    narrow, wide = (
-        smooth(wave, share * period, "constant") for share in step.numbers("cycle_band")
-    )
+    narrow, wide = (smooth_alone(wave, share * period) for share in step.numbers("cycle_band"))
     apart = max(step.number("apart") * period, 1)
-    return first + find_peaks(narrow - wide, height=0, distance=apart)[0]
+    return find_peaks(narrow - wide, height=0, distance=apart)[0]

@@ -5,11 +5,12 @@ so that a frame's features do not depend on how much rest surrounds its meal.
 """
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
-from mepat.chewing.smoothing import REACH, TINY, frame_products, levelled, smooth
+from mepat.chewing.smoothing import REACH, TINY, frame_products, levelled, smooth, smooth_columns
 from mepat_protocol.bundle import Step
 
 Features = dict[str, np.ndarray]
@@ -57,12 +58,12 @@ def context_seconds(step: Step) -> float:
 
 
 def best_lag(correlation: np.ndarray, shortest: int, octave_cost: float) -> np.ndarray:
-    """The lag (first axis) from `shortest` up with the highest correlation − cost · log₂ lag.
+    """The lag (last axis) from `shortest` up with the highest correlation − cost · log₂ lag.
 
     The cost makes one cycle win over two, which correlate as well.
     """
-    cost = octave_cost * np.log2(np.arange(shortest, len(correlation)))
-    return shortest + np.argmax(correlation[shortest:].T - cost, axis=-1)
+    cost = octave_cost * np.log2(np.arange(shortest, correlation.shape[-1]))
+    return shortest + np.argmax(correlation[..., shortest:] - cost, axis=-1)
 
 
 def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Features:
@@ -81,6 +82,10 @@ def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Fea
     return features
 
 
+def _at(table: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return table[np.arange(len(table)), columns]
+
+
 def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     """How the levelled wave repeats."""
     shortest, longest = (round(period * rate) for period in step.numbers("periods"))
@@ -90,29 +95,28 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     def moved(samples: int) -> np.ndarray:
         return padded[margin + samples :][:count]
 
-    products = np.array(
-        [
-            frame_products(moved(-(lag // 2)), moved(lag - lag // 2), frame)
-            for lag in range(longest + 1)
-        ]
-    )
+    def products(lags: Iterable[int]) -> np.ndarray:
+        """Frames × lags, each product centred on its frame."""
+        halves = [(moved(-(lag // 2)), moved(lag - lag // 2)) for lag in lags]
+        return np.array([frame_products(*pair, frame) for pair in halves]).T.copy()
+
+    near = products(range(longest + 1))
     sigmas = dict(zip(WINDOWS, np.array(step.numbers("windows")) * rate / frame, strict=True))
     features, correlations, lags = {}, {}, {}
     for window, sigma in sigmas.items():
-        correlation = smooth(products, sigma)
-        correlation /= correlation[0] + TINY
+        correlation = smooth_columns(near, sigma)
+        correlation *= 1 / (correlation[:, :1] + TINY)
         lag = best_lag(correlation, shortest, step.number("octave_cost"))
-        features[f"rhythm_{window}"] = correlation[lag, np.arange(len(lag))]
-        features[f"trough_{window}"] = correlation[: math.ceil(0.6 * longest)].min(axis=0)
-        correlations[window], lags[window] = correlation[shortest // 2 :], lag
-    short, long = correlations["short"], correlations["long"]
-    ab, aa, bb = (
-        np.einsum("ij,ij->j", *two) for two in [(short, long), (short, short), (long, long)]
-    )
+        features[f"rhythm_{window}"] = _at(correlation, lag)
+        lowest = correlation[:, : math.ceil(0.6 * longest)].argmin(axis=1)
+        features[f"trough_{window}"] = _at(correlation, lowest)
+        correlations[window], lags[window] = correlation, lag
+    short, long = (correlations[window][:, shortest // 2 :] for window in ("short", "long"))
+    lengths = np.vecdot(short, short) * np.vecdot(long, long)
+    features["likeness"] = np.vecdot(short, long) / np.sqrt(lengths + TINY)
     reach = round(step.numbers("references")[1] * rate / frame)
-    around = uniform_filter1d(long, 2 * reach + 1)[shortest - shortest // 2 :]
-    features["rhythm_around"] = around.max(axis=0)
-    features["likeness"] = ab / np.sqrt(aa * bb + TINY)
+    around = uniform_filter1d(correlations["long"][:, shortest:], 2 * reach + 1, axis=0)
+    features["rhythm_around"] = _at(around, around.argmax(axis=1))
     features["period"] = np.log2(lags["mid"] / rate)
     for window in ("short", "long"):
         features[f"period_shift_{window}"] = np.abs(np.log2(lags[window] / lags["mid"]))
@@ -121,14 +125,14 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     starts = margin + np.arange(0, count, frame)
     for name, cycles in (("echo_back", -1), ("echo_ahead", 1)):
         other = frames_of[starts + cycles * lags["mid"]]
-        energy = products[0] + frame_products(other, other, frame) + TINY
+        energy = near[:, 0] + frame_products(other, other, frame) + TINY
         features[name] = 2 * frame_products(wave, other, frame) / energy
     for cycles in (2, 4):
         other = frames_of[starts + cycles * lags["mid"]]
         features[f"steadiness_{cycles}"] = smooth(frame_products(wave, other, frame), 8)
     distant = np.linspace(3 * longest, 3.5 * longest, 8).round().astype(int) // 2
-    lasting = [frame_products(moved(-half), moved(half), frame) for half in distant]
-    features["persistence"] = np.sqrt((smooth(np.array(lasting), sigmas["long"]) ** 2).mean(0))
+    lasting = smooth_columns(products(2 * distant), sigmas["long"])
+    features["persistence"] = np.sqrt(np.vecdot(lasting, lasting) / len(distant))
     features["echo"] = smooth((features["echo_back"] + features["echo_ahead"]) / 2, 1.5)
     squared = wave * wave
     features["skewness"] = np.abs(smooth(frame_products(squared, wave, frame), sigmas["mid"]))
@@ -151,13 +155,13 @@ def _sizes(
 
     level = np.log10(power)
     features = {"level": level, "usual level": usual(level, near)}
-    whole = smooth(power, 0.7)
-    for band in BANDS:
-        share = np.log10(smooth(bands[band], 0.7) / whole)
+    whole, *bands = (smooth(each, 0.7) for each in (power, *bands))
+    for band, each in enumerate(bands):
+        share = np.log10(each / whole)
         features[f"share_{band}"] = usual(share, near)
         features[f"tint_{band}"] = share - features[f"share_{band}"]
-    for name, each in (("size", power), ("size_0", bands[0]), ("size_1", bands[1])):
-        size = np.log10(smooth(each, 0.7))
+    for name, each in (("size", whole), ("size_0", bands[0]), ("size_1", bands[1])):
+        size = np.log10(each)
         features[name] = size - usual(size, far)
         features[f"{name}_wide"] = smooth(features[name], 2)
     spread = np.sqrt(usual(features["size"] ** 2, far)) + 0.03

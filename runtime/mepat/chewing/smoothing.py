@@ -4,10 +4,11 @@ import functools
 import math
 
 import numpy as np
-from scipy.ndimage import correlate1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 REACH = 3  # standard deviations
 TINY = 1e-60  # keeps 0 / 0 and log 0 finite, far below the power of any real signal
+_ROWS = 16  # of the result for each matrix product
 
 
 @functools.lru_cache(maxsize=512)
@@ -17,12 +18,26 @@ def _kernel(sigma: float) -> np.ndarray:
     return weights / weights.sum()
 
 
-def smooth(values: np.ndarray, sigma: float, mode: str = "reflect") -> np.ndarray:
-    """The last axis under a Gaussian of `sigma` steps, cut at 3σ, that sums to 1.
+def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
+    """A signal under a Gaussian of `sigma` steps, cut at 3σ, that sums to 1. Ends are mirrored."""
+    kernel = _kernel(sigma)
+    return np.convolve(np.pad(values, len(kernel) // 2, "symmetric"), kernel, "valid")
 
-    Past its ends the input is mirrored, or with mode "constant" is 0.
-    """
-    return correlate1d(values, _kernel(sigma), mode=mode)
+
+def smooth_alone(values: np.ndarray, sigma: float) -> np.ndarray:
+    """The same, with zeros past the ends."""
+    kernel = _kernel(sigma)
+    return np.convolve(values, kernel)[len(kernel) // 2 :][: len(values)]
+
+
+def smooth_columns(table: np.ndarray, sigma: float) -> np.ndarray:
+    """`smooth` of each column, as products with a band matrix, which is several times faster."""
+    kernel, count = _kernel(sigma), len(table)
+    half, width = len(kernel) // 2, len(kernel) + _ROWS - 1
+    band = sliding_window_view(np.pad(kernel, _ROWS - 1), width)[::-1].copy()
+    padded = np.pad(table, [(half, half + -count % _ROWS), (0, 0)], "symmetric")
+    blocks = sliding_window_view(padded, width, axis=0)[::_ROWS].mT
+    return (band @ blocks).reshape(-1, table.shape[1])[:count]
 
 
 def frame_products(first: np.ndarray, second: np.ndarray, frame: int) -> np.ndarray:

@@ -5,6 +5,7 @@ The first lines show the layout; Polars reads the rest. Faults raise ValueError.
 
 import codecs
 import csv
+import functools
 import io
 import re
 from array import array
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _HEAD_BYTES = 1 << 16
-_BLOCK_CHARACTERS = 1 << 23
+_BLOCK_CHARACTERS = 1 << 22
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _COMMENT = ("#", "%", "//")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
@@ -190,24 +191,32 @@ def _names(above: list[list[str]], width: int) -> list[str]:
     return names
 
 
-def _blocks(stream: io.TextIOBase, layout: _Layout, wanted: list[int]) -> Iterator["pl.DataFrame"]:
+def _blocks(
+    stream: io.TextIOBase, layout: _Layout, kinds: dict[str, type]
+) -> Iterator["pl.DataFrame"]:
+    """The columns in `kinds` as those types or, in a block where a cell does not fit, as text."""
     import polars as pl
 
     header = layout.separator.join(str(index) for index in range(len(layout.names))) + "\n"
+    read = functools.partial(
+        pl.read_csv,
+        separator=layout.separator,
+        columns=sorted(kinds, key=int),
+        infer_schema=False,
+        truncate_ragged_lines=True,
+    )
     while block := stream.read(_BLOCK_CHARACTERS):
         block += stream.readline(_HEAD_BYTES)
         if any(mark[0] in block for mark in _COMMENT):
             block = re.sub(r"(?m)^(#(?!N/A)|%|//).*\n?", "", block)
         if layout.separator == " ":
             block = re.sub(r"(?m)^ +| +$|(?<= ) +", "", block)
+        data = (header + block).encode()
         try:
-            yield pl.read_csv(
-                (header + block).encode(),
-                separator=layout.separator,
-                columns=[str(index) for index in sorted(wanted)],
-                infer_schema=False,
-                truncate_ragged_lines=True,
-            )
+            try:
+                yield read(data, schema_overrides=kinds)
+            except pl.exceptions.ComputeError:
+                yield read(data)
         except pl.exceptions.PolarsError as error:
             cause = str(error).splitlines()[0][:100]
             raise ValueError(f"not a readable table ({cause}). Save it again as CSV") from error
@@ -217,28 +226,30 @@ def _samples(
     stream: io.TextIOBase, layout: _Layout, sensor: int, time: int | None, example: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sensor's values and their stamps. Empty rows and rows of text alone are skipped."""
+    # With no time column, an empty cell is a missing sample and an empty line is none.
+    kinds: dict[str, type] = {str(sensor): str}
+    if time is not None:
+        kinds = {str(sensor): float, str(time): str if _is_moment(example) else float}
     values, stamps = array("d"), array("d")
-    for block in _blocks(stream, layout, [sensor] if time is None else [sensor, time]):
-        texts = block[str(sensor)]
-        numbers = _numbers(texts)
-        if time is None:
-            keep = texts.is_not_null()
-        else:
+    for block in _blocks(stream, layout, kinds):
+        cells = block[str(sensor)]
+        numbers, keep = _numbers(cells), cells.is_not_null()
+        if time is not None:
             moments = _moments(block[str(time)], example)
             keep = moments.is_finite().fill_null(False)
             _refuse_any(
-                block[str(time)].filter(~keep & numbers.is_not_null()).fill_null(""),
+                block[str(time)].filter(~keep & numbers.is_not_null()).cast(str).fill_null(""),
                 layout.names[time],
                 "a time. Write seconds, or dates as 2024-05-31T14:30:00.25",
             )
-            stamps.frombytes(moments.filter(keep).to_numpy().tobytes())
-        unread = texts.filter(keep & numbers.is_null()).drop_nulls().str.strip_chars()
+            stamps.frombytes(moments.filter(keep).to_numpy().view(np.uint8).data)
+        unread = cells.filter(keep & numbers.is_null()).drop_nulls().cast(str).str.strip_chars()
         _refuse_any(
             unread.filter(~unread.str.to_lowercase().is_in(_MISSING)),
             layout.names[sensor],
             "a number. Correct it, or leave the cell empty for no data",
         )
-        values.frombytes(numbers.filter(keep).to_numpy().tobytes())
+        values.frombytes(numbers.filter(keep).to_numpy().view(np.uint8).data)
         if len(values) > limits.SIGNAL_SAMPLES:
             raise ValueError(f"over the limit of {limits.SIGNAL_SAMPLES:,} samples. Split it")
     if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):

@@ -12,7 +12,7 @@ from mepat.inputs import limits
 from mepat.inputs.signals_columns import Channel
 
 GAP_SECONDS = 0.3  # shorter holes are bridged by a straight line; a chew takes longer
-_BLOCK = 1 << 20
+_BLOCK = 1 << 16
 
 
 def runs(mask: np.ndarray) -> np.ndarray:
@@ -128,7 +128,7 @@ def _on_grid(times: np.ndarray, values: np.ndarray, rate: int) -> np.ndarray:
     ):
         return values
     count = round((times[-1] - times[0]) * rate) + 1
-    if count > max(100 * len(values), 10 * _BLOCK):
+    if count > max(100 * len(values), 10_000_000):
         raise ValueError("over 99% of its span has no samples. Split it, or correct a stray time")
     even = np.empty(count)
     for first, last in _blocks(count):
