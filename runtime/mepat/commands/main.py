@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from mepat.commands import checking, running, sharing
+from mepat.commands import checking, comparing, exporting, running, serving, sharing
 from mepat_protocol.errors import MepatError, WrongCall
 
 HELP = """Calibrated tests of chewing and swallowing, each published as one XML bundle.
@@ -27,7 +27,10 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.add_typer(running.app)
+    app.add_typer(serving.app)
     app.add_typer(checking.app)
+    app.add_typer(comparing.app)
+    app.add_typer(exporting.app)
     app.add_typer(sharing.app)
     for entry in entry_points(group="mepat.commands"):
         app.add_typer(entry.load())

@@ -100,7 +100,7 @@ OUTCOMES = Outcomes(
     condition="strokes",
     tags=TAGS,
     numbers=("efficiency_bound", "stroke_class", "VhH"),
-    details=lambda line: [(STROKES, line["strokes"])],
+    details=lambda line: [(STROKES, line["strokes"])] if line.get("strokes") is not None else [],
     remarks=_remarks,
     paper=PaperAnalysis(
         {"ME": _class_efficiency, "VhH": lambda line: line.get("VhH")},

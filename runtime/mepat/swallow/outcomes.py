@@ -12,7 +12,8 @@ def _by_label(line: Line) -> list[tuple[Quantity, float]]:
         title = "Uncertain swallows" if label == UNCERTAIN else f"Swallows that sound like {label}"
         return Quantity(f"swallows_{'_'.join(label.split())}", title, "swallows", "{swallows}")
 
-    counts = Counter(swallow["label"] for swallow in line["swallows"])
+    swallows = line["swallows"] if isinstance(line["swallows"], list) else []  # a table has none
+    counts = Counter(str(swallow.get("label", UNCERTAIN)) for swallow in swallows)
     return [(counted(label), count) for label, count in sorted(counts.items())]
 
 

@@ -1,0 +1,88 @@
+// The chosen case: its result, fields, pictures and pairing.
+
+import { nameOf } from "./cases.js";
+import { byId, element } from "./dom.js";
+import { caseFields } from "./fields.js";
+import { stateOf } from "./list.js";
+
+function showOutcome(item) {
+  const outcome = byId("outcome");
+  outcome.setAttribute("aria-busy", item.state === "queued");
+  if (item.answer) {
+    // The one piece of markup from mepat: the report's own template, with all text escaped.
+    outcome.innerHTML = item.answer.results.map(({ html }) => html).join("");
+    return;
+  }
+  const failed = item.state === "failed";
+  outcome.replaceChildren(
+    element(
+      "div",
+      { class: "result" },
+      element("p", { class: "headline" }, failed ? "No result" : stateOf(item)),
+      failed && element("p", { class: "detail" }, item.reason),
+    ),
+  );
+}
+
+function showEvidence(cases, item) {
+  const pictures = Object.entries(item.answer?.pictures ?? {});
+  const images = pictures.map(([name, src]) => element("img", { src, alt: `Picture of ${name}` }));
+  const results = item.answer?.results ?? [];
+  const meaning = results.length === 1 ? results[0].meaning : [];
+  const parts = [
+    images.length &&
+      element(
+        "figure",
+        {},
+        element("div", { class: "pictures" }, images),
+        element("figcaption", {}, cases.bundle.caption),
+      ),
+    meaning.length && element("h3", {}, "What this means"),
+    ...meaning.map((paragraph) => element("p", {}, paragraph)),
+  ];
+  byId("evidence").replaceChildren(...parts.filter(Boolean));
+}
+
+function showPairing(cases, item) {
+  const others = cases.lacksFile(item) ? cases.single.filter((each) => each !== item) : [];
+  const button = (text, action) => {
+    const onclick = () => {
+      action();
+      byId("pairing").querySelector("select, button")?.focus();
+    };
+    return element("button", { type: "button", onclick }, text);
+  };
+  const parts = [];
+  if (item.files.length === 2) {
+    const sure = () => !item.drawn.some(Boolean) || confirm("The corrected outline will be lost. Go on?");
+    parts.push(button("Separate the two files", () => sure() && cases.separate(item)));
+  } else if (others.length) {
+    const select = element("select", { id: "other" }, others.map((each) => element("option", {}, nameOf(each))));
+    parts.push(
+      element("label", { for: "other" }, `Its ${cases.form.second_noun}`),
+      select,
+      button("Pair", () => cases.pair([[item, others[select.selectedIndex]]])),
+    );
+  }
+  byId("pairing").replaceChildren(...parts);
+}
+
+// The fields are left alone here, since the user may be typing in one.
+export function showState(cases, item) {
+  byId("case-name").textContent = nameOf(item);
+  byId("correct").hidden = !cases.form.has_outlines;
+  byId("correct").disabled = byId("report").disabled = item.state === "waiting" || item.state === "failed";
+  byId("retry").hidden = item.state !== "failed";
+  showOutcome(item);
+  showEvidence(cases, item);
+  showPairing(cases, item);
+}
+
+export function showCase(cases, item) {
+  byId("procedure").hidden = Boolean(item);
+  byId("chosen").hidden = !item;
+  if (!item) return;
+  const changed = (name, value) => cases.set(item, name, value);
+  byId("case-fields").replaceChildren(caseFields(cases.form, item.fields, changed));
+  showState(cases, item);
+}

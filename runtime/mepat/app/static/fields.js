@@ -1,0 +1,45 @@
+// Labelled inputs for a test's options, the patient and the visit.
+
+import { element } from "./dom.js";
+
+const LABELS = [
+  { name: "subject", label: "Patient", kind: "text" },
+  { name: "visit", label: "Visit", kind: "text" },
+];
+
+function labelled(prefix, field, values, changed) {
+  const id = `${prefix}-${field.name}`;
+  const ticked = field.kind === "checkbox";
+  // Numbers are typed as text, so that mepat reads a decimal comma and words any fault.
+  const type = ticked || field.kind === "date" ? field.kind : "text";
+  const input = element("input", { id, type, autocomplete: "off", spellcheck: "false" });
+  if (field.kind === "number") input.inputMode = "decimal";
+  if (ticked) input.checked = Boolean(values[field.name]);
+  else input.value = values[field.name] ?? "";
+  input.addEventListener("change", () => changed(field.name, ticked ? input.checked : input.value.trim()));
+  if (field.hint) input.setAttribute("aria-describedby", `${id}-hint`);
+  return element(
+    "div",
+    { class: `field ${field.kind}` },
+    element("label", { for: id }, field.label),
+    input,
+    field.hint && element("small", { id: `${id}-hint` }, field.hint),
+  );
+}
+
+// For new files, only what is always needed is in view. A patient is named case by case,
+// so that one patient's name cannot slip onto the next one's files.
+export function defaultFields(form, values, changed) {
+  const row = (fields) =>
+    element("div", { class: "fields" }, fields.map((each) => labelled("new", each, values, changed)));
+  const more = [...form.fields.filter((each) => !each.needed), LABELS[1]];
+  return [
+    row(form.fields.filter((each) => each.needed)),
+    element("details", {}, element("summary", {}, "More settings for new files"), row(more)),
+  ];
+}
+
+export function caseFields(form, values, changed) {
+  const inputs = [...LABELS, ...form.fields].map((each) => labelled("case", each, values, changed));
+  return element("div", { class: "fields" }, inputs);
+}

@@ -1,0 +1,201 @@
+"""The gum test in plain words, and its outlines as the page lets a person correct them."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from mepat.cases import Case
+from mepat.engine import run_case
+from mepat.gum.efficiency import NORMAL, TAGS
+from mepat.gum.pairing import pair_sides
+from mepat.gum.reading import MASK_COLUMNS, scan_names
+from mepat.gum.vocabulary import GRID
+from mepat.inputs import images, limits
+from mepat.reports.patient_view import (
+    Canvas,
+    Explanation,
+    Field,
+    Form,
+    PatientView,
+    Scale,
+    Tick,
+    stated,
+)
+from mepat.results import Result
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import WrongCall
+
+CANVAS_PIXELS = 1600  # on an A4 page, as fine as the grid that features are measured on
+SCALE_END = 1.5
+TICKS = (
+    *(Tick(level / 4, f"{level / 4:.0%}", tag) for level, tag in enumerate(TAGS)),
+    Tick(SCALE_END, f"{SCALE_END:.0%}"),
+)
+PRINCIPLE = (
+    "Chewing mixes the gum’s two colours: the better the chewing, the fewer strokes that takes."
+)
+CAVEAT = (
+    "The wording describes this one specimen and is no diagnosis. To judge a change, compare "
+    "tests made with the same gum and the same number of strokes."
+)
+
+
+class GumView(PatientView):
+    title = "Chewing efficiency"
+    picture_caption = "The pressed gum. Only what lies inside the yellow outline was measured."
+    remedies = {
+        "mask": "Scan it again on a plain background of another colour, or draw its outline here.",
+        "overlays": "Correct the outline here.",
+        "sheet": "Correct the strokes here, or rename the file.",
+        "dpi": "Enter the scanner’s setting under “Resolution”.",
+        "pair": "Pair it with its other side, or tick “Both sides are on one page”.",
+        "pair-wafers": "Scan one wafer at a time, or tick “Both sides are on one page”.",
+    }
+
+    def explain(self, result: Result, bundle: Bundle) -> Explanation:
+        cautions = ["The outline was corrected by hand."] * result.corrected
+        if result.doubts and not result.corrected:
+            cautions.append(f"Check the outline: {', '.join(result.doubts)}.")
+        if result.efficiency is None:
+            explained = Explanation(
+                "No efficiency", f"{result.strokes} strokes are too few for this bundle to judge."
+            )
+        elif result.range == "within":
+            explained = _estimate(result)
+        else:
+            explained = _bound(result)
+        return replace(explained, cautions=cautions)
+
+    def part(self, result: Result) -> str:
+        several = (result.values.get("specimens") or 1) > 1
+        return f"Wafer {result.specimen} of {result.specimens}" if several else ""
+
+    def accuracy(self, bundle: Bundle) -> str:
+        return stated(
+            bundle,
+            {
+                "mae": "On people left out of the calibration, the estimate was off by {:.1f} "
+                "strokes on average.",
+                "not_normal": "Of their specimens, {:.0%} were not tagged Normal.",
+                "answered": "It gave an answer for {:.0%} of specimens.",
+            },
+        )
+
+    def form(self, bundle: Bundle) -> Form:
+        most = bundle.classifier.decision.numbers("strokes")[-1]
+        fields = [
+            Field("strokes", "Strokes", "number", f"As counted; up to {most:g}", needed=True),
+            Field("dpi", "Resolution (dpi)", "number", "Only where a scan states none"),
+        ]
+        form = Form("scans", "JPEG, PNG, TIFF or BMP", limits.IMAGE_BYTES, fields, has_outlines=True)
+        if bundle.recipe[GRID.name].integer("sides") == 1:
+            return form
+        return replace(
+            form,
+            fields=[*fields, Field("pair_wafers", "Both sides are on one page", "checkbox")],
+            second="image_b",
+            second_noun="other side",
+            alone_suffixes=(".tif", ".tiff"),
+            alone_field="pair_wafers",
+        )
+
+    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+        """A pair that comes out the same from either order was paired by name, not by place."""
+        found = [group for group, _ in pair_sides(names) if len(group) == 2]
+        return [(a, b) for a, b in found if pair_sides([b, a])[0][0] == (a, b)]
+
+    def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
+        masks = list(run_case(case, bundle, ["masks"])[0].files.get("masks", {}).values())
+        canvases = []
+        for index, (stem, page) in enumerate(_pages(case)):
+            scan = Image.fromarray(page.pixels)
+            scan.thumbnail((CANVAS_PIXELS, CANVAS_PIXELS))
+            outline = np.full((scan.height, scan.width, 2), (255, 0), np.uint8)
+            if masks:
+                outline[..., 1] = _resized(masks[index], scan.size, "L")
+            jpeg = images.encode(np.asarray(scan), "JPEG", quality=90)
+            canvases.append(Canvas(stem, jpeg, images.encode(outline, "PNG")))
+        return canvases
+
+    def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
+        """The masks are written beside the case's first scan, which is the page's own copy."""
+        values, files = dict(case.values), {}
+        sides = zip(MASK_COLUMNS.values(), _pages(case), strict=False)
+        for index, (column, (stem, page)) in enumerate(sides):
+            if index in drawn:
+                files[f"{stem}.png"] = images.encode(_resized(drawn[index], page.size, "A"), "PNG")
+                values[column] = case["image"].with_name(f".{column}.png")
+                values[column].write_bytes(files[f"{stem}.png"])
+        return replace(case, values=values), files
+
+
+def _pages(case: Case) -> list[tuple[str, images.Page]]:
+    paths = [case[column] for column in MASK_COLUMNS if case.get(column)]
+    pages = [page for path in paths for page in images.read_pages(path, case.get("dpi"))]
+    return [(stem, page) for (_, stem), page in zip(scan_names(case), pages, strict=True)]
+
+
+def _resized(png: bytes, size: tuple[int, int], channel: str) -> np.ndarray:
+    """One channel of a mask at another size, as 255 and 0."""
+    try:
+        with Image.open(io.BytesIO(png), formats=["PNG"]) as mask:
+            smooth = mask.getchannel(channel).resize(size, Image.Resampling.BILINEAR)
+    except (OSError, ValueError) as error:
+        raise WrongCall("The outline is no PNG with transparency. Draw it again.") from error
+    return np.asarray(smooth.point(lambda level: 255 * (level > 127)))
+
+
+def _estimate(result: Result) -> Explanation:
+    share, tags = f"{result.efficiency:.0%}", result.tags
+    meaning = (
+        f"{PRINCIPLE} After {result.strokes} strokes, this gum was as mixed as the healthy "
+        f"reference people’s is after about {result.equivalent_strokes:.1f}. That is an "
+        f"efficiency of {share}, where 100% is typical of them."
+    )
+    caption = "The dot is this result; 100% is the typical reference person."
+    if not tags:
+        scale = Scale(caption, SCALE_END, TICKS, result.efficiency, share, norm=1)
+        detail = "This bundle gives no interval."
+        return Explanation(f"{share} · {result.tag}", detail, [scale], [meaning, CAVEAT])
+    low, high = result.efficiency_low, result.efficiency_high
+    if result.tag == NORMAL and low <= 1 <= high:
+        reading = "That includes the strokes made, so the result lies within their normal range."
+    else:
+        side = "below" if high < 1 else "above"
+        reading = f"The result lies {side} their normal range."
+    spread = (
+        f"Healthy people differ: nine in ten need {result.equivalent_strokes_low:.1f} to "
+        f"{result.equivalent_strokes_high:.1f} strokes for such a mixture. {reading}"
+    )
+    caption += " The bar is the 90% interval."
+    return Explanation(
+        f"{share} · {result.tag}",
+        f"90% interval {low:.0%} to {high:.0%} ({' to '.join(dict.fromkeys([tags[0], tags[-1]]))})",
+        [Scale(caption, SCALE_END, TICKS, result.efficiency, share, (low, high), norm=1)],
+        [meaning, spread, CAVEAT],
+    )
+
+
+def _bound(result: Result) -> Explanation:
+    """Beyond the calibrated strokes the estimate is not shown, only which side it lies on."""
+    bound, below = result.efficiency_bound, result.range == "below"
+    limit = f"{'At most' if below else 'At least'} {bound:.0%}"
+    span = (0, bound) if below else (bound, 2 * SCALE_END)
+    caption = "The result lies somewhere in the bar; 100% is the typical reference person."
+    meaning = (
+        f"{PRINCIPLE} After {result.strokes} strokes, this gum was {'less' if below else 'more'} "
+        f"mixed than the healthy reference people’s is after {bound * result.strokes:.0f}, the "
+        f"{'fewest' if below else 'most'} that were calibrated. So only a limit can be given."
+    )
+    return Explanation(
+        f"{limit} · {result.tag}",
+        f"The mixture lies {result.range} the calibrated range.",
+        [Scale(caption, SCALE_END, TICKS, span=span, norm=1)],
+        [meaning, CAVEAT],
+    )
+
+
+VIEW = GumView()

@@ -1,0 +1,77 @@
+"""The Python API of comparisons and exports. Libraries are imported by the first call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from mepat.api import CalibratedTest, load
+from mepat_protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from mepat.studies.comparison import Comparison
+    from mepat.studies.result_files import Source
+    from mepat_protocol.bundle import Bundle
+
+AnyBundle = str | os.PathLike[str] | CalibratedTest
+
+
+def compare(
+    *results: Source | Sequence[Source],
+    bundle: AnyBundle | None = None,
+    method: str = "default",
+    visits: Sequence[str] = (),
+    quantities: Sequence[str] = (),
+    mix_bundles: bool = False,
+) -> Comparison:
+    """Each person's change and the study's statistics, from results or files of them.
+
+    `bundle` supplies the repeatability of its own study. `visits` names those to compare, earliest
+    first, and `quantities` the columns, where the test's usual ones are not wanted.
+    """
+    from mepat.studies.comparison import comparison_of
+    from mepat.studies.result_files import read_entries
+
+    return comparison_of(
+        read_entries(_each(results)),
+        None if bundle is None else _loaded(bundle),
+        method=method,
+        order=visits,
+        names=quantities,
+        mix_bundles=mix_bundles,
+    )
+
+
+def export_fhir(bundle: AnyBundle, *results: Source | Sequence[Source]) -> dict[str, Any]:
+    """A FHIR R4 Bundle, ready for `json.dumps`, with an Observation for each result."""
+    from mepat.outputs.fhir import fhir_bundle
+    from mepat.studies.outcomes import outcomes_of
+    from mepat.studies.result_files import read_entries
+
+    loaded = _loaded(bundle)
+    outcomes = outcomes_of(loaded.test)
+    names = [each.name + end for each in outcomes.quantities for end in ("", "_low", "_high")]
+    numbers = {*names, *outcomes.numbers, outcomes.condition or ""}
+    lines = []
+    for entry in read_entries(_each(results)):
+        line = entry.as_line(numbers)
+        if not line.get("reason") and all(line.get(name) is None for name in names):
+            raise Refusal(f"{entry.place}: it has no value and no reason. Export `mepat run`'s.")
+        lines.append(line)
+    return fhir_bundle(lines, loaded)
+
+
+def methods(bundle: AnyBundle) -> str:
+    """A paragraph for a paper's methods section."""
+    from mepat.reports.methods_paragraph import methods_paragraph
+
+    return methods_paragraph(_loaded(bundle))
+
+
+def _loaded(bundle: AnyBundle) -> Bundle:
+    return (bundle if isinstance(bundle, CalibratedTest) else load(bundle)).bundle
+
+
+def _each(given: Sequence[Any]) -> list[Source]:
+    return [one for each in given for one in (each if isinstance(each, list | tuple) else [each])]
