@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 from dataclasses import dataclass
@@ -48,6 +49,20 @@ def pytest_sessionfinish(session):
     if os.environ.get("MEPAT_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nA test was skipped, and MEPAT_NO_SKIPS forbids that.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def demos(tmp_path_factory):
+    """demos("meal") is the folder of `mepat demo meal`, made once. Tests leave it as it is."""
+    from mepat_calibrations.api import demo
+
+    @functools.cache
+    def made(test):
+        folder = tmp_path_factory.mktemp(f"demo-{test}")
+        demo(test, folder, jobs=1)
+        return folder
+
+    return made
 
 
 @pytest.fixture(scope="session")
