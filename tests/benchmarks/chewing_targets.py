@@ -1,0 +1,140 @@
+"""The chewing test's accuracy on generated data, and on real recordings if MEPAT_DATA is set.
+
+python tests/benchmarks/chewing_targets.py [--paper] [--seed N]
+
+--paper also nests the paper's search on the real recordings, which takes minutes.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import mepat
+from mepat.chewing.bouts import covered
+from mepat.chewing.recording import record_of
+from mepat.engine import judge_record
+from mepat.inputs.signals import Signal, read_signal
+from mepat_calibrations.api import calibrate
+from mepat_calibrations.chewing import generate, synthesis
+
+PEOPLE = 40
+SHOWN = ("balanced_accuracy", "balanced_accuracy_30s", "paper_accuracy_30s", "count_error")
+
+
+def calibrated(name, sheet, folder, **options):
+    started = time.process_time()
+    path = folder / "chewing.mepat.xml"
+    outcome = calibrate(
+        "chewing", sheet, path, jobs=1, force=True, cache=False, keep_unproven=True, **options
+    )
+    figures = outcome.as_dict()["performance"]
+    print(
+        f"{name}, {time.process_time() - started:.0f} s of CPU: "
+        + ", ".join(f"{key} {figures[key]:.3f}" for key in (*SHOWN, "edge_error_seconds"))
+    )
+    return outcome.bundle
+
+
+def result(bundle, values):
+    [(_, found)] = judge_record(bundle, record_of(Signal(values, synthesis.RATE)))
+    return found
+
+
+def idle_hours(bundle, rng):
+    chews = np.array([result(bundle, generate.idle(rng, 3600).values)["chews"] for _ in range(60)])
+    print(f"  60 idle hours: {np.count_nonzero(chews)} hold chews, {chews.sum()} in all")
+
+
+def other_movement(bundle, rng):
+    """Each by itself, and straight before and after a meal."""
+    for activity in ("talking", "walking"):
+        for beside, plan in [
+            ("alone", [("rest", 20), (activity, 240), ("rest", 20)]),
+            ("beside a meal", [(activity, 70), ("meal", 120), (activity, 70)]),
+        ]:
+            shares = []
+            for _ in range(PEOPLE):
+                visit = generate.visit(rng, synthesis.draw_chewer(rng), plan)
+                bouts = [(b["start"], b["end"]) for b in result(bundle, visit.values)["bouts"]]
+                spans = np.array([each[:2] for each in visit.activities if each[2] == activity])
+                shares.append(covered(np.array(bouts), spans).sum() / np.diff(spans).sum())
+            print(f"  {activity} {beside}: {np.mean(shares):.2%} counts as chewing")
+
+
+def counts(bundle, rng):
+    for name, chewer in [
+        ("ordinary chewers", lambda: synthesis.draw_chewer(rng)),
+        ("slow, irregular chewers", lambda: synthesis.draw_chewer(rng, slow=True)),
+        ("at 0.7 Hz", lambda: replace(synthesis.draw_chewer(rng, slow=True), frequency=0.7)),
+    ]:
+        visits = [generate.visit(rng, chewer()) for _ in range(PEOPLE)]
+        errors = [result(bundle, each.values)["chews"] / each.chews.sum() - 1 for each in visits]
+        print(
+            f"  {name}: count error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}, "
+            f"worst {np.max(np.abs(errors)):.1%}"
+        )
+
+
+def in_rest(values, rng):
+    """With five times as much before and after it, as noisy as its own quietest seconds."""
+    quiet = np.quantile(values[: len(values) // 100 * 100].reshape(-1, 100).std(1), 0.03)
+    rests = [synthesis.noise(rng, len(values) / 20, slope=1) for _ in range(2)]
+    before, after = (each * quiet / each[:100].std() for each in rests)
+    return np.concatenate([before - before[-1] + values[0], values, after - after[0] + values[-1]])
+
+
+def same_meal(bundle, meals, rng):
+    changes = []
+    for values in meals:
+        forms = [values, in_rest(values, rng), (values - 5000) / 1241, 7e4 - 30 * values]
+        own, *others = (result(bundle, each)["chews"] for each in forms)
+        changes.append(np.abs(np.array(others) / own - 1))
+    rest, *gains = np.max(changes, axis=0)
+    print(f"  the same meal: at most {rest:.1%} off in rest, {max(gains):.1%} at another gain")
+
+
+def robustness(bundle, meals, seed):
+    rng = np.random.default_rng([seed, 99])
+    same_meal(bundle, meals, rng)
+    idle_hours(bundle, rng)
+    other_movement(bundle, rng)
+    counts(bundle, rng)
+
+
+def real(data, folder, arguments):
+    sheet = data / "chewing-strain" / "samples.csv"
+    meals = [read_signal(path).values for path in sorted(sheet.parent.glob("s??.csv"))]
+    robustness(calibrated("chewing-strain", sheet, folder), meals, arguments.seed)
+    necklace = data / "chewing-necklace"
+    [found] = mepat.measure(
+        "chewing",
+        necklace / "recording.csv",
+        annotations=necklace / "bouts.csv",
+        column="proximity",
+    )
+    chews = found.as_dict()["features"]["chews"]
+    print(f"chewing-necklace: {chews} chews against 378 ({chews / 378 - 1:+.1%})")
+    if arguments.paper:
+        calibrated("chewing-strain, the paper's method", sheet, folder, method="paper")
+
+
+def main(folder, arguments):
+    if "MEPAT_DATA" in os.environ:
+        real(Path(os.environ["MEPAT_DATA"]), folder, arguments)
+    bundle = calibrated("generated study", generate.write_study(folder, arguments.seed), folder)
+    rng = np.random.default_rng([arguments.seed, 98])
+    meals = [generate.visit(rng, synthesis.draw_chewer(rng)).values for _ in range(8)]
+    robustness(bundle, meals, arguments.seed)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--paper", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), parser.parse_args())
