@@ -27,10 +27,10 @@ from mepat.api import CalibratedTest, load
 from mepat.app import answers, exports
 from mepat.app.guard import HOST, Guard
 from mepat.app.uploads import Upload, on_disk
-from mepat.keys import public_key
 from mepat.reports.page import render
 from mepat.reports.patient_view import view_of
 from mepat.requests import AnyPath
+from mepat.sharing.keys import public_key
 from mepat_protocol.errors import MepatError
 
 STATIC = Path(__file__).with_name("static")

@@ -1,0 +1,84 @@
+"""`mepat serve` and Chromium, as the tests, the page's benchmark and the guides' pictures use them."""
+
+import base64
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+TRANSFER = """files => {
+  const transfer = new DataTransfer();
+  for (const [name, text, lastModified] of files) {
+    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+    transfer.items.add(new File([bytes], name, { lastModified }));
+  }
+  return transfer;
+}"""
+
+
+@contextmanager
+def served(*arguments, **popen):
+    """The address that `mepat serve` prints."""
+    command = [sys.executable, "-m", "mepat", "serve", "--no-browser", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        raise RuntimeError("There is no chromium on PATH. On Debian: apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def transfer_of(page, paths):
+    files = [
+        [path.name, base64.b64encode(path.read_bytes()).decode(), int(path.stat().st_mtime)]
+        for path in map(Path, paths)
+    ]
+    return page.evaluate_handle(TRANSFER, files)
+
+
+def drop(page, *paths):
+    page.dispatch_event("body", "drop", {"dataTransfer": transfer_of(page, paths)})
+
+
+def enter(place, label, text):
+    field = place.get_by_label(label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def brush(page, points, side=0):
+    """One stroke through points given as shares of the picture's width and height."""
+    box = page.locator("#canvases canvas").nth(side).bounding_box()
+    places = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    for place in places[1:]:
+        page.mouse.move(*place)
+    page.mouse.up()
+
+
+def pdf_of(browser, html, paper="A4"):
+    page = browser.new_page()
+    page.set_content(html)
+    printed = page.pdf(format=paper)
+    page.close()
+    return printed
