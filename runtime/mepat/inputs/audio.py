@@ -170,10 +170,11 @@ def _open_mp4(path: Path) -> Iterator[_Stream]:
             if not container.streams.audio:
                 raise Refusal(f"{path}: the file has no sound track. {_SAVE_AGAIN}")
             track = container.streams.audio[0]
-            planar = av.AudioResampler("fltp", track.layout, track.rate)
+            codec = track.codec_context
+            planar = av.AudioResampler("fltp", codec.layout, codec.rate)
             frames = (part for frame in container.decode(track) for part in planar.resample(frame))
             seconds = (container.duration or 0) / av.time_base
-            yield _Stream(track.rate, track.channels, seconds, (f.to_ndarray() for f in frames))
+            yield _Stream(codec.rate, codec.channels, seconds, (f.to_ndarray() for f in frames))
     except (av.FFmpegError, ValueError) as error:
         raise Refusal(
             f"{path}: not a sound file, or a damaged one ({error}). {_SAVE_AGAIN}"

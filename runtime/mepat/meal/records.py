@@ -43,6 +43,7 @@ def record_of(events: Annotations, signal: np.ndarray | None = None, rate: float
 
 
 def coded_meal(record: Record) -> Meal:
+    _check_shapes(record)
     unknown = record["unknown"].tobytes().decode().split("\0") if "unknown" in record else []
     bites, bouts, chews, swallows = (
         np.asarray(record[name], float) for name in ("bites", "bouts", "chews", "swallows")
@@ -50,3 +51,11 @@ def coded_meal(record: Record) -> Meal:
     events = Annotations(bites, bouts, chews, swallows, unknown=tuple(unknown))
     rate = float(record["rate"][0]) if "rate" in record else 0.0
     return Meal(events, record.get("signal"), rate, {"unknown_labels": unknown})
+
+
+def _check_shapes(record: Record) -> None:
+    """A self-test's arrays come from the bundle, and not from the readers."""
+    spans = all(record[name].shape[1:] == (2,) for name in ("bites", "bouts", "swallows"))
+    counted = record["chews"].shape == record["bouts"].shape[:1]
+    if not (spans and counted and ("signal" not in record or record["signal"].ndim == 1)):
+        raise Refusal("events must be rows of start and end, and chews and the signal one row.")

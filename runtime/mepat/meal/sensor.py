@@ -8,6 +8,8 @@ from mepat_protocol.errors import Refusal
 Array = NDArray[np.float64]
 
 LONGEST_CHEWING = 6 * 3600  # seconds in one meal
+MOST_BOUTS = 5000  # in one meal
+LEAST_RATE = 10.0  # Hz, of the recording
 FLAT = 2.0  # seconds without a change
 CLIPPED = 0.25  # the share of a bout that rests on its highest or lowest value
 
@@ -96,16 +98,17 @@ def sensor_features(
     `bouts` are seconds from the first sample. The signal is divided by its median size within
     the bouts, so that volts and ADC counts, at any gain and offset, give the same features.
     """
-    if not signal_rate >= 2 * band[1]:
+    if not signal_rate >= (needed := max(2 * band[1], LEAST_RATE)):
         raise Refusal(
             f"the recording has {signal_rate:g} samples a second; the sensor's features need "
-            f"{2 * band[1]:g}. Record faster."
+            f"{needed:g}. Record faster."
         )
     chewing = np.abs(np.diff(bouts)).sum()
-    if not chewing <= min(LONGEST_CHEWING, 2 * len(signal) / signal_rate):
+    longest = min(LONGEST_CHEWING, 2 * len(signal) / signal_rate)
+    if not chewing <= longest or len(bouts) > MOST_BOUTS:
         raise Refusal(
-            f"{chewing:.0f} s of chewing is more than the recording or one meal holds. "
-            "Check that the times are seconds, and that the files belong together."
+            f"{chewing:.0f} s of chewing in {len(bouts)} bouts is more than the recording or one "
+            "meal holds. Check that the times are seconds, and that the files belong together."
         )
     waves = []
     for start, end in bouts[np.round(bouts[:, 1] - bouts[:, 0], 6) >= shortest]:

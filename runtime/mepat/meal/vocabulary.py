@@ -23,7 +23,7 @@ SIGNAL = Word(
     "meal.signal",
     {
         "band": Numbers(0, 25, (0.3, 5), count=(2, 2), rising=True),
-        "rate": Numbers(50, 100, 50),
+        "rate": Numbers(50, 50, 50),
         "bins": Numbers(2, 256, 16, whole=True),
         "periods": Numbers(0.1, 4, (0.3, 2), count=(2, 2), rising=True),
         "shortest": Numbers(1, 60, 1),

@@ -64,7 +64,10 @@ class SwallowPipeline(Pipeline[Recording]):
         return {"sound": audio.read_audio(case["clip"], RATE)}
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
-        return [recording_of(record["sound"], recipe)]
+        sound = record["sound"]
+        if sound.ndim != 1 or sound.dtype != np.float32:
+            raise Refusal("the sound must be one row of float32 samples.")
+        return [recording_of(sound, recipe)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not units.live_seconds():
