@@ -75,14 +75,15 @@ def test_labels_rulers_and_glare_stay_outside(outline, gum):
 @pytest.mark.parametrize("gum", GUMS[:2])
 def test_a_tear_and_a_hole_are_left_out_of_one_wafer(outline, gum):
     pixels, truth = made(gum, 10)
-    whole = outline(pixels)[1][0].features
     gone = np.zeros(truth.shape, np.uint8)
     cv2.line(gone, (120, 0), (135, 300), 1, 12)
     cv2.circle(gone, (185, 150), 16, 1, -1)
     pixels[gone > 0] = gum.background
     found, [result] = outline(pixels)
-    assert overlap(found, truth & (gone == 0)) > 0.9
-    assert result.features["MpI"] == pytest.approx(whole["MpI"], abs=0.01)
+    left = truth & (gone == 0)
+    assert overlap(found, left) > 0.9
+    inner = cv2.erode(left.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    assert result.features["MpI"] == pytest.approx(pixels[inner].mean() / 255, abs=0.005)
     assert result.doubts == ["in pieces", "has a hole"]
 
 
