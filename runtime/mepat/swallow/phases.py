@@ -11,7 +11,8 @@ class Phasing:
 
     frame_seconds: float = 0.02
     shift_seconds: float = 0.0002
-    energy_share: float = 0.05
+    quantile: float = 0.75
+    energy_share: float = 0.1
     envelope_share: float = 0.1
     shortest_seconds: float = 0.256
 
@@ -41,15 +42,16 @@ def envelope(sound: np.ndarray) -> np.ndarray:
 def pharyngeal_phase(flow: np.ndarray, rate: int, settings: Phasing) -> tuple[int, int]:
     """The phase's first sample and the one after its last, within a swallow's `flow`.
 
-    Its core runs from the first to the last frame whose energy reaches `energy_share` of the
-    highest. Each end then moves out while the frame's mean envelope stays at `envelope_share` of
-    its highest. What lies before is the oral phase, and after it the oesophageal phase.
+    Its core runs from the first to the last frame whose energy reaches `energy_share` of the frames'
+    `quantile`. Each end then moves out while the frame's mean envelope stays at `envelope_share`
+    of its own. What lies before is the oral phase, and after it the oesophageal phase. Measured
+    against the highest frame, one loud click would be the whole phase.
     """
     frames = (rate, settings.frame_seconds, settings.shift_seconds)
     centres, energy = short_time_mean(flow**2, *frames)
     _, swell = short_time_mean(envelope(flow), *frames)
-    core = np.flatnonzero(energy >= settings.energy_share * energy.max())
-    faint = np.flatnonzero(swell < settings.envelope_share * swell.max())
+    core = np.flatnonzero(energy >= settings.energy_share * np.quantile(energy, settings.quantile))
+    faint = np.flatnonzero(swell < settings.envelope_share * np.quantile(swell, settings.quantile))
     first = faint[faint < core[0]].max(initial=-1) + 1
     last = faint[faint > core[-1]].min(initial=len(centres)) - 1
     return round(centres[first] * rate), round(centres[last] * rate)

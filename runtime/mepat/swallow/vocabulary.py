@@ -42,6 +42,7 @@ PHASE = Word(
     {
         "frame_seconds": Numbers(0.005, 0.1, Phasing.frame_seconds),
         "shift_seconds": Numbers(0.0001, 0.01, Phasing.shift_seconds),
+        "quantile": Numbers(0.5, 1, Phasing.quantile),
         "energy_share": Numbers(0, 1, Phasing.energy_share),
         "envelope_share": Numbers(0, 1, Phasing.envelope_share),
         "shortest_seconds": Numbers(0.1, 1, Phasing.shortest_seconds),

@@ -36,6 +36,13 @@ def test_the_pharyngeal_phase_leaves_out_the_faint_phases_on_each_side():
     assert end == pytest.approx(2400, abs=40)
 
 
+def test_one_loud_click_is_not_the_whole_phase():
+    swell = np.repeat([0, 1, 30, 1, 0], [200, 200, 40, 1160, 200])
+    sound = swell * np.sin(2 * np.pi * 500 * np.arange(len(swell)) / RATE)
+    phase = phases.pharyngeal_phase(sound, RATE, phases.Phasing())
+    assert phase == pytest.approx((200, 1600), abs=40)
+
+
 @pytest.mark.parametrize(
     ("span", "wide"),
     [((40, 50), (35, 55)), ((2, 6), (0, 20)), ((95, 99), (80, 100)), ((5, 60),) * 2],
