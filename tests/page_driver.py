@@ -1,4 +1,4 @@
-"""`mepat serve` and Chromium, as the tests, the page's benchmark and the guides' pictures use them."""
+"""`mepat serve` and Chromium, for the tests, the page's benchmark and the guides' pictures."""
 
 import base64
 import shutil

@@ -12,6 +12,7 @@ from mepat_protocol.errors import InvalidBundle, Problem, WrongCall
 if TYPE_CHECKING:
     from mepat.cases import Case
     from mepat.pipeline import Pipeline, Values
+    from mepat.reports.patient import PatientReport
     from mepat.requests import AnyPath
     from mepat.results import Result
     from mepat_protocol.bundle import Bundle
@@ -76,6 +77,18 @@ class CalibratedTest:
         """
         batch = batch_of(self.bundle, inputs, sheet, options)
         return batch.all_results(jobs=jobs, side_files=side_files)
+
+    def report(
+        self,
+        *inputs: AnyPath,
+        sheet: AnyPath | None = None,
+        jobs: int | None = None,
+        **options: Any,
+    ) -> PatientReport:
+        """Run as `run` does, and give each result a page to print: `.save("report.html")`."""
+        from mepat.reports.patient import report_of
+
+        return report_of(self, batch_of(self.bundle, inputs, sheet, options), jobs)
 
     def by_day(self, results: Sequence[Result]) -> list[Values]:
         """The table by day of dated results."""

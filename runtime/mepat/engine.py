@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mepat.pipeline import Columns, Record
 
 Found = Sequence[tuple[Any, Values | Refusal]]  # for each result, its units and what came of them
+Draw = Callable[[Case, Any, Values | None], dict[str, bytes]]  # from units and values, by file name
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def judge_record(bundle: Bundle, record: Record, *, with_features: bool = False)
     return found
 
 
-def run_case(case: Case, bundle: Bundle, side_files: Sequence[str] = ()) -> list[Result]:
+def run_case(
+    case: Case, bundle: Bundle, side_files: Sequence[str] = (), *, draw: Draw | None = None
+) -> list[Result]:
+    """With `draw`, each result holds its own pictures in place of the case's side files."""
     pipeline, features = pipeline_of(bundle.test), case.get("features", False)
     return _results(
         pipeline,
@@ -65,6 +69,7 @@ def run_case(case: Case, bundle: Bundle, side_files: Sequence[str] = ()) -> list
         lambda: judge_record(bundle, pipeline.read(case, bundle.recipe), with_features=features),
         side_files,
         bundle,
+        draw,
     )
 
 
@@ -91,6 +96,7 @@ def _results(
     work: Callable[[], Found],
     side_files: Sequence[str],
     bundle: Bundle | None,
+    draw: Draw | None = None,
 ) -> list[Result]:
     absent = dict.fromkeys(pipeline.result_keys if bundle else ["features"])
     carried = {
@@ -113,6 +119,9 @@ def _results(
         if not found:
             raise Refusal("nothing that this test can judge was found. Check the input.")
         shown = [(units, each if isinstance(each, dict) else None) for units, each in found]
+        if draw:
+            pictures = [{"pictures": draw(case, *each)} for each in shown]
+            return [result(each, own) for (_, each), own in zip(found, pictures, strict=True)]
         files = {kind: pipeline.side_files(kind, case, shown) for kind in side_files}
     except WrongCall:
         raise

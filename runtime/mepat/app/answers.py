@@ -1,7 +1,8 @@
 """What the page is told of a bundle and of a case, in JSON's types."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,9 @@ from mepat.api import CalibratedTest, batch_of
 from mepat.app.uploads import Upload, on_disk
 from mepat.cases import Case
 from mepat.pipeline import pipeline_of
-from mepat.reports.overview import overview, signing
+from mepat.reports.overview import overview
 from mepat.reports.page import render, shown
-from mepat.reports.patient import as_picture, explanation, renamed
+from mepat.reports.patient import as_picture, explanation, renamed, signature
 from mepat.reports.patient_view import view_of
 from mepat.reports.wording import MARKS
 from mepat.results import Result
@@ -51,7 +52,7 @@ def about(test: CalibratedTest) -> dict[str, Any]:
         "use": bundle.about.intended_use,
         "marks": bundle.about.marks,
         "warnings": [MARKS[mark].capitalize() for mark in bundle.about.marks],
-        "signed": signing(bundle, trusted=test.trusted),
+        "signed": signature(test),
         "device": bundle.settings.acquisition.get("device"),
         "procedure": bundle.settings.procedure,
         "accuracy": view.accuracy(bundle),
@@ -64,31 +65,36 @@ def about(test: CalibratedTest) -> dict[str, Any]:
 
 def run(bundle: Bundle, sent: Sent) -> dict[str, Any]:
     view = view_of(bundle.test)
-    try:
-        with on_disk(sent.files) as names:
-            case = _case(bundle, list(names), sent.fields)
-            case, outlines = view.corrected(case, sent.drawn) if sent.drawn else (case, {})
-            results, pictures = view.run(case, bundle)
-    except MepatError as error:
-        raise MepatError(in_page_words(str(error), bundle)) from error
+    with _case_on_disk(bundle, sent) as (case, names):
+        case, outlines = view.corrected(case, sent.drawn) if sent.drawn else (case, {})
+        results = view.run(case, bundle)
     return {
         "results": [_result(renamed(result, names), bundle) for result in results],
-        "pictures": _addresses(pictures),
         "outlines": _addresses(outlines),
     }
 
 
-def canvases(bundle: Bundle, sent: Sent) -> list[dict[str, str]]:
-    with on_disk(sent.files) as names:
-        found = view_of(bundle.test).canvases(_case(bundle, list(names), sent.fields), bundle)
+def canvases(bundle: Bundle, sent: Sent) -> list[dict[str, Any]]:
+    with _case_on_disk(bundle, sent) as (case, _):
+        found = view_of(bundle.test).canvases(case, bundle)
     return [
         {
             "name": canvas.name,
+            "box": canvas.box,
             "scan": as_picture("scan.jpg", canvas.jpeg).address,
             "outline": as_picture("outline.png", canvas.outline_png).address,
         }
         for canvas in found
     ]
+
+
+@contextmanager
+def _case_on_disk(bundle: Bundle, sent: Sent) -> Iterator[tuple[Case, dict[str, str]]]:
+    try:
+        with on_disk(sent.files) as names:
+            yield _case(bundle, list(names), sent.fields), names
+    except MepatError as error:
+        raise MepatError(in_page_words(str(error), bundle)) from error
 
 
 def _case(bundle: Bundle, paths: list[str], fields: Mapping[str, Any]) -> Case:
@@ -97,7 +103,9 @@ def _case(bundle: Bundle, paths: list[str], fields: Mapping[str, Any]) -> Case:
     form, options = view.form(bundle), {}
     for field in form.fields:
         if (value := fields.get(field.name)) not in (None, ""):
-            options[field.name] = _pairs(str(value), field.label) if field.kind == "pairs" else value
+            options[field.name] = (
+                _pairs(str(value), field.label) if field.kind == "pairs" else value
+            )
     if len(paths) > (2 if form.second else 1):
         raise WrongCall(f"This bundle does not take {len(paths)} files for one result.")
     if form.second and len(paths) == 2:
@@ -135,6 +143,7 @@ def _result(result: Result, bundle: Bundle) -> dict[str, Any]:
         "headline": explained.headline,
         "doubtful": bool(explained.cautions),
         "meaning": explained.meaning,
+        "pictures": _addresses(result.files.get("pictures", {})),
         "html": render("patient_result.html", explained=explained, part=part),
     }
 

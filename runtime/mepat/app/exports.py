@@ -6,7 +6,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -24,7 +24,6 @@ class Kept:
     """One case as the page has kept it."""
 
     results: Sequence[Result]
-    pictures: Mapping[str, bytes]
     outlines: Mapping[str, bytes]
 
 
@@ -32,15 +31,15 @@ def kept(test: CalibratedTest, cases: Sequence[Mapping[str, Any]]) -> list[Kept]
     """A case that the page never ran comes as a bare reason, and gets the test's keys as null."""
     absent = dict.fromkeys(pipeline_of(test.bundle.test).result_keys)
 
-    def result(line: Mapping[str, Any]) -> Result:
+    def result(line: Mapping[str, Any], pictures: Mapping[str, str]) -> Result:
         if line["bundle"] != test.bundle.digest:
             raise WrongCall("These results come from another bundle. Add their files again.")
-        return Result.from_dict({**line, **{k: None for k in absent if k not in line}})
+        bare = Result.from_dict({**line, **{k: None for k in absent if k not in line}})
+        return replace(bare, files={"pictures": _decoded(pictures)})
 
     return [
         Kept(
-            [result(line) for line in case["lines"]],
-            _decoded(case.get("pictures", {})),
+            [result(each["line"], each.get("pictures", {})) for each in case["results"]],
             _decoded(case.get("outlines", {})),
         )
         for case in cases
@@ -52,7 +51,7 @@ def _decoded(addresses: Mapping[str, str]) -> dict[str, bytes]:
 
 
 def report(test: CalibratedTest, cases: Sequence[Kept]) -> str:
-    return report_html(test, [(case.results, case.pictures) for case in cases])
+    return report_html(test, [result for case in cases for result in case.results])
 
 
 def export(kind: str, test: CalibratedTest, cases: Sequence[Kept]) -> bytes:
@@ -81,11 +80,13 @@ def _everything(test: CalibratedTest, cases: Sequence[Kept]) -> Iterator[tuple[s
     if events := [row for result in results for row in event_rows(result.as_dict())]:
         yield "results.events.csv", _table(events)
     with contextlib.suppress(MepatError):  # a table by day needs such a test, and dates
-        yield "results.days.csv", _table(map(flat, test.by_day(results)))
+        if days := test.by_day(results):
+            yield "results.days.csv", _table(map(flat, days))
     for case in cases:
         source = PurePosixPath(*map(file_name, case.results[0].inputs[0].split("/")))
         yield f"reports/{source.with_suffix('.html')}", report(test, [case]).encode()
-        for folder, files in (("pictures", case.pictures), ("outlines", case.outlines)):
+        pictures = {k: v for each in case.results for k, v in each.files["pictures"].items()}
+        for folder, files in (("pictures", pictures), ("outlines", case.outlines)):
             for name, content in files.items():
                 yield f"{folder}/{source.with_name(file_name(name))}", content
 

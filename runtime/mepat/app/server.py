@@ -70,7 +70,8 @@ class Workbench:
             return JSONResponse(await self._work(admit, _uploads(form.getlist("file"))))
 
     async def pairs(self, request: Request) -> Response:
-        return JSONResponse(view_of(self._test(request).bundle.test).pairs(await request.json()))
+        bundle = self._test(request).bundle
+        return JSONResponse(view_of(bundle.test).pairs(await request.json(), bundle))
 
     async def run(self, request: Request) -> Response:
         return await self._with_case(request, answers.run)

@@ -1,7 +1,11 @@
 """The chewing test in plain words."""
 
+from mepat.cases import Case
 from mepat.chewing.pipeline import PIPELINE
+from mepat.chewing.recording import Recording
 from mepat.inputs import limits
+from mepat.pipeline import Values
+from mepat.reports.patient_timeline import spans_of, timeline
 from mepat.reports.patient_view import (
     SENSOR_FIELDS,
     Explanation,
@@ -43,6 +47,12 @@ class ChewingView(PatientView):
         scale = Scale(caption, ticks[-1].value, ticks, chews, f"{chews:,}", span)
         headline = f"{chews:,} chew{'s' * (chews != 1)}"
         return Explanation(headline, f"{line}.", [scale], MEANING, cautions)
+
+    def pictures(self, case: Case, units: Recording, values: Values | None) -> dict[str, bytes]:
+        kinds = {"bouts": "chewing bouts", "episodes": "eating episodes", "no_data": "no data"}
+        lanes = {name: spans_of(values[k]) for k, name in kinds.items() if values and values[k]}
+        span = units.start, units.start + units.seconds
+        return {f"{case.stem}.png": timeline(lanes, *span, ("jaw sensor", units.values))}
 
     def accuracy(self, bundle: Bundle) -> str:
         return stated(

@@ -9,11 +9,14 @@ from PIL import Image
 
 from mepat.cases import Case
 from mepat.engine import run_case
+from mepat.gum import overlays, regions
 from mepat.gum.efficiency import NORMAL, TAGS
 from mepat.gum.pairing import pair_sides
 from mepat.gum.reading import MASK_COLUMNS, scan_names
+from mepat.gum.specimens import Side, Specimen
 from mepat.gum.vocabulary import GRID
 from mepat.inputs import images, limits
+from mepat.pipeline import Values
 from mepat.reports.patient_view import (
     Canvas,
     Explanation,
@@ -29,6 +32,8 @@ from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall
 
 CANVAS_PIXELS = 1600  # on an A4 page, as fine as the grid that features are measured on
+PICTURE_PIXELS = 640
+OUTSIDE_BRIGHTNESS = 0.6
 SCALE_END = 1.5
 TICKS = (
     *(Tick(level / 4, f"{level / 4:.0%}", tag) for level, tag in enumerate(TAGS)),
@@ -38,7 +43,7 @@ PRINCIPLE = (
     "Chewing mixes the gum’s two colours: the better the chewing, the fewer strokes that takes."
 )
 CAVEAT = (
-    "The wording describes this one specimen and is no diagnosis. To judge a change, compare "
+    "The result describes this one piece of gum and is no diagnosis. To judge a change, compare "
     "tests made with the same gum and the same number of strokes."
 )
 
@@ -50,7 +55,7 @@ class GumView(PatientView):
         "mask": "Scan it again on a plain background of another colour, or draw its outline here.",
         "overlays": "Correct the outline here.",
         "sheet": "Correct the strokes here, or rename the file.",
-        "dpi": "Enter the scanner’s setting under “Resolution”.",
+        "dpi": "Enter the scanner’s setting under “Resolution (dpi)”.",
         "pair": "Pair it with its other side, or tick “Both sides are on one page”.",
         "pair-wafers": "Scan one wafer at a time, or tick “Both sides are on one page”.",
     }
@@ -73,13 +78,18 @@ class GumView(PatientView):
         several = (result.values.get("specimens") or 1) > 1
         return f"Wafer {result.specimen} of {result.specimens}" if several else ""
 
+    def pictures(self, case: Case, units: Specimen, values: Values | None) -> dict[str, bytes]:
+        stem = case.stem + (f"-wafer{units.number}" if units.of > 1 else "")
+        names = [f"{stem}.outline.jpg", f"{stem}.outline-b.jpg"]
+        return {name: _close_up(side) for name, side in zip(names, units.sides, strict=False)}
+
     def accuracy(self, bundle: Bundle) -> str:
         return stated(
             bundle,
             {
                 "mae": "On people left out of the calibration, the estimate was off by {:.1f} "
                 "strokes on average.",
-                "not_normal": "Of their specimens, {:.0%} were not tagged Normal.",
+                "not_normal": "Of their healthy specimens, {:.0%} were not tagged Normal.",
                 "answered": "It gave an answer for {:.0%} of specimens.",
             },
         )
@@ -90,7 +100,9 @@ class GumView(PatientView):
             Field("strokes", "Strokes", "number", f"As counted; up to {most:g}", needed=True),
             Field("dpi", "Resolution (dpi)", "number", "Only where a scan states none"),
         ]
-        form = Form("scans", "JPEG, PNG, TIFF or BMP", limits.IMAGE_BYTES, fields, has_outlines=True)
+        form = Form(
+            "scans", "JPEG, PNG, TIFF or BMP", limits.IMAGE_BYTES, fields, has_outlines=True
+        )
         if bundle.recipe[GRID.name].integer("sides") == 1:
             return form
         return replace(
@@ -102,13 +114,14 @@ class GumView(PatientView):
             alone_field="pair_wafers",
         )
 
-    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
         """A pair that comes out the same from either order was paired by name, not by place."""
         found = [group for group, _ in pair_sides(names) if len(group) == 2]
         return [(a, b) for a, b in found if pair_sides([b, a])[0][0] == (a, b)]
 
     def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
-        masks = list(run_case(case, bundle, ["masks"])[0].files.get("masks", {}).values())
+        found = run_case(replace(case, problem=None), bundle, ["masks"])
+        masks = list(found[0].files.get("masks", {}).values())
         canvases = []
         for index, (stem, page) in enumerate(_pages(case)):
             scan = Image.fromarray(page.pixels)
@@ -117,7 +130,8 @@ class GumView(PatientView):
             if masks:
                 outline[..., 1] = _resized(masks[index], scan.size, "L")
             jpeg = images.encode(np.asarray(scan), "JPEG", quality=90)
-            canvases.append(Canvas(stem, jpeg, images.encode(outline, "PNG")))
+            box = Image.fromarray(outline).getbbox() or (0, 0, *scan.size)
+            canvases.append(Canvas(stem, jpeg, images.encode(outline, "PNG"), box))
         return canvases
 
     def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
@@ -130,6 +144,17 @@ class GumView(PatientView):
                 values[column] = case["image"].with_name(f".{column}.png")
                 values[column].write_bytes(files[f"{stem}.png"])
         return replace(case, values=values), files
+
+
+def _close_up(side: Side) -> bytes:
+    """The wafer and its surroundings, which are dimmed. A page's other wafers may be anybody's."""
+    whole = regions.placed(side.outline, side.window, side.scan.rgb.shape)
+    at = regions.window(whole, max(side.outline.shape) // 5)
+    rgb, outline = side.scan.rgb[at], whole[at]
+    dimmed = np.where(outline[..., None], rgb, rgb * OUTSIDE_BRIGHTNESS).astype(np.uint8)
+    scan = replace(side.scan, rgb=dimmed)
+    cut = Side(scan, np.s_[0 : len(rgb), 0 : rgb.shape[1]], outline, outline)
+    return images.encode(overlays.overlay(scan, [(1, cut)], PICTURE_PIXELS), "JPEG", quality=88)
 
 
 def _pages(case: Case) -> list[tuple[str, images.Page]]:
@@ -158,7 +183,7 @@ def _estimate(result: Result) -> Explanation:
     caption = "The dot is this result; 100% is the typical reference person."
     if not tags:
         scale = Scale(caption, SCALE_END, TICKS, result.efficiency, share, norm=1)
-        detail = "This bundle gives no interval."
+        detail = "Chewing efficiency. This bundle gives no interval."
         return Explanation(f"{share} · {result.tag}", detail, [scale], [meaning, CAVEAT])
     low, high = result.efficiency_low, result.efficiency_high
     if result.tag == NORMAL and low <= 1 <= high:
@@ -171,9 +196,10 @@ def _estimate(result: Result) -> Explanation:
         f"{result.equivalent_strokes_high:.1f} strokes for such a mixture. {reading}"
     )
     caption += " The bar is the 90% interval."
+    touched = " to ".join(dict.fromkeys([tags[0], tags[-1]]))
     return Explanation(
         f"{share} · {result.tag}",
-        f"90% interval {low:.0%} to {high:.0%} ({' to '.join(dict.fromkeys([tags[0], tags[-1]]))})",
+        f"Chewing efficiency, with a 90% interval of {low:.0%} to {high:.0%} ({touched})",
         [Scale(caption, SCALE_END, TICKS, result.efficiency, share, (low, high), norm=1)],
         [meaning, spread, CAVEAT],
     )

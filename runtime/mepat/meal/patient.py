@@ -1,7 +1,8 @@
 """The meal test in plain words, with a timeline of the meal."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -9,8 +10,11 @@ import numpy as np
 from mepat.cases import Case
 from mepat.inputs import limits
 from mepat.meal import episodes
+from mepat.meal.meals import Meal
 from mepat.meal.pipeline import PIPELINE
 from mepat.meal.vocabulary import SIGNAL, TARGETS
+from mepat.pipeline import Values
+from mepat.reports.patient_timeline import timeline
 from mepat.reports.patient_view import (
     SENSOR_FIELDS,
     Explanation,
@@ -25,6 +29,7 @@ from mepat.results import Result
 from mepat_protocol.bundle import Bundle
 
 SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat")  # a table may be annotations or a recording
+ANNOTATION_SUFFIXES = tuple(sorted(PIPELINE.suffixes - set(SIGNAL_SUFFIXES)))
 LABELS = Field("labels", "Your own labels", "pairs", "Such as Kauen=chew, Biss=bite")
 MEANING = (
     "Nothing was weighed. The amount is estimated from how the meal was eaten, by comparison "
@@ -37,7 +42,7 @@ MEANING = (
 
 class MealView(PatientView):
     title = "Amount eaten"
-    picture_caption = "The eating that the estimate rests on."
+    picture_caption = "The eating that the estimate rests on, from its start."
     remedies = {
         "annotations": "Pair the meal’s recording with its annotations.",
         "label": "Say what the file’s labels stand for under “Your own labels”.",
@@ -64,16 +69,14 @@ class MealView(PatientView):
         return episodes.in_words(result.values).capitalize() if "episode" in result.values else ""
 
     def accuracy(self, bundle: Bundle) -> str:
-        sentence = "On people left out of the calibration, the {} was off by {{:.0%}} on average."
-        return stated(bundle, {f"{target}_mape": sentence.format(target) for target in TARGETS})
+        sentence = "The {} was off by {{:.0%}} on average."
+        errors = stated(bundle, {f"{target}_mape": sentence.format(target) for target in TARGETS})
+        return errors and f"It was tried on people left out of the calibration. {errors}"
 
     def form(self, bundle: Bundle) -> Form:
         if bundle.recipe.detector:
             return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, SENSOR_FIELDS)
-        if SIGNAL.name not in bundle.recipe:
-            formats = "CSV, ELAN, BORIS, Audacity or Praat"
-            return Form("annotations", formats, limits.TABLE_BYTES, [LABELS])
-        return Form(
+        both = Form(
             "recordings and annotations",
             "Two files for each meal",
             limits.SIGNAL_BYTES,
@@ -81,12 +84,27 @@ class MealView(PatientView):
             second="annotations",
             second_noun="other file",
         )
+        if SIGNAL.name in bundle.recipe:
+            return both
+        # The recording is not needed, but a folder of meals may well hold it.
+        return replace(
+            both,
+            noun="annotations",
+            formats="CSV, ELAN, BORIS, Audacity or Praat",
+            fields=[LABELS],
+            second_noun="annotations",
+            alone_suffixes=ANNOTATION_SUFFIXES,
+        )
 
-    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
+        """Two files with one stem. Where annotations do alone, one must be a recording for sure."""
         by_stem = defaultdict(list)
         for name in names:
             by_stem[PurePosixPath(name.lower()).with_suffix("")].append(name)
-        return [(each[0], each[1]) for each in by_stem.values() if len(each) == 2]
+        pairs = [(each[0], each[1]) for each in by_stem.values() if len(each) == 2]
+        if SIGNAL.name in bundle.recipe:
+            return pairs
+        return [p for p in pairs if sum(name.lower().endswith(SIGNAL_SUFFIXES) for name in p) == 1]
 
     def second_first(self, first: Path, second: Path) -> bool:
         """A recording is a binary file or, of two tables, by far the longer."""
@@ -96,32 +114,15 @@ class MealView(PatientView):
 
         return rank(second) > rank(first)
 
-    def run(self, case: Case, bundle: Bundle) -> tuple[list[Result], Mapping[str, bytes]]:
-        results, pictures = super().run(case, bundle)
-        if pictures or all(result.reason for result in results):
-            return results, pictures
-        if bundle.recipe.detector:
-            found = [(each.start, each.end) for each in results if "episode" in each.values]
-            rows = {"eating episodes": np.array(found)}
-        else:
-            record = PIPELINE.read(case, bundle.recipe)
-            rows = {"swallows": record["swallows"], "chewing": record["bouts"]}
-            rows["bites"] = record["bites"]
-        return results, {f"{case.stem}.png": _timeline(rows)}
-
-
-def _timeline(rows: Mapping[str, np.ndarray]) -> bytes:
-    """A line for each kind of event that occurs. `rows` hold starts and ends in seconds."""
-    from mepat.reports.plots import BLUE, new_figure, png
-
-    rows = {name: spans / 60 for name, spans in rows.items() if len(spans)}
-    figure, axes = new_figure(size=(9, 1 + 0.5 * len(rows)))
-    for height, spans in enumerate(rows.values()):
-        bars = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]).tolist()
-        axes.broken_barh(bars, (height - 0.3, 0.6), color=BLUE, linewidth=0.7)
-    axes.set_yticks(range(len(rows)), [f"{name} ({len(each)})" for name, each in rows.items()])
-    axes.set_xlabel("minutes")
-    return png(figure)
+    def pictures(self, case: Case, units: Meal, values: Values | None) -> dict[str, bytes]:
+        events = units.events
+        kinds = {"bites": events.bites, "chewing bouts": events.bouts, "swallows": events.swallows}
+        if not len(spans := np.concatenate(list(kinds.values()))):
+            return {}
+        first = spans.min()
+        lanes = {f"{name} ({len(each)})": each - first for name, each in kinds.items() if len(each)}
+        episode = f"-episode{units.known['episode']}" if "episode" in units.known else ""
+        return {f"{case.stem}{episode}.png": timeline(lanes, 0, max(np.ptp(spans), 1))}
 
 
 VIEW = MealView()

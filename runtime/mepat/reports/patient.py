@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mepat import batches
-from mepat.api import Batch, CalibratedTest, batch_of
+from mepat.api import Batch, CalibratedTest
 from mepat.outputs.files import check_free, write_file
-from mepat.reports.overview import signing
 from mepat.reports.page import Picture, render
 from mepat.reports.patient_view import Explanation, view_of
 from mepat.reports.wording import MARKS
@@ -22,11 +21,11 @@ if TYPE_CHECKING:
     from mepat.results import Result
     from mepat_protocol.bundle import Bundle
 
-Shown = tuple[Sequence["Result"], Mapping[str, bytes]]  # a case's results and its pictures
-
 
 @dataclass(frozen=True)
 class PatientReport:
+    """A self-contained HTML document with a page for each result, refused ones too."""
+
     results: list[Result]
     html: str = field(repr=False)
     inputs: Sequence[Path] = field(default=(), repr=False)
@@ -36,19 +35,12 @@ class PatientReport:
         write_file(Path(path), self.html)
 
 
-def patient_report(
-    test: CalibratedTest, *inputs: AnyPath, sheet: AnyPath | None = None, **options: Any
-) -> PatientReport:
-    """Run the test as `CalibratedTest.run` does, and give each result a page."""
-    return report_of(test, batch_of(test.bundle, inputs, sheet, options))
-
-
 def report_of(test: CalibratedTest, batch: Batch, jobs: int | None = None) -> PatientReport:
     run = view_of(test.bundle.test).run
-    cases = list(batches.each(run, batch.cases, test.bundle, jobs=jobs, label="Inputs"))
-    results = [result for found, _ in cases for result in found]
+    found = batches.each(run, batch.cases, test.bundle, jobs=jobs, label="Inputs")
+    results = [result for each in found for result in each]
     files = [path for case in batch.cases for path in case.files]
-    return PatientReport(results, report_html(test, cases), files)
+    return PatientReport(results, report_html(test, results), files)
 
 
 def explanation(result: Result, bundle: Bundle) -> Explanation:
@@ -61,8 +53,8 @@ def as_picture(name: str, content: bytes) -> Picture:
     return Picture(content, name, "image/jpeg" if name.endswith(".jpg") else "image/png")
 
 
-def report_html(test: CalibratedTest, cases: Iterable[Shown]) -> str:
-    """A self-contained document. It names files without their folders."""
+def report_html(test: CalibratedTest, results: Iterable[Result]) -> str:
+    """Files are named without their folders."""
     bundle, view = test.bundle, view_of(test.bundle.test)
     pages = [
         {
@@ -71,9 +63,8 @@ def report_html(test: CalibratedTest, cases: Iterable[Shown]) -> str:
             "files": " + ".join(Path(each).name for each in result.inputs),
             "part": view.part(result),
             "explained": explanation(_without_folders(result), bundle),
-            "pictures": [as_picture(*each) for each in pictures.items()],
+            "pictures": [as_picture(*each) for each in result.files.get("pictures", {}).items()],
         }
-        for results, pictures in cases
         for result in results
     ]
     population = bundle.settings.population
@@ -91,8 +82,14 @@ def report_html(test: CalibratedTest, cases: Iterable[Shown]) -> str:
         device=bundle.settings.acquisition.get("device", NOT_STATED),
         material="; ".join(f"{name}: {text}" for name, text in bundle.food_or_sensor.items()),
         maker=", ".join(bundle.operator.get(key, NOT_STATED) for key in ("name", "institution")),
-        signed=signing(bundle, trusted=test.trusted),
+        signed=signature(test),
     )
+
+
+def signature(test: CalibratedTest) -> str:
+    if test.bundle.signer is None:
+        return "Not signed"
+    return "Signed with a key that you trust" if test.trusted else "Signed, by an unverified key"
 
 
 def _without_folders(result: Result) -> Result:

@@ -6,9 +6,9 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from mepat.pipeline import check_test, pipeline_of
+from mepat.pipeline import Values, check_test
 from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -95,6 +95,7 @@ class Canvas:
     name: str
     jpeg: bytes = field(repr=False)
     outline_png: bytes = field(repr=False)
+    box: Sequence[int]  # left, top, right and bottom of what was found, or of the whole picture
 
 
 class PatientView(ABC):
@@ -118,15 +119,16 @@ class PatientView(ABC):
         """Which of an input's several results this is, refused or not."""
         return ""
 
-    def run(self, case: Case, bundle: Bundle) -> tuple[list[Result], Mapping[str, bytes]]:
-        """A case's results, and its pictures by file name."""
+    @abstractmethod
+    def pictures(self, case: Case, units: Any, values: Values | None) -> dict[str, bytes]:
+        """One result's pictures by file name. A refused result has None for values."""
+
+    def run(self, case: Case, bundle: Bundle) -> list[Result]:
         from mepat.engine import run_case
 
-        kinds = {"pictures"} & set(pipeline_of(bundle.test).side_file_kinds)
-        results = run_case(case, bundle, tuple(kinds))
-        return results, results[0].files.get("pictures", {})
+        return run_case(case, bundle, draw=self.pictures)
 
-    def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
+    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
         """The files that belong together by their names alone."""
         return []
 

@@ -2,7 +2,10 @@
 
 from collections import Counter
 
+from mepat.cases import Case
 from mepat.inputs import limits
+from mepat.pipeline import Values
+from mepat.reports.patient_timeline import spans_of, timeline
 from mepat.reports.patient_view import (
     Explanation,
     Field,
@@ -14,7 +17,8 @@ from mepat.reports.patient_view import (
 )
 from mepat.results import Result
 from mepat.swallow.days import counted_labels, least_positive
-from mepat.swallow.vocabulary import UNCERTAIN
+from mepat.swallow.units import Recording
+from mepat.swallow.vocabulary import RATE, UNCERTAIN
 from mepat_protocol.bundle import Bundle, Step
 
 MOST_SCALES = 2  # more would not fit on a page
@@ -38,20 +42,26 @@ class SwallowView(PatientView):
             cautions.append(f"No data for {result.flat_seconds:.0f} s, where the signal is flat.")
         if result.drifted:
             cautions.append(
-                f"The sound has drifted by {result.drift:+.0%} since the calibration. "
-                "Check the microphone’s place, or calibrate again."
+                f"The balance of high and low sound has drifted by {result.drift:+.0%} since the "
+                "calibration. Check the microphone’s place, or calibrate again."
             )
         length = f"{result.seconds:,.1f} s of sound"
         if not total:
             return Explanation("No swallow found", f"In {length}.", (), MEANING, cautions)
-        kinds = ", ".join(
-            f"{count} {'' if label == UNCERTAIN else 'like '}{label}"
-            for label, count in counts.most_common()
-        )
+        kinds = ", ".join(f"{count} {_like(label)}" for label, count in counts.most_common())
         labels = counted_labels(decision.texts("labels"))[:MOST_SCALES]
         scales = [_against_chance(label, counts[label], total, decision) for label in labels]
         headline = f"{total:,} swallow{'s' * (total > 1)}"
         return Explanation(headline, f"{kinds}, in {length}.", scales, MEANING, cautions)
+
+    def pictures(self, case: Case, units: Recording, values: Values | None) -> dict[str, bytes]:
+        swallows = values["swallows"] if values else []
+        lanes = {
+            _like(label): spans_of(each for each in swallows if each["label"] == label)
+            for label in sorted({each["label"] for each in swallows})
+        }
+        seconds = len(units.sound) / RATE
+        return {f"{case.stem}.png": timeline(lanes, 0, seconds, ("sound", units.sound))}
 
     def accuracy(self, bundle: Bundle) -> str:
         return stated(
@@ -65,6 +75,10 @@ class SwallowView(PatientView):
     def form(self, bundle: Bundle) -> Form:
         day = Field("day", "Day", "date", "Only where the file’s name has no date")
         return Form("recordings", "WAV, FLAC, MP3, OGG or m4a", limits.AUDIO_BYTES, [day])
+
+
+def _like(label: str) -> str:
+    return label if label == UNCERTAIN else f"like {label}"
 
 
 def _against_chance(label: str, count: int, total: int, decision: Step) -> Scale:

@@ -16,8 +16,9 @@ export class Easel {
   #dab = null;
 
   // `brush()` gives {erase, share}; `finished(dab)` is called when the brush is lifted.
-  constructor(name, scan, outline, brush, finished) {
-    Object.assign(this, { scan, outline, brush, finished });
+  constructor({ name, scan, outline, box }, brush, finished) {
+    Object.assign(this, { scan, outline, box, brush, finished });
+    this.middle = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const size = { width: scan.width, height: scan.height };
     this.mask = element("canvas", size);
     this.layer = element("canvas", size);
@@ -40,7 +41,36 @@ export class Easel {
       onkeydown: (event) => this.#key(event),
       onblur: () => this.lift(),
     });
+    this.pane = element("div", { class: "scroll" }, this.canvas);
     this.at = null;
+  }
+
+  get #fitted() {
+    return Math.min((this.pane.offsetWidth - 16) / this.scan.width, (this.pane.offsetHeight - 16) / this.scan.height);
+  }
+
+  // The zoom at which the outline fills two thirds of the pane.
+  get closeUp() {
+    const [left, top, right, bottom] = this.box;
+    const scale = Math.min(this.pane.offsetWidth / (right - left), this.pane.offsetHeight / (bottom - top));
+    return scale / this.#fitted / 1.5;
+  }
+
+  // What was in the middle of the pane stays there; at first that is the outline.
+  zoom(factor) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = this.pane;
+    const [x, y] = this.middle;
+    this.middle = [
+      scrollWidth > clientWidth && this.canvas.style.width ? (scrollLeft + clientWidth / 2) / this.#shown : x,
+      scrollHeight > clientHeight && this.canvas.style.width ? (scrollTop + clientHeight / 2) / this.#shown : y,
+    ];
+    this.canvas.style.width = `${this.scan.width * this.#fitted * factor}px`;
+    this.#centre(this.middle);
+    this.#show();
+  }
+
+  #centre([x, y]) {
+    this.pane.scrollTo(x * this.#shown - this.pane.clientWidth / 2, y * this.#shown - this.pane.clientHeight / 2);
   }
 
   get #shown() {
@@ -57,12 +87,13 @@ export class Easel {
 
   #key(event) {
     const { width, height } = this.scan;
-    const [x, y] = this.at ?? [width / 2, height / 2];
+    const [x, y] = this.at ?? this.middle;
     if (event.key in STEPS) {
       const step = this.#radius * (event.shiftKey ? 0.2 : 1);
       const [across, down] = STEPS[event.key];
       const within = (value, most) => Math.min(Math.max(value, 0), most);
       this.#move([within(x + across * step, width), within(y + down * step, height)]);
+      this.#centre(this.at);
     } else if (event.key === " " || event.key === "Enter") {
       this.at = [x, y];
       if (!event.repeat) this.#dab ? this.lift() : this.#lower();

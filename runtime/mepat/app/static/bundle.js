@@ -21,17 +21,15 @@ const section = ({ title, text, tables }) => [
 ];
 
 export function showBundle(bundle) {
-  const facts = `${bundle.test} · Calibrated on: ${bundle.device ?? "not stated"} · Signed ${bundle.signed}`;
+  const facts = `${bundle.test} · Calibrated on: ${bundle.device ?? "not stated"} · ${bundle.signed}`;
   const more = element(
     "button",
     { type: "button", onclick: () => byId("about").showModal() },
     "Procedure and performance",
   );
   const heading = element("div", {}, element("h2", {}, bundle.title), element("p", { class: "quiet" }, facts));
-  byId("bundle").replaceChildren(element("div", { class: "bar" }, heading, more));
-  if (bundle.warnings.length) {
-    byId("bundle").append(element("p", { class: "caution" }, `${bundle.warnings.join(". ")}.`));
-  }
+  const warning = bundle.warnings.length && element("p", { class: "caution" }, `${bundle.warnings.join(". ")}.`);
+  byId("bundle").replaceChildren(element("div", { class: "bar" }, heading, warning, more));
   byId("procedure").replaceChildren(
     element("h2", {}, "How to do the test"),
     element("ol", {}, bundle.procedure.map((step) => element("li", {}, step))),
@@ -40,7 +38,12 @@ export function showBundle(bundle) {
     element("h3", {}, "How good it is"),
     element("p", {}, bundle.accuracy || "See “Procedure and performance”."),
   );
-  byId("about-body").replaceChildren(...bundle.sections.flatMap(section));
+  const first = ["Procedure", "Performance"].flatMap((name) => bundle.sections.filter(({ title }) => title === name));
+  byId("about-body").replaceChildren(
+    ...[...new Set([...first, ...bundle.sections])].flatMap((each) =>
+      section(each.title === "Performance" ? { ...each, text: [bundle.accuracy, ...each.text] } : each),
+    ),
+  );
   byId("add-title").textContent = `Add ${bundle.form.noun}`;
   byId("formats").textContent = `Drop them here. ${bundle.form.formats}.`;
   document.title = `${bundle.title} · mepat`;

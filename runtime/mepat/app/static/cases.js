@@ -37,6 +37,11 @@ export class Cases {
     return Boolean(second) && files.length === 1 && !fields[alone_field];
   }
 
+  // A file that may do alone, such as a TIFF of two pages, and has not proved to.
+  get unpaired() {
+    return this.single.filter((item) => item.state === "waiting" || isRefused(item));
+  }
+
   #made(files, fields) {
     const counters = { runs: 0, edits: 0, exported: -1 };
     return { files, fields: { ...fields }, state: "queued", dabs: [], drawn: [], ...counters };
@@ -189,10 +194,12 @@ export class Cases {
     const inputs = item.files.map(({ name }) => name);
     if (item.state !== "done") {
       const reason = item.state === "failed" ? item.reason : `${nameOf(item)}: not run. ${item.reason}.`;
-      return { lines: [{ inputs, reason, ...labels, bundle: digest, marks }] };
+      return { results: [{ line: { inputs, reason, ...labels, bundle: digest, marks } }] };
     }
-    const { results, pictures, outlines } = item.answer;
-    const lines = results.map(({ line }) => ({ ...labels, ...line }));
-    return withPictures ? { lines, pictures, outlines } : { lines };
+    const results = item.answer.results.map(({ line, pictures }) => ({
+      line: { ...labels, ...line },
+      pictures: withPictures ? pictures : {},
+    }));
+    return { results, outlines: withPictures ? item.answer.outlines : {} };
   }
 }

@@ -5,14 +5,34 @@ import { byId, element } from "./dom.js";
 import { caseFields } from "./fields.js";
 import { stateOf } from "./list.js";
 
-function showOutcome(item) {
+function shown(cases, { html, pictures, meaning }) {
+  const block = element("div");
+  // The one piece of markup from mepat: the report's own template, with all text escaped.
+  block.innerHTML = html;
+  const images = Object.entries(pictures).map(([name, src]) => element("img", { src, alt: `Picture ${name}` }));
+  const beside = cases.form.has_outlines && images.length === 1;
+  block.append(
+    element(
+      "div",
+      { class: beside ? "evidence beside" : "evidence" },
+      images.length &&
+        element(
+          "figure",
+          {},
+          element("div", { class: "pictures" }, images),
+          element("figcaption", {}, cases.bundle.caption),
+        ),
+      meaning.length &&
+        element("div", {}, element("h3", {}, "What this means"), meaning.map((text) => element("p", {}, text))),
+    ),
+  );
+  return block;
+}
+
+function showOutcome(cases, item) {
   const outcome = byId("outcome");
   outcome.setAttribute("aria-busy", item.state === "queued");
-  if (item.answer) {
-    // The one piece of markup from mepat: the report's own template, with all text escaped.
-    outcome.innerHTML = item.answer.results.map(({ html }) => html).join("");
-    return;
-  }
+  if (item.answer) return outcome.replaceChildren(...item.answer.results.map((each) => shown(cases, each)));
   const failed = item.state === "failed";
   outcome.replaceChildren(
     element(
@@ -24,27 +44,8 @@ function showOutcome(item) {
   );
 }
 
-function showEvidence(cases, item) {
-  const pictures = Object.entries(item.answer?.pictures ?? {});
-  const images = pictures.map(([name, src]) => element("img", { src, alt: `Picture of ${name}` }));
-  const results = item.answer?.results ?? [];
-  const meaning = results.length === 1 ? results[0].meaning : [];
-  const parts = [
-    images.length &&
-      element(
-        "figure",
-        {},
-        element("div", { class: "pictures" }, images),
-        element("figcaption", {}, cases.bundle.caption),
-      ),
-    meaning.length && element("h3", {}, "What this means"),
-    ...meaning.map((paragraph) => element("p", {}, paragraph)),
-  ];
-  byId("evidence").replaceChildren(...parts.filter(Boolean));
-}
-
 function showPairing(cases, item) {
-  const others = cases.lacksFile(item) ? cases.single.filter((each) => each !== item) : [];
+  const others = cases.unpaired.includes(item) ? cases.single.filter((each) => each !== item) : [];
   const button = (text, action) => {
     const onclick = () => {
       action();
@@ -73,8 +74,12 @@ export function showState(cases, item) {
   byId("correct").hidden = !cases.form.has_outlines;
   byId("correct").disabled = byId("report").disabled = item.state === "waiting" || item.state === "failed";
   byId("retry").hidden = item.state !== "failed";
-  showOutcome(item);
-  showEvidence(cases, item);
+  const more = byId("case-fields").querySelector("details");
+  showOutcome(cases, item);
+  // A setting comes into view once it is used, or a refusal names it.
+  more.open ||= [...more.querySelectorAll("input")].some(
+    (input) => input.value || byId("outcome").textContent.includes(`“${input.labels[0].textContent}”`),
+  );
   showPairing(cases, item);
 }
 
@@ -83,6 +88,6 @@ export function showCase(cases, item) {
   byId("chosen").hidden = !item;
   if (!item) return;
   const changed = (name, value) => cases.set(item, name, value);
-  byId("case-fields").replaceChildren(caseFields(cases.form, item.fields, changed));
+  byId("case-fields").replaceChildren(...caseFields(cases.form, item.fields, changed));
   showState(cases, item);
 }

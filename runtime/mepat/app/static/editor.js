@@ -12,28 +12,15 @@ const brush = () => ({
   share: byId("brush-size").value / 100 / byId("zoom").value,
 });
 
-function fit() {
-  if (!editing) return;
-  const { easels } = editing;
-  const room = byId("canvases");
-  for (const { canvas, scan } of easels) {
-    const across = (room.offsetWidth - 16) / easels.length - 8;
-    const scale = Math.min(across / scan.width, (room.offsetHeight - 20) / scan.height);
-    canvas.style.width = `${scan.width * scale * byId("zoom").value}px`;
-  }
-}
+const fit = () => editing?.easels.forEach((easel) => easel.zoom(byId("zoom").value));
 
-function paint(dabs) {
+function apply(dabs) {
   editing.item.dabs = dabs;
   editing.item.drawn = editing.easels.map((easel, side) => {
     const own = dabs.filter((dab) => dab.side === side);
     easel.replay(own);
     return own.length ? easel.png() : null;
   });
-}
-
-function apply(dabs) {
-  paint(dabs);
   editing.cases.rerun(editing.item);
 }
 
@@ -47,19 +34,24 @@ export function showEditorState(item) {
 const plain = (item) =>
   item.state === "done" ? item.answer.results.map(({ headline }) => headline).join("; ") : stateOf(item);
 
+// Dabs are kept with the outlines that they were made on.
 export async function openEditor(cases, item) {
+  if (!item.dabs.length) item.canvases = await server.canvases(cases.bundle, item);
   const easels = await Promise.all(
-    (await server.canvases(cases.bundle, item)).map(async ({ name, scan, outline }, side) => {
+    item.canvases.map(async (canvas, side) => {
       const finished = (dab) => editing && apply([...item.dabs, { ...dab, side }]);
-      return new Easel(name, await loaded(scan), await loaded(outline), brush, finished);
+      const pictures = { scan: await loaded(canvas.scan), outline: await loaded(canvas.outline) };
+      return new Easel({ ...canvas, ...pictures }, brush, finished);
     }),
   );
+  await cases.settled(item);
   editing = { cases, item, easels, before: plain(item), earlier: item.dabs };
-  byId("canvases").replaceChildren(...easels.map(({ canvas }) => canvas));
+  byId("canvases").replaceChildren(...easels.map(({ pane }) => pane));
   byId("editor").returnValue = "";
   byId("editor").showModal();
+  byId("zoom").value = Math.min(...easels.map(({ closeUp }) => closeUp)) - 0.125; // rounds down
   fit();
-  paint(item.dabs);
+  easels.forEach((easel, side) => easel.replay(item.dabs.filter((dab) => dab.side === side)));
   showEditorState(item);
 }
 
@@ -75,5 +67,6 @@ byId("editor").addEventListener("keydown", (event) => {
 // Escape keeps the work, as Done does; only Cancel gives it up.
 byId("editor").addEventListener("close", () => {
   if (byId("editor").returnValue === "cancel" && editing.item.dabs !== editing.earlier) apply(editing.earlier);
+  if (!editing.item.dabs.length) editing.item.canvases = null;
   editing = null;
 });

@@ -27,19 +27,22 @@ function labelled(prefix, field, values, changed) {
   );
 }
 
-// For new files, only what is always needed is in view. A patient is named case by case,
-// so that one patient's name cannot slip onto the next one's files.
-export function defaultFields(form, values, changed) {
+function withMore(prefix, inView, more, summary, values, changed) {
   const row = (fields) =>
-    element("div", { class: "fields" }, fields.map((each) => labelled("new", each, values, changed)));
-  const more = [...form.fields.filter((each) => !each.needed), LABELS[1]];
-  return [
-    row(form.fields.filter((each) => each.needed)),
-    element("details", {}, element("summary", {}, "More settings for new files"), row(more)),
-  ];
+    element("div", { class: "fields" }, fields.map((each) => labelled(prefix, each, values, changed)));
+  return [row(inView), element("details", {}, element("summary", {}, summary), row(more))];
+}
+
+const isUsual = (field) => field.needed || field.kind === "checkbox";
+const unusual = (form) => form.fields.filter((each) => !isUsual(each));
+
+// A patient is named case by case, so that one patient's name cannot slip onto the next one's files.
+export function defaultFields(form, values, changed) {
+  const more = [LABELS[1], ...unusual(form)];
+  return withMore("new", form.fields.filter(isUsual), more, "More settings for new files", values, changed);
 }
 
 export function caseFields(form, values, changed) {
-  const inputs = [...LABELS, ...form.fields].map((each) => labelled("case", each, values, changed));
-  return element("div", { class: "fields" }, inputs);
+  const inView = [...LABELS, ...form.fields.filter(isUsual)].map((each) => ({ ...each, hint: "" }));
+  return withMore("case", inView, unusual(form), "More settings", values, changed);
 }

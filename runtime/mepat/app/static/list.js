@@ -3,6 +3,7 @@
 import { isRefused, nameOf } from "./cases.js";
 import { byId, counted, element } from "./dom.js";
 
+const SIGNS = { waiting: "?", queued: "…", done: "✓" };
 const rows = new WeakMap();
 
 export function stateOf(item) {
@@ -17,15 +18,15 @@ export function stateOf(item) {
   return results[0].headline + (results[0].doubtful ? " · see note" : "");
 }
 
-export function showRow(item) {
+export function showRow(cases, item) {
   const button = rows.get(item)?.firstChild;
   if (!button) return;
-  const [picture] = Object.values(item.answer?.pictures ?? {});
-  const sign = isRefused(item) ? "!" : item.state === "waiting" ? "?" : "…";
+  const [picture] = Object.values(item.answer?.results[0].pictures ?? {});
+  const sign = isRefused(item) ? "!" : SIGNS[item.state];
   const subject = item.fields.subject;
   button.className = isRefused(item) ? "refused" : item.state;
   button.replaceChildren(
-    picture && !isRefused(item)
+    cases.form.has_outlines && picture && !isRefused(item)
       ? element("img", { class: "thumb", src: picture, alt: "", decoding: "async" })
       : element("span", { class: "thumb", "aria-hidden": "true" }, sign),
     element("span", { class: "state" }, stateOf(item)),
@@ -49,7 +50,7 @@ export function showList(cases, choose) {
   };
   for (const item of cases.items) {
     if (!rows.has(item)) rows.set(item, row(item));
-    showRow(item);
+    showRow(cases, item);
   }
   byId("list").replaceChildren(...cases.items.map((item) => rows.get(item)));
 }
@@ -74,9 +75,10 @@ export function showCounts(cases) {
   const said = Object.entries(counts).filter(([, number]) => number);
   byId("progress").setAttribute("aria-busy", counts["to go"] > 0);
   byId("progress").textContent = said.map(([name, number]) => `${number} ${name}`).join(" · ");
-  const left = cases.unexported.length;
-  byId("saved").textContent = left
-    ? `${left} not exported. Nothing is kept once this page is closed.`
+  const left = cases.unexported;
+  const drawn = left.some((item) => item.drawn.some(Boolean));
+  byId("saved").textContent = left.length
+    ? `${left.length} not exported, and lost if this page closes.${drawn ? " Only “Export all” keeps corrected outlines." : ""}`
     : "Everything is exported.";
   byId("results").hidden = !cases.items.length;
   byId("pair-in-order").hidden = cases.single.filter((item) => item.state === "waiting").length < 2;

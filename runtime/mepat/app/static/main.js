@@ -35,7 +35,7 @@ function choose(item) {
 
 function changed(item) {
   if (item) {
-    showRow(item);
+    showRow(cases, item);
     showEditorState(item);
     if (item === current) showState(cases, item);
   } else {
