@@ -1,6 +1,6 @@
 """Starting a study, and calibrating on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ from mepat.outputs.files import check_free, write_file
 from mepat.pipeline import pipeline_of
 from mepat.requests import AnyPath, requested_cases
 from mepat_calibrations.assembly import assemble, issue
-from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.calibration import Findings, calibration_of
 from mepat_calibrations.outcome import Outcome
 from mepat_calibrations.report import is_report_without_bundle, report_page, report_path
 from mepat_calibrations.study import check_study, study_text
 from mepat_calibrations.work import Work
+from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
 METHODS = ("default", "paper")
@@ -66,16 +67,30 @@ def calibrate(
     own = {name: options.pop(name, None) for name in calibration.options}
     own = {name: value for name, value in own.items() if value is not None and value is not False}
     cases = labelled_cases(test, samples, options | {"study": study})
-    named = [Path(each) for each in (samples, study, own.get("detector")) if each]
-    inputs = [*named, *(path for case in cases for path in case.files)]
-    report = report_path(output)
-    check_free(output, force=force, inputs=inputs)
-    check_free(report, force=force or is_report_without_bundle(report), inputs=inputs)
+    check_outputs(output, [samples, study, own.get("detector")], cases, force=force)
 
     work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
     with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
         findings = calibration.calibrate(cases, work)
-    bundle, data = issue(assemble(calibration, method, findings, facts))
+    draft = assemble(calibration, method, findings, facts)
+    return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
+
+
+def check_outputs(
+    output: Path, named: Sequence[AnyPath | None], cases: Sequence[Case], *, force: bool
+) -> None:
+    """Stop, before the long work, unless the bundle and its report may be written."""
+    inputs = [*(Path(each) for each in named if each), *(p for case in cases for p in case.files)]
+    report = report_path(output)
+    check_free(output, force=force, inputs=inputs)
+    check_free(report, force=force or is_report_without_bundle(report), inputs=inputs)
+
+
+def write_outcome(
+    draft: Bundle, findings: Findings, work: Work, output: Path, *, keep_unproven: bool
+) -> Outcome:
+    """Write the report and, unless it is unproven, the bundle."""
+    (bundle, data), report = issue(draft), report_path(output)
     written = keep_unproven or not bundle.about.unproven
     if written:
         write_file(output, data)

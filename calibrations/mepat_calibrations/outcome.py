@@ -7,12 +7,13 @@ from typing import Any
 
 from mepat.reports.overview import performance_dict
 from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.transfer import Transfer
 from mepat_protocol.bundle import Bundle, Performance
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What came of `calibrate` or `evaluate`."""
+    """What came of `calibrate`, `adapt` or `evaluate`."""
 
     status: str  # "ok", "unproven" or "worse"
     reason: str | None
@@ -21,6 +22,7 @@ class Outcome:
     refused: Sequence[str]  # the reason for each input that was left out
     path: Path | None = None  # of the bundle, if one was written
     report: Path | None = None
+    transfer: Transfer | None = None  # the verdict of `evaluate`
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -33,4 +35,5 @@ class Outcome:
             "marks": list(self.bundle.about.marks),
             "path": self.path and str(self.path),
             "report": self.report and str(self.report),
+            **({"transfer": self.transfer.as_dict()} if self.transfer else {}),
         }

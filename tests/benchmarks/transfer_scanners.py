@@ -1,19 +1,41 @@
-"""Other scanners, simulated."""
+"""The figures of docs/transfer.md: other scanners, simulated on people outside the calibration.
+
+MEPAT_DATA=... python tests/benchmarks/transfer_scanners.py [SPLITS]
+
+Each split deals gum-blue's people, with those who share wafers on one side, into 10 to adapt on,
+16 to evaluate and test on, and the rest to calibrate on.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from mepat.outputs.tables import write_table
+from mepat_calibrations.api import adapt, calibrate, evaluate
+from mepat_calibrations.calibrating import labelled_cases
+from mepat_calibrations.gum import dataset, twins
+from mepat_calibrations.gum.calibration import _recipe
+from mepat_calibrations.work import Work
+
 SCANNERS = {
     "unchanged": {},
     "gain 0.8": {"gain": 0.8},
+    "gain 0.9": {"gain": 0.9},
     "gain 1.15": {"gain": 1.15},
-    "gamma 0.75": {"gamma": 0.75},
-    "gamma 1.3": {"gamma": 1.3},
-    "warm": {"balance": (1.06, 1, 0.92)},
-    "cool": {"balance": (0.94, 1, 1.07)},
-    "blur 0.2 mm": {"blur_mm": 0.2},
-    "all four": {"gain": 0.9, "gamma": 1.2, "balance": (1.04, 1, 0.95), "blur_mm": 0.12},
+    "gain 1.3": {"gain": 1.3},
+    "gamma 0.7": {"gamma": 0.7},
+    "gamma 1.5": {"gamma": 1.5},
+    "warm 7%": {"balance": (1.07, 1, 0.93)},
+    "warm 15%": {"balance": (1.15, 1, 0.85)},
+    "cool 10%": {"balance": (0.9, 1, 1.1)},
+    "blur 0.3 mm": {"blur_mm": 0.3},
+    "all four, darker": {"gain": 0.9, "gamma": 1.2, "balance": (1.04, 1, 0.95), "blur_mm": 0.12},
+    "all four, lighter": {"gain": 1.1, "gamma": 0.85, "balance": (1.05, 1, 0.93), "blur_mm": 0.1},
 }
 
 
@@ -25,3 +47,100 @@ def rescan(source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0):
     curve = 255 * (np.arange(256)[:, None] / 255) ** gamma * gain * np.array(balance)
     pixels = cv2.LUT(pixels, curve.round().clip(0, 255).astype(np.uint8)[None])
     Image.fromarray(pixels).save(target, dpi=dpi, quality=95)
+
+
+def measure_each_scan_once():
+    measure, known = dataset.measure_specimen, {}
+
+    def remembered(case, recipe):
+        key = (case["image"], recipe.features)
+        if key not in known:
+            known[key] = measure(case, recipe)
+        return known[key]
+
+    dataset.measure_specimen = remembered
+
+
+def splits(cases, count):
+    study, measured = dataset.measure_study(cases, _recipe("default", 1), Work(jobs=1))
+    pairs = twins.twin_pairs(np.array([m.radii for _, m in measured]), study.strokes, study.people)
+    groups = twins.linked_people(study.people, pairs)
+    for seed in range(100, 100 + count):
+        parts, room = [[], [], []], [10, 16, len(cases)]
+        for group in np.random.default_rng(seed).permutation(np.unique(groups)):
+            size = len(set(study.people[groups == group]))
+            side = next(index for index, free in enumerate(room) if size <= free)
+            room[side] -= size
+            parts[side] += [measured[row][0] for row in np.flatnonzero(groups == group)]
+        yield parts
+
+
+def sheet(folder, cases, scanner):
+    rows = []
+    for case in cases:
+        image = case["image"]
+        if SCANNERS[scanner]:
+            image = folder / f"{scanner} {image.name}"
+            if not image.exists():
+                rescan(case["image"], image, **SCANNERS[scanner])
+        rows.append({"subject": case["subject"], "strokes": case["strokes"], "image": str(image)})
+    write_table(folder / "sheet.csv", lambda: rows)
+    return folder / "sheet.csv"
+
+
+def error(outcome):
+    mae = outcome.performance.figures.get("mae")
+    return mae.value if mae else np.nan
+
+
+def trials(folder, cases, count):
+    parent, child = folder / "parent.mepat.xml", folder / "local.mepat.xml"
+    for volunteers, tested, reference in splits(cases, count):
+        own = {"jobs": 1, "force": True, "keep_unproven": True}
+        calibrate("gum", sheet(folder, reference, "unchanged"), parent, cache=False, **own)
+        for scanner in SCANNERS:
+            here = evaluate(parent, sheet(folder, tested, scanner), jobs=1)
+            if scanner == "unchanged":
+                original = error(here)
+            local = adapt(parent, sheet(folder, volunteers, scanner), child, eligible=True, **own)
+            after = evaluate(child, sheet(folder, tested, scanner), jobs=1)
+            yield {
+                "scanner": scanner,
+                "original": original,
+                "added": error(here) - original,
+                "refused": 1 - here.performance.figures["answered"].value,
+                "verdict": here.transfer.verdict,
+                "ratio": error(after) / original,
+                "answered": after.performance.figures["answered"].value,
+                "coverage": after.performance.figures["coverage"].value,
+                "unproven": local.status != "ok",
+            }
+
+
+def summary(name, rows):
+    def mean(key):
+        known = [row[key] for row in rows if row[key] == row[key]]
+        return np.mean(known) if known else np.nan
+
+    verdicts = ("transfers", "undecided", "does not transfer")
+    print(
+        f"{name:20} n {len(rows):3}  original {mean('original'):.2f}  added {mean('added'):5.2f}",
+        f"refused {mean('refused'):4.0%}  yes/undecided/no",
+        "/".join(str(sum(row["verdict"] == each for row in rows)) for each in verdicts),
+        f" adapted/original {mean('ratio'):.2f} (worst {max(row['ratio'] for row in rows):.2f},",
+        f"within 15%: {sum(row['ratio'] <= 1.15 for row in rows)})",
+        f"answered {mean('answered'):.0%} coverage {mean('coverage'):.0%}",
+        f"unproven {sum(row['unproven'] for row in rows)}",
+    )
+
+
+if __name__ == "__main__":
+    measure_each_scan_once()
+    source = labelled_cases("gum", Path(os.environ["MEPAT_DATA"], "gum-blue/samples.csv"), {})
+    with tempfile.TemporaryDirectory() as scratch:
+        found = list(trials(Path(scratch), source, int(sys.argv[1]) if sys.argv[1:] else 8))
+    for each in SCANNERS:
+        summary(each, [row for row in found if row["scanner"] == each])
+    harmful = [row for row in found if not row["added"] <= 0.5]  # all refused gives NaN
+    summary("over half a stroke", harmful)
+    summary("other changes", [r for r in found if r["added"] <= 0.5 and SCANNERS[r["scanner"]]])

@@ -51,6 +51,8 @@ def print_outcome(outcome: "Outcome") -> None:
 
     title = marked("Performance", outcome.bundle.about.marks)
     print_sections([performance_section(outcome.performance, title)])
+    if outcome.transfer:
+        print_sections([outcome.transfer.section(outcome.bundle.test)])
     for name, path in (("Bundle", outcome.path), ("Report", outcome.report)):
         if path:
             print(f"{name}: {path}")

@@ -15,12 +15,20 @@ from mepat.gum import colour, tint
 from mepat.gum import vocabulary as words
 from mepat.gum.specimens import PAGE_NAMES
 from mepat_calibrations.calibration import Calibration, Demo, Findings
-from mepat_calibrations.folds import by_person
-from mepat_calibrations.gum import default, generator, paper, report, twins, validation
-from mepat_calibrations.gum.dataset import Dataset, measure_study, number_of_sides
+from mepat_calibrations.folds import Indices, by_person
+from mepat_calibrations.gum import (
+    default,
+    generator,
+    local_figures,
+    paper,
+    report,
+    twins,
+    validation,
+)
+from mepat_calibrations.gum.dataset import Dataset, Measured, measure_study, number_of_sides
 from mepat_calibrations.gum.scoring import Scored, answers_of
 from mepat_calibrations.work import Work
-from mepat_protocol.bundle import Bundle, Performance, Recipe, Step
+from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
 
 if TYPE_CHECKING:
@@ -29,6 +37,8 @@ if TYPE_CHECKING:
 FEWEST_PEOPLE = 3  # to hold one out, and choose settings by leaving out another
 FEWEST_GROUPS = 5
 STRICTER = ("mae", "class_mae", "spearman", "coverage")
+
+Specimens = list[tuple[Case, Measured]]
 
 
 class GumCalibration(Calibration):
@@ -62,10 +72,7 @@ class GumCalibration(Calibration):
         _check_design(dataset.strokes.tolist(), dataset.people.tolist())
 
         people = dataset.people
-        pairs = twins.twin_pairs(np.array([m.radii for _, m in measured]), dataset.strokes, people)
-        groups = twins.linked_people(people, pairs) if pairs else people
-        if len(set(groups)) < FEWEST_GROUPS:
-            groups = people
+        groups, pairs = _twin_groups(dataset, measured)
         # Whatever a model chooses by leaving people out, it chooses with twins kept together.
         linked = dataset.regrouped(groups)
         folds = by_person(people, validation.FOLDS, work.seed)
@@ -92,21 +99,19 @@ class GumCalibration(Calibration):
             replace(recipe, features=(*used, *tint.ENDS)),
             final.classifier,
             performance,
-            _self_tests(dataset, sides),
+            self_tests(dataset, sides),
             sections,
             {"sides": str(sides), "dpi": ", ".join(map(str, dpi[:8])) or "any"},
             paper.gate_failure(list(final.winners), gate),
         )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
-        dataset, scored = scored_under(bundle, cases, work)
-        everyone = np.arange(len(dataset))
-        folds = by_person(dataset.people, validation.FOLDS)
-        others = validation.baselines(dataset, folds if len(folds) > 1 else [(everyone, everyone)])
-        scheme = (
-            "The bundle as it is, on this sheet; baselines are fitted here. Errors are in strokes."
-        )
-        return validation.performance(scheme, scored, others, dataset.people, len(work.refused))
+        dataset, measured = measured_under(bundle, cases, work)
+        scored = Scored(dataset.strokes, answers_of(bundle.classifier, dataset))
+        scheme = "The bundle as it is, on this sheet; baselines are fitted here."
+        found = local_performance(scheme, bundle.classifier, dataset, measured, scored, work)
+        scanner = local_figures.scanner_figures(bundle.classifier, dataset, scored)
+        return replace(found, figures={**found.figures, **scanner})
 
     def generate(self, folder: Path, seed: int) -> Demo:
         gum, rng = generator.Gum(), np.random.default_rng([seed, 1])
@@ -120,13 +125,40 @@ class GumCalibration(Calibration):
         return Demo(sheet, [path for [path] in patients], {"strokes": 20})
 
 
-def scored_under(bundle: Bundle, cases: Sequence[Case], work: Work) -> tuple[Dataset, Scored]:
-    """Labelled specimens with the bundle's features and the paper's, and the bundle's answers."""
+def measured_under(bundle: Bundle, cases: Sequence[Case], work: Work) -> tuple[Dataset, Specimens]:
+    """Labelled specimens with the bundle's features and the paper's. Twins are one person."""
     own = bundle.recipe
     steps = own.steps if words.COLOUR.name in own else (*own.steps, words.COLOUR())
     recipe = Recipe(steps, tuple(dict.fromkeys((*own.features, *colour.CODES))))
-    dataset, _ = measure_study(cases, recipe, work)
-    return dataset, Scored(dataset.strokes, answers_of(bundle.classifier, dataset))
+    dataset, measured = measure_study(cases, recipe, work)
+    return dataset.regrouped(_twin_groups(dataset, measured)[0]), measured
+
+
+def local_performance(
+    scheme: str,
+    classifier: Classifier,
+    dataset: Dataset,
+    measured: Specimens,
+    scored: Scored,
+    work: Work,
+) -> Performance:
+    everyone, people = np.arange(len(dataset)), len({case["subject"] for case, _ in measured})
+    folds = by_person(dataset.people, validation.FOLDS)
+    others = validation.baselines(dataset, folds if len(folds) > 1 else [(everyone, everyone)])
+    if (groups := len(set(dataset.people))) < people:
+        scheme += f" People who seem to share wafers count as one, which leaves {groups}."
+    scheme += " Errors are in strokes."
+    found = validation.performance(scheme, scored, others, dataset.people, len(work.refused))
+    found = replace(found, counts={**found.counts, "people": people})
+    return local_figures.with_biases(found, classifier, dataset, scored)
+
+
+def _twin_groups(dataset: Dataset, measured: Specimens) -> tuple[Indices, list[tuple[int, int]]]:
+    """Each row's group of people who share wafers, unless too few groups remain; and the twins."""
+    people = dataset.people
+    pairs = twins.twin_pairs(np.array([m.radii for _, m in measured]), dataset.strokes, people)
+    groups = twins.linked_people(people, pairs) if pairs else people
+    return people if len(set(groups)) < FEWEST_GROUPS else groups, pairs
 
 
 def _recipe(method: str, sides: int) -> Recipe:
@@ -171,7 +203,7 @@ def _with_stricter_figures(
     return replace(performance, scheme=scheme, figures={**performance.figures, **added})
 
 
-def _self_tests(dataset: Dataset, sides: int) -> list[Record]:
+def self_tests(dataset: Dataset, sides: int) -> list[Record]:
     """A small generated wafer in about the gum's colours, so that the models have work to do."""
     typical = {name: np.median(values).round() for name, values in dataset.features.items()}
     ends = np.reshape([typical[name] for name in tint.ENDS], (2, 2))

@@ -48,7 +48,12 @@ def paired_changes(values: Values) -> Iterator[dict[str, Any]]:
     for pair, before, after in paired(values):
         changes = [late - early for early, late in zip(before, after, strict=True)]
         change = with_ends("change", statistics.mean_interval(changes))
-        yield {**pair, **change, "sd": statistics.spread(changes), "p": statistics.paired_p(changes)}
+        yield {
+            **pair,
+            **change,
+            "sd": statistics.spread(changes),
+            "p": statistics.paired_p(changes),
+        }
 
 
 def repeat_pairs(judge: Judge, people: People) -> dict[str, Pairs]:

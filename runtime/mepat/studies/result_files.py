@@ -49,7 +49,9 @@ class Entry:
         """As `--json` has it, with `numbers` checked. A table keeps only the count of events."""
         row = self.row(numbers)
         cells = {name: self.cells.get(name) for name in _LISTS}  # an empty list is written as 0
-        lists = {k: [] if v in (None, "", 0, "0") else str(v).split(" + ") for k, v in cells.items()}
+        lists = {
+            k: [] if v in (None, "", 0, "0") else str(v).split(" + ") for k, v in cells.items()
+        }
         if not self.from_table:
             checked = {name: row[name] for name in numbers if name in row}
             events = {name: each for name, each in self.line.items() if _are_events(each)}

@@ -1,0 +1,73 @@
+"""When a gum bundle holds for another scanner and gum lot."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+
+import numpy as np
+
+from mepat_calibrations.gum.adaptation import adapt
+from mepat_calibrations.gum.local_figures import levels
+from mepat_calibrations.transfer import Check, TransferRules
+from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
+
+# In standard deviations among people. The mean of five people or more seldom strays this far.
+CLEAR_SHIFT = 1.5
+REMOVABLE = 0.25  # strokes of error; the adaptation's own noise hides about as much again
+
+
+def _checks(bundle: Bundle, found: Performance, margin: float) -> Iterator[Check]:
+    for level, classes in levels(bundle.classifier).items():
+        name, strokes = f"bias_at_{level}", round(margin * float(classes.mean()), 2)
+        people = found.counts[f"people_at_{level}"]
+        yield Check(name, found.figures.get(name), people, 0, -strokes, strokes)
+
+
+def _faults(found: Performance) -> Iterator[str]:
+    """People differ so much that a bias takes many to show. A scanner shows in the features."""
+    if found.figures["answered"].value == 0:
+        yield "It refuses every scan; `mepat run` gives the reasons."
+    shift, gain = map(found.figures.get, ("feature_shift", "error_that_adapting_removes"))
+    if shift and gain and shift.value > CLEAR_SHIFT and gain.value > REMOVABLE:
+        yield (
+            f"The scans are unlike the calibration's (a feature has moved by {shift.value:.1f} "
+            f"standard deviations), and correcting for that lowers the error by {gain.value:.2f} "
+            "strokes."
+        )
+
+
+def _stated(bundle: Bundle, found: Performance) -> Figures:
+    """With twins held out together, and the error raised where the sheet has more high strokes."""
+    own = bundle.performance.figures
+    figures = {name: own.get(f"{name}_twins_together", each) for name, each in own.items()}
+    here, there = (_band_width(bundle, each) for each in (found, bundle.performance))
+    if "mae" in figures and here > there > 0:
+        ends = (each for each in astuple(figures["mae"]) if each is not None)
+        figures["mae"] = Figure(*(each * here / there for each in ends))
+    return figures
+
+
+def _band_width(bundle: Bundle, performance: Performance) -> float:
+    """The mean width of the healthy band over a study's specimens, or 0 without bands."""
+    decision = bundle.classifier.decision
+    if not decision.parameters.get("least") or performance.confusion is None:
+        return 0
+    rows = performance.confusion.rows
+    try:
+        strokes, counts = [float(name) for name in rows], [sum(row) for row in rows.values()]
+    except ValueError:  # another program's bundle may name its classes in words
+        return 0
+    widths = np.subtract(decision.numbers("most"), decision.numbers("least"))
+    own = np.interp(strokes, decision.numbers("strokes"), widths)
+    return float(own @ counts / max(sum(counts), 1))
+
+
+TRANSFER = TransferRules(
+    0.2,
+    "a bias of {margin}% of the mean calibrated strokes, in the lower and in the upper half",
+    _checks,
+    "Check the procedure and the scanner's settings; then `mepat adapt` fits a bundle of the "
+    "default method to this scanner and gum lot.",
+    faults=_faults,
+    stated=_stated,
+    adapt=adapt,
+)

@@ -1,0 +1,176 @@
+"""Whether a bundle works here. Each test declares its rules as TRANSFER in its `transfer.py`."""
+
+import importlib
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from scipy.special import ndtri, stdtrit
+
+from mepat.cases import Case
+from mepat.pipeline import check_test
+from mepat.reports.overview import facts_table, with_interval
+from mepat.reports.page import Section, Table, shown
+from mepat_calibrations.calibration import Findings
+from mepat_calibrations.proof import FEWEST_PEOPLE
+from mepat_calibrations.work import Work
+from mepat_protocol.bundle import NOT_STATED, Bundle, Figure, Figures, Performance
+
+TRANSFERS, FAILS, UNDECIDED = "transfers", "does not transfer", "undecided"
+Z_95, Z_POWER = float(ndtri(0.975)), float(ndtri(0.80))
+LEAST_ROOM = 1 / 3  # of the margin: no study can settle a figure that lies on the limit itself
+MOST_COUNTED = 10_000
+
+
+@dataclass(frozen=True)
+class Check:
+    """A figure that has to stay from `least` to `most`. A sound transfer gives `expected`."""
+
+    name: str
+    found: Figure | None
+    count: int  # the people, or clips, that the interval rests on
+    expected: float
+    least: float | None
+    most: float | None
+
+    @classmethod
+    def of(cls, name: str, found: Performance, count: int, *limits: Any) -> "Check":
+        """From a resampled figure, whose interval is widened to Student's for a small count."""
+        figure = found.figures.get(name)
+        if figure and figure.low is not None and figure.high is not None and count > 1:
+            wider = float(stdtrit(count - 1, 0.975)) / Z_95 * math.sqrt(count / (count - 1))
+            ends = (figure.value + (e - figure.value) * wider for e in (figure.low, figure.high))
+            figure = Figure(figure.value, *ends)
+        return cls(name, figure, count, *limits)
+
+    def _room(self, value: float) -> float:
+        """How far inside the limits a value lies; negative outside."""
+        below = math.inf if self.most is None else self.most - value
+        return below if self.least is None else min(below, value - self.least)
+
+    @property
+    def verdict(self) -> str:
+        found = self.found
+        if not found or found.low is None or found.high is None or self.count < FEWEST_PEOPLE:
+            return UNDECIDED
+        if min(self._room(found.low), self._room(found.high)) >= 0:
+            return TRANSFERS
+        clear = not found.low <= self.expected <= found.high
+        return FAILS if clear and self._room(found.value) < 0 else UNDECIDED
+
+    @property
+    def more(self) -> int:
+        """The further count that gives a verdict four times in five, at this value and spread."""
+        found = self.found
+        if self.verdict != UNDECIDED:
+            return 0
+        if not found or found.low is None or found.high is None or self.count < 2:
+            return max(FEWEST_PEOPLE - self.count, 1)
+        arm = (found.high - found.low) / 2
+        spread = arm / stdtrit(self.count - 1, 0.975) * math.sqrt(self.count)
+        room = self._room(found.value)
+        if room < 0:
+            room = abs(found.value - self.expected)
+        room = max(room, LEAST_ROOM * self._room(self.expected))
+        needed = max(self.count + 1, FEWEST_PEOPLE)
+        while needed < MOST_COUNTED and (
+            (stdtrit(needed - 1, 0.975) + Z_POWER) * spread > room * math.sqrt(needed)
+        ):
+            needed += 1
+        return needed - self.count
+
+    @property
+    def limits(self) -> str:
+        if self.least is None or self.most is None:
+            return (
+                f"at least {shown(self.least)}" if self.most is None else f"at most {self.most:.3g}"
+            )
+        return f"{shown(self.least)} to {shown(self.most)}"
+
+
+@dataclass(frozen=True)
+class TransferRules:
+    margin: float  # a share, unless the user states another
+    meaning: str  # of the margin, with {margin} for it
+    checks: Callable[[Bundle, Performance, float], Iterable[Check]]
+    remedy: str  # for a bundle that does not transfer
+    counted: Callable[[Bundle], str] = lambda bundle: "people"
+    # Further grounds on which a bundle does not transfer, in words.
+    faults: Callable[[Performance], Iterable[str]] = lambda found: ()
+    # The figures to expect of a bundle on the sheet that gave this performance.
+    stated: Callable[[Bundle, Performance], Figures] = lambda bundle, _: bundle.performance.figures
+    adapt: Callable[[Bundle, Sequence[Case], Work], Findings] | None = None
+
+
+def rules_of(test: str) -> TransferRules:
+    check_test(test)
+    return importlib.import_module(f"mepat_calibrations.{test}.transfer").TRANSFER
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """The answer to "will this bundle work here?"."""
+
+    verdict: str  # "transfers", "does not transfer" or "undecided"
+    statement: str
+    more: int | None  # how many more people (clips, for a personal bundle) it takes to tell
+    margin: float
+    checks: Sequence[Check]
+    calibrated_on: str
+    eligibility: str
+
+    def as_dict(self) -> dict[str, Any]:
+        checks = [
+            {**vars(each), "found": each.found and asdict(each.found), "verdict": each.verdict}
+            for each in self.checks
+        ]
+        return {**vars(self), "checks": checks}
+
+    def section(self, test: str) -> Section:
+        rows = [[c.name, c.count, with_interval(c.found), c.limits, c.verdict] for c in self.checks]
+        facts = {
+            "the bundle was calibrated on": self.calibrated_on,
+            "volunteers must meet": self.eligibility,
+            "margin": rules_of(test).meaning.format(margin=f"{100 * self.margin:g}"),
+        }
+        table = Table(["figure", "n", "here (95% CI)", "allowed", ""], rows)
+        return Section("Will this bundle work here?", [self.statement], [facts_table(facts), table])
+
+
+def judge_transfer(
+    bundle: Bundle, found: Performance, margin: float, worse: Sequence[str]
+) -> Transfer:
+    """`worse` lists the figures that are clearly worse than the bundle states."""
+    rules = rules_of(bundle.test)
+    checks = list(rules.checks(bundle, found, margin))
+    faults = [
+        f"{each.name} is {with_interval(each.found)}; allowed is {each.limits}."
+        for each in checks
+        if each.verdict == FAILS
+    ]
+    faults = [*worse, *faults, *rules.faults(found)]
+    more = None
+    if faults:
+        verdict, words = FAILS, ["The bundle does not transfer.", *faults, rules.remedy]
+    elif checks and all(each.verdict == TRANSFERS for each in checks):
+        verdict, words = TRANSFERS, ["The bundle transfers: every interval lies inside its limits."]
+    else:
+        more = max((each.more for each in checks), default=FEWEST_PEOPLE)
+        things = rules.counted(bundle)
+        verdict = UNDECIDED
+        words = [f"It is too early to tell whether the bundle transfers. Further {things} needed:"]
+        if absent := [each.name for each in checks if not each.found]:
+            words += [f"at least {more}. Nothing in this sheet gives {' or '.join(absent)}."]
+        else:
+            rough = all(each.count >= FEWEST_PEOPLE for each in checks)
+            words += [f"{'about' if rough else 'at least'} {more}."]
+    return Transfer(
+        verdict,
+        " ".join(words),
+        more,
+        margin,
+        checks,
+        bundle.settings.acquisition.get("device", NOT_STATED),
+        bundle.settings.population.get("eligibility", NOT_STATED),
+    )
