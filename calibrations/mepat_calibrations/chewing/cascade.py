@@ -5,7 +5,8 @@ Generated examples of these join every training set; they are never scored.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -20,17 +21,20 @@ from mepat.models import by_name, score
 from mepat_calibrations import networks
 from mepat_calibrations.chewing import generate, scoring, synthesis
 from mepat_calibrations.chewing.labelled import Labelled, Model
+from mepat_calibrations.chewing.synthesis import Chewer
 from mepat_calibrations.export import Tensor, stage
 from mepat_protocol.bundle import Classifier, Recipe, Stage
 
 RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()), rhythm.NAMES)
 
 PIECES, EDGE_C = 5, 0.1  # of each feature's curve, and the inverse of their penalty
-HIDDEN, NETWORKS, EPOCHS, DECAY = 12, 3, 100, 15.0
+# Over these ranges of a feature, all curves tilt: slow or uneven chewing has other signs.
+GATES, TILT = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}, 2.0
+HIDDEN, NETWORKS, EPOCHS, DECAY = 20, 2, 150, 8.0
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
 GENERATED_PEOPLE = 120
-GENERATED_EDGES, GENERATED_CHARACTER = 3000, 20_000  # frames
-CLEAR = 3.0  # seconds from any bout at which a frame's character is surely not chewing
+SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 3300, 1300, 30_000  # generated frames
+CLEAR = 3.0  # seconds from any coded bout at which a frame is surely not chewing
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
 THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7)
 LONGEST_REACH = 0.4
@@ -46,30 +50,37 @@ class Examples:
 
 def generated_examples(seed: int) -> Examples:
     rng = np.random.default_rng([seed, 1])  # not the stream of a demo's study
-    meals, others = [], []
+    slow: list[Labelled] = []
+    ordinary: list[Labelled] = []
+    others = []
     for index in range(GENERATED_PEOPLE):
-        chewer = synthesis.draw_chewer(rng, slow=index % 3 == 0)
-        chewer = replace(  # somewhat past the generator's own range, so that its ends are safe
-            chewer,
-            frequency=chewer.frequency * rng.uniform(0.8, 1.15),
-            irregularity=chewer.irregularity * rng.uniform(0.8, 1.3),
-            harmonics=chewer.harmonics * rng.uniform(0.2, 1) ** np.arange(4) ** 0.5
-            if index % 2
-            else chewer.harmonics,
-        )
-        meals.append(
-            _labelled(
-                generate.visit(rng, chewer, [(rng.choice(["rest", "talking"]), 20), ("meal", 80)])
-            )
-        )
+        chewer = _varied(synthesis.draw_chewer(rng, slow=index % 3 == 0), index % 2 == 1, rng)
+        meal = generate.visit(rng, chewer, [(rng.choice(["rest", "talking"]), 20), ("meal", 80)])
+        (ordinary if index % 3 else slow).append(_labelled(meal))
         activities = rng.permutation(["talking", "walking", "rest", "talking"])
-        plan = [(each, int(rng.integers(15, 60))) for each in activities]
-        others.append(_labelled(generate.visit(rng, chewer, plan)))
+        before, after = (("walking", int(rng.integers(15, 50))) for _ in range(2))
+        plans = [
+            [(each, int(rng.integers(15, 60))) for each in activities],
+            [("gum", 40)],
+            [before, ("meal", 50), after],
+        ]
+        others += [_labelled(generate.visit(rng, chewer, plan)) for plan in plans]
         others += [_labelled(generate.idle(rng, 120)) for _ in range(2)]
-        others.append(_labelled(generate.visit(rng, chewer, [("gum", 40)])))
-    return Examples(
-        _sampled([_edge_rows(each) for each in meals], GENERATED_EDGES, rng),
-        _together([_character_rows(each) for each in meals + others]),
+    edges = [
+        _sampled([_edge_rows(each) for each in meals], most, rng)
+        for meals, most in ((slow, SLOW_EDGES), (ordinary, ORDINARY_EDGES))
+    ]
+    character = [_character_rows(each, CLEAR / 3) for each in slow + ordinary + others]
+    return Examples(_together(edges), _together(character))
+
+
+def _varied(chewer: Chewer, smoother: bool, rng: np.random.Generator) -> Chewer:
+    """Somewhat past the generator's own range, so that its ends are safe."""
+    damping = rng.uniform(0.2, 1) ** np.arange(4) ** 0.5 if smoother else 1
+    return Chewer(
+        chewer.frequency * rng.uniform(0.8, 1.15),
+        chewer.irregularity * rng.uniform(0.8, 1.3),
+        chewer.harmonics * damping,
     )
 
 
@@ -82,14 +93,14 @@ def _edge_rows(each: Labelled) -> Rows:
     return each.columns(rhythm.EDGES), each.targets
 
 
-def _character_rows(each: Labelled) -> Rows:
+def _character_rows(each: Labelled, clear: float = CLEAR) -> Rows:
     """Frames in bouts, and frames clear of them, with every feature."""
-    sure = each.targets | (covered(each.bouts, each.spans + np.array([-1, 1]) * CLEAR) == 0)
+    sure = each.targets | (covered(each.bouts, each.spans + np.array([-1, 1]) * clear) == 0)
     return each.features[sure], each.targets[sure]
 
 
 def _doubtful(rows: Rows, edges: Stage) -> Rows:
-    """The rows that the first model does not reject outright, which are all that the second decides."""
+    """The rows that the first model does not reject outright; the second decides only these."""
     features = by_name(rhythm.NAMES, rows[0])
     kept = score([edges], features)["edges"] > REJECTED
     return np.column_stack([features[name][kept] for name in rhythm.CHARACTER]), rows[1][kept]
@@ -128,14 +139,27 @@ def _edge_stage(features: np.ndarray, targets: np.ndarray) -> Stage:
     knots += 1e-3 * np.arange(PIECES + 1)[:, None]  # no piece is empty
     lows, widths = knots[:-1], np.diff(knots, axis=0)
     pieces = np.clip((features[:, None] - lows) / widths, 0, 1).reshape(len(features), -1)
-    fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky").fit(pieces, targets)
+    choice = np.eye(features.shape[1])[:, [rhythm.EDGES.index(name) for name in GATES]]
+    shut, opened = np.transpose(list(GATES.values()))
+
+    def gates(inputs: Any) -> Any:
+        return ((inputs @ choice - shut) / (opened - shut)).clip(0, 1)
+
+    def slopes(inputs: Any) -> Any:
+        return (((inputs - knots[0]) / (knots[-1] - knots[0])).clip(0, 1) - 0.5) * TILT
+
+    tilts = (gates(features)[:, :, None] * slopes(features)[:, None]).reshape(len(features), -1)
+    fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky")
+    fitted.fit(np.hstack([pieces, tilts]), targets)
+    of_pieces, of_tilts = np.split(fitted.coef_.reshape(PIECES + len(GATES), -1), [PIECES])
     # A curve is a sum of max(x, knot), each times the change of slope at its knot.
-    bends = np.diff(fitted.coef_.reshape(PIECES, -1) / widths, axis=0, prepend=0, append=0)
+    bends = np.diff(of_pieces / widths, axis=0, prepend=0, append=0)
 
     def formula(inputs: Tensor) -> Tensor:
         terms = [inputs.apply("Max", knot) @ bend for knot, bend in zip(knots, bends, strict=True)]
+        tilted = (gates(inputs) * (slopes(inputs) @ of_tilts.T)) @ np.ones(len(GATES))
         constant = fitted.intercept_[0] - (knots * bends).sum()
-        return (sum(terms[1:], terms[0]) + constant).apply("Sigmoid")
+        return (sum(terms, tilted) + constant).apply("Sigmoid")
 
     return stage("edges", rhythm.EDGES, ["edges"], formula)
 

@@ -115,7 +115,8 @@ def _meal(
     rng: np.random.Generator, chewer: Chewer, seconds: float
 ) -> tuple[np.ndarray, list[tuple[float, float, int]]]:
     """Bite, bout, swallow and pause, for as long as a whole bout still fits."""
-    values, bouts, now = np.zeros(round(seconds * RATE)), [], 0.5
+    values, now = np.zeros(round(seconds * RATE)), 0.5
+    bouts: list[tuple[float, float, int]] = []
     while True:
         chews = int(np.clip(rng.lognormal(2.9, 0.5), 6, 90))
         cycles = now + rng.uniform(0.8, 1.4) + synthesis.chew_cycles(rng, chewer, chews)

@@ -1,9 +1,8 @@
 """The cascade's cheap first test: is the jaw moving at all?"""
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
-from mepat.chewing.smoothing import frame_products, smooth
+from mepat.chewing.smoothing import frame_products, least_around, smooth
 from mepat_protocol.bundle import Step
 
 
@@ -20,6 +19,6 @@ def active_frames(values: np.ndarray, rate: int, frame: int, step: Step) -> np.n
     wave, above = fine - coarse, values - fine
     sigma = step.number("window") * frames_a_second
     power, hiss = (smooth(frame_products(each, each, frame), sigma) for each in (wave, above))
-    floor = minimum_filter1d(power, 2 * round(step.number("nearby") * frames_a_second) + 1)
-    active = power > step.number("ratio") * np.minimum(floor, hiss / 2)
-    return maximum_filter1d(active, 2 * round(step.number("margin") * frames_a_second) + 1)
+    floor = least_around(power, round(step.number("nearby") * frames_a_second))
+    still = power <= step.number("ratio") * np.minimum(floor, hiss / 2)
+    return ~least_around(still, round(step.number("margin") * frames_a_second))

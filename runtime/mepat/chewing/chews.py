@@ -4,6 +4,7 @@ import numpy as np
 
 from mepat.chewing.bouts import joined
 from mepat.chewing.rhythm import best_lag
+from mepat.chewing.scalars import positive_peaks
 from mepat.chewing.smoothing import REACH, levelled, smooth, smooth_alone
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.bundle import Step
@@ -36,7 +37,7 @@ def chew_times(values: np.ndarray, rate: int, bouts: np.ndarray, step: Step) -> 
 def _wave(
     values: np.ndarray, rate: int, stretches: np.ndarray, spans: np.ndarray, step: Step
 ) -> np.ndarray:
-    """The signal around `spans`, band-passed and levelled: a bite's jolt weighs as much as a chew."""
+    """The signal around `spans`, band-passed and levelled, so a bite outweighs no chew."""
     fine, coarse = (sigma * rate for sigma in step.numbers("band"))
     margin = int(2 * REACH * coarse) + 2
     wave = np.zeros(len(values))
@@ -58,8 +59,6 @@ def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
     The wave is turned so that its sharper side is up. Its autocorrelation gives the period;
     smoothing in proportion to that leaves one peak a cycle, whatever the harmonics.
     """
-    from scipy.signal import find_peaks
-
     if not wave.any():
         return np.empty(0, int)
     if np.dot(wave * wave, wave) < 0:
@@ -68,5 +67,18 @@ def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
     correlation = np.correlate(np.append(wave, np.zeros(longest)), wave)
     period = int(best_lag(correlation / correlation[0], shortest, step.number("octave_cost")))
     narrow, wide = (smooth_alone(wave, share * period) for share in step.numbers("cycle_band"))
-    apart = max(step.number("apart") * period, 1)
-    return find_peaks(narrow - wide, height=0, distance=apart)[0]
+    return summits(narrow - wide, step.number("apart") * period)
+
+
+def summits(wave: np.ndarray, apart: float) -> np.ndarray:
+    """The maxima above zero. From the highest down, each removes those closer than `apart`."""
+    found = positive_peaks(wave)
+    if len(found) < 2 or np.diff(found).min() >= apart:
+        return found
+    kept = np.ones(len(found), bool)
+    firsts, lasts = found.searchsorted(found - apart, "right"), found.searchsorted(found + apart)
+    crowded = np.flatnonzero(lasts - firsts > 1)
+    for index in crowded[np.argsort(-wave[found[crowded]], kind="stable")].tolist():
+        if kept[index]:
+            kept[firsts[index] : index] = kept[index + 1 : lasts[index]] = False
+    return found[kept]

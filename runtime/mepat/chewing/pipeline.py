@@ -1,5 +1,6 @@
 """The chewing test as the engine sees it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -8,12 +9,19 @@ import numpy as np
 from mepat.cases import ALWAYS, Case, Column
 from mepat.chewing import episodes, epochs, rhythm
 from mepat.chewing.recording import Recording, record_of
-from mepat.chewing.vocabulary import CHEWS, EPISODES, RESAMPLE, USABLE, VOCABULARY
+from mepat.chewing.vocabulary import (
+    CHEWS,
+    EPISODES,
+    RESAMPLE,
+    SELF_TEST_SECONDS,
+    USABLE,
+    VOCABULARY,
+)
 from mepat.inputs import signals
 from mepat.inputs.annotations import Annotations, read_annotations
 from mepat.pipeline import Pipeline, Values
 from mepat.results import Result
-from mepat_protocol.bundle import Bundle, Recipe
+from mepat_protocol.bundle import Bundle, Recipe, SelfTest
 from mepat_protocol.errors import Refusal
 
 Arrays = Mapping[str, np.ndarray]
@@ -21,8 +29,8 @@ Arrays = Mapping[str, np.ndarray]
 COUNTING = Recipe((USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())  # needs no bundle
 # By decision: the steps that find its units and their features, and the scores that it reads.
 METHODS = {
-    "chewing.bouts": ({"chewing.activity", "chewing.rhythm"}, {"edges", "character"}),
-    "chewing.margin": ({"chewing.epochs"}, {"margin"}),
+    "chewing.bouts": (["chewing.activity", "chewing.rhythm"], {"edges", "character"}),
+    "chewing.margin": (["chewing.epochs"], {"margin"}),
 }
 TOTALS = (
     *("chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds"),
@@ -60,13 +68,15 @@ class ChewingPipeline(Pipeline[Recording]):
     def misfits(self, bundle: Bundle) -> Iterator[str]:
         recipe, decision = bundle.recipe, bundle.classifier.decision.name
         own, scores = METHODS[decision]
-        needed = own | {step.name for step in COUNTING.steps}
-        if {step.name for step in recipe.steps} != needed:
-            yield f"the decision '{decision}' takes exactly the steps {', '.join(sorted(needed))}."
-        elif "chewing.epochs" in recipe and recipe["chewing.usable"].number("shortest") < recipe[
-            "chewing.epochs"
-        ].number("seconds"):
-            yield "the shortest usable stretch must hold a whole epoch."
+        needed = [USABLE.name, RESAMPLE.name, *own, CHEWS.name, EPISODES.name]
+        if [step.name for step in recipe.steps] != needed:
+            yield f"the decision '{decision}' takes the steps {', '.join(needed)}, in this order."
+        elif "chewing.epochs" in recipe:
+            shortest = recipe[USABLE.name].number("shortest")
+            if shortest < recipe["chewing.epochs"].number("seconds"):
+                yield "the shortest usable stretch must hold a whole epoch."
+        if sum(map(_seconds, bundle.self_tests)) > SELF_TEST_SECONDS:
+            yield f"the self-tests' signals last over {SELF_TEST_SECONDS} s together."
         for name in sorted(scores - set(bundle.classifier.outputs)):
             yield f"no stage gives the score '{name}', which the decision '{decision}' reads."
         if recipe.detector:
@@ -133,6 +143,15 @@ class ChewingPipeline(Pipeline[Recording]):
 
     def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
         return episodes.by_day(result.as_dict() for result in results)
+
+
+def _seconds(test: SelfTest) -> float:
+    """How long a self-test's signal lasts. One with no proper record fails when it is run."""
+    signal, rate = test.arrays.get("signal"), test.arrays.get("rate")
+    if signal is None or rate is None:
+        return 0
+    rates = np.frombuffer(rate.data, np.dtype(rate.type).newbyteorder("<"))
+    return math.prod(signal.shape) / float(rates[0]) if len(rates) and rates[0] >= 1 else 0
 
 
 def _counted(count: int, noun: str) -> str:

@@ -12,9 +12,10 @@ from mepat.chewing import epochs, rhythm, usable
 from mepat.chewing.activity import active_frames
 from mepat.chewing.bouts import frame_bouts, joined
 from mepat.chewing.chews import chew_times
+from mepat.chewing.resampling import resample
 from mepat.inputs.annotations import Annotations
 from mepat.inputs.signals import Signal
-from mepat.inputs.signals_timing import resample, runs
+from mepat.inputs.signals_timing import runs
 from mepat_protocol.bundle import Recipe, Step
 from mepat_protocol.errors import Refusal
 
@@ -53,8 +54,10 @@ class Recording:
 
     @classmethod
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
-        values, rate = np.asarray(record["signal"], float), int(record["rate"].item())
-        start, clock = float(record["start"].item()), None
+        values, rate = np.asarray(record["signal"], float), record["rate"].item()
+        if values.ndim != 1 or rate % 1:
+            raise Refusal("a record holds one row of samples, and a whole rate.")
+        rate, start, clock = int(rate), float(record["start"].item()), None
         causes = usable.faults(values, rate, recipe["chewing.usable"])
         if len(stored := record["clock"].tolist()):
             clock = datetime.fromtimestamp(stored[0], timezone(timedelta(seconds=sum(stored[1:]))))
@@ -134,7 +137,7 @@ class Recording:
     def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Active frames in blocks, each with so much signal around it that no seam shows."""
         frame = self._frame
-        context = int(rhythm.context_seconds(self.recipe["chewing.rhythm"]) * self.rate / frame) + 1
+        context = rhythm.context_frames(self.recipe["chewing.rhythm"], self.rate / frame)
         for _, values, active in self._framed:
             for first, last in joined(runs(active), 2 * context).tolist():
                 for start in range(first, last, BLOCK_FRAMES):
@@ -150,7 +153,7 @@ class Recording:
             )
         found, done = [np.empty((0, 2))], 0
         for first, _, active in self._framed:
-            both, count = np.zeros((2, len(active))), np.count_nonzero(active)
+            both, count = np.zeros((2, len(active))), int(active.sum())
             both[:, active] = [scores[name][done : done + count] for name in ("edges", "character")]
             found.append(first + frame_bouts(both[0], both[1], self.rate, self._frame, decision))
             done += count

@@ -8,9 +8,17 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
-from mepat.chewing.smoothing import REACH, TINY, frame_products, levelled, smooth, smooth_columns
+from mepat.chewing.smoothing import (
+    REACH,
+    TINY,
+    frame_products,
+    least_around,
+    levelled,
+    mean_around,
+    smooth,
+    smooth_columns,
+)
 from mepat_protocol.bundle import Step
 
 Features = dict[str, np.ndarray]
@@ -37,7 +45,7 @@ EDGES = (
     *(f"tint_{band}" for band in BANDS),
     *(f"{name}{wide}" for name in ("size", "size_0", "size_1") for wide in ("", "_wide")),
     *("likeness", "period_shift_short", "period_shift_long", "size_spread", "size_score"),
-    *("rhythm_around", "pause_depth"),
+    *("rhythm_around", "pause_depth", "period_around"),
 )
 # What tells chewing from other movement and from noise.
 CHARACTER = (
@@ -45,16 +53,17 @@ CHARACTER = (
     *(f"share_{band}" for band in BANDS),
     *("period", "period_shift_long", "skewness", "kurtosis", "pause_depth", "rhythm_around"),
     *("size_wide", "size_spread", "unevenness", "steadiness_2", "steadiness_4"),
-    "persistence",
+    *("persistence", "persistence_mid", "jitter", "ripple", "ripple_1", "period_around"),
 )
 NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))
 
 
-def context_seconds(step: Step) -> float:
+def context_frames(step: Step, frames_a_second: float) -> int:
     """How far from a frame a sample can be and still change one of its features."""
     windows = max(step.numbers("references")) * 3 + max(step.numbers("windows"))
     filters = max(step.numbers("bands")) + step.number("gain")
-    return REACH * (windows + filters) + 5 * max(step.numbers("periods")) + 30
+    seconds = REACH * (windows + filters) + 5 * max(step.numbers("periods"))
+    return math.ceil(seconds * frames_a_second) + 60  # for the smoothings that count in frames
 
 
 def best_lag(correlation: np.ndarray, shortest: int, octave_cost: float) -> np.ndarray:
@@ -115,7 +124,7 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     lengths = np.vecdot(short, short) * np.vecdot(long, long)
     features["likeness"] = np.vecdot(short, long) / np.sqrt(lengths + TINY)
     reach = round(step.numbers("references")[1] * rate / frame)
-    around = uniform_filter1d(correlations["long"][:, shortest:], 2 * reach + 1, axis=0)
+    around = mean_around(correlations["long"][:, shortest:], reach)
     features["rhythm_around"] = _at(around, around.argmax(axis=1))
     features["period"] = np.log2(lags["mid"] / rate)
     for window in ("short", "long"):
@@ -131,8 +140,12 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
         other = frames_of[starts + cycles * lags["mid"]]
         features[f"steadiness_{cycles}"] = smooth(frame_products(wave, other, frame), 8)
     distant = np.linspace(3 * longest, 3.5 * longest, 8).round().astype(int) // 2
-    lasting = smooth_columns(products(2 * distant), sigmas["long"])
-    features["persistence"] = np.sqrt(np.vecdot(lasting, lasting) / len(distant))
+    far_apart = products(2 * distant)
+    for name, window in (("persistence", "long"), ("persistence_mid", "mid")):
+        lasting = smooth_columns(far_apart, sigmas[window])
+        features[name] = np.sqrt(np.vecdot(lasting, lasting) / len(distant))
+    best_echo = np.maximum(features["echo_back"], features["echo_ahead"])
+    features["jitter"] = smooth(np.log10(1.01 - best_echo), 4)
     features["echo"] = smooth((features["echo_back"] + features["echo_ahead"]) / 2, 1.5)
     squared = wave * wave
     features["skewness"] = np.abs(smooth(frame_products(squared, wave, frame), sigmas["mid"]))
@@ -155,6 +168,7 @@ def _sizes(
 
     level = np.log10(power)
     features = {"level": level, "usual level": usual(level, near)}
+    features["period_around"] = usual(rhythm["period"], far)
     whole, *bands = (smooth(each, 0.7) for each in (power, *bands))
     for band, each in enumerate(bands):
         share = np.log10(each / whole)
@@ -167,6 +181,9 @@ def _sizes(
     spread = np.sqrt(usual(features["size"] ** 2, far)) + 0.03
     features["size_spread"], features["size_score"] = np.log10(spread), features["size"] / spread
     features["unevenness"] = np.sqrt(smooth((smooth(level, 0.7) - smooth(level, 3)) ** 2, 5))
-    quietest = minimum_filter1d(smooth(level, 1), 2 * round(far) + 1)
+    for name, each in (("ripple", whole), ("ripple_1", bands[1])):
+        size = np.log10(smooth(each, 0.7))
+        features[name] = smooth(np.log10(np.abs(size - smooth(size, 2)) + 0.002), 4)
+    quietest = least_around(smooth(level, 1), round(far))
     features["pause_depth"] = features["usual level"] - quietest
     return features

@@ -5,6 +5,7 @@ Whatever is undefined, such as the time between fewer than two peaks, is 0.
 """
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +39,12 @@ def entropy(weights: np.ndarray) -> float:
     return float(-(shares * np.log2(shares)).sum())
 
 
+def positive_peaks(wave: np.ndarray) -> np.ndarray:
+    """The samples above zero that are higher than the last and no lower than the next."""
+    middle = wave[1:-1]
+    return 1 + np.flatnonzero((middle > wave[:-2]) & (middle >= wave[2:]) & (middle > 0))
+
+
 def scalars(epoch: np.ndarray, rate: float, bins: int, wanted: Collection[int]) -> np.ndarray:
     """Scalar n at index n − 1. A group of them that holds none of `wanted` stays 0."""
     result = np.zeros(25)
@@ -52,7 +59,7 @@ def scalars(epoch: np.ndarray, rate: float, bins: int, wanted: Collection[int]) 
     return result
 
 
-def _amplitude(epoch: np.ndarray, bins: int) -> list[ArrayLike]:
+def _amplitude(epoch: np.ndarray, bins: int) -> list[Any]:
     size = np.abs(epoch)
     energy = float(epoch @ epoch)
     rms, mean, most = np.sqrt(energy / len(epoch)), size.mean(), size.max()
@@ -70,10 +77,9 @@ def _amplitude(epoch: np.ndarray, bins: int) -> list[ArrayLike]:
     ]
 
 
-def _timing(epoch: np.ndarray, rate: float) -> list[ArrayLike]:
+def _timing(epoch: np.ndarray, rate: float) -> list[Any]:
     crossings = np.flatnonzero(np.diff(epoch > 0))
-    middle = epoch[1:-1]
-    peaks = np.flatnonzero((middle > epoch[:-2]) & (middle >= epoch[2:]) & (middle > 0))
+    peaks = positive_peaks(epoch)
     crossed, peaked = (
         np.diff(at) / rate if len(at) > 1 else np.zeros(1) for at in (crossings, peaks)
     )

@@ -40,6 +40,20 @@ def smooth_columns(table: np.ndarray, sigma: float) -> np.ndarray:
     return (band @ blocks).reshape(-1, table.shape[1])[:count]
 
 
+def mean_around(table: np.ndarray, reach: int) -> np.ndarray:
+    """The mean of each column over `reach` rows to either side. Ends are mirrored."""
+    sums = np.pad(table, [(reach + 1, reach), (0, 0)], "symmetric").cumsum(axis=0)
+    return (sums[2 * reach + 1 :] - sums[: len(table)]) / (2 * reach + 1)
+
+
+def least_around(values: np.ndarray, reach: int) -> np.ndarray:
+    """The least value within `reach` steps to either side."""
+    least, width = np.pad(values, reach, "edge"), 1
+    while step := min(width, 2 * reach + 1 - width):
+        least, width = np.minimum(least[:-step], least[step:]), width + step
+    return least
+
+
 def frame_products(first: np.ndarray, second: np.ndarray, frame: int) -> np.ndarray:
     """The mean of first · second over each `frame` samples; the lengths are multiples of it."""
     return np.einsum("ij,ij->i", first.reshape(-1, frame), second.reshape(-1, frame)) / frame

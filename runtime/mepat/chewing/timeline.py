@@ -70,11 +70,12 @@ def _draw(
         )
     axis.margins(y=0.14)
     across = axis.get_xaxis_transform()
-    for key, height, style in [
+    layers: list[tuple[str, tuple[float, float], dict[str, Any]]] = [
         ("bouts", (0, 1), {"color": BLUE, "alpha": 0.25, "linewidth": 0}),
         ("episodes", (0, 0.03), {"color": GREEN}),
         ("no_data", (0, 1), {"facecolor": "none", "edgecolor": GREY, "hatch": "///"}),
-    ]:
+    ]
+    for key, height, style in layers:
         bars = [(at(a), (b - a) / unit) for a, b in spans[key] if b > start and a < end]
         axis.broken_barh(bars, height, transform=across, **style)
     if end - start <= 1.5 * CLOSE_UP:

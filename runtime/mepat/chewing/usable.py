@@ -28,7 +28,7 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
         raise Refusal(
             f"too short, at {len(values) / rate:.1f} s. Record for {shortest:g} s or more."
         )
-    causes = np.isnan(values).view(np.uint8)
+    causes = (~np.isfinite(values)).view(np.uint8)
     for first, last in _long_runs(values[1:] == values[:-1], step.number("flat") * rate - 1):
         causes[first : last + 1] = FLAT
     live = np.count_nonzero(causes == 0)
@@ -41,7 +41,7 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
             f"clipped in {clipped / live:.0%} of its length: the signal keeps hitting the "
             "recorder's limits. Lower the gain and record again."
         )
-    for first, last in runs(causes == 0):
+    for first, last in runs(causes == 0).tolist():
         if last - first < shortest * rate:
             causes[first:last] = BRIEF
     if causes.all():

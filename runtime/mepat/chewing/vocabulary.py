@@ -4,6 +4,7 @@ from mepat_protocol.vocabulary import Numbers, Word
 
 _PERIODS = Numbers(0.2, 3, (0.35, 1.8), count=(2, 2), rising=True)
 _OCTAVE_COST = Numbers(0, 1, 0.03)
+SELF_TEST_SECONDS = 1200  # of all self-tests together; the ranges below bound the cost of a second
 
 USABLE = Word(
     "chewing.usable",
@@ -41,7 +42,7 @@ RHYTHM = Word(
 EPOCHS = Word(
     "chewing.epochs",
     {
-        "seconds": Numbers(5, 120, 30),
+        "seconds": Numbers(15, 120, 30, whole=True),
         "lag": Numbers(0, 2, 1, whole=True),
         "band": Numbers(0.1, 9, (1.25, 2.5), count=(2, 2), rising=True),
         "order": Numbers(1, 8, 4, whole=True),
@@ -67,8 +68,8 @@ BOUTS = Word(
     {
         "threshold": Numbers(0, 1, 0.6),
         "veto": Numbers(0, 1, 0.2),
-        "veto_window": Numbers(0.1, 60, 10),
-        "character": Numbers(0, 1, (0.15, 0.75), count=(2, 2), rising=True),
+        "veto_window": Numbers(0.1, 60, 2),
+        "character": Numbers(0, 1, (0.25, 0.75), count=(2, 2), rising=True),
         "company": Numbers(0, 600, 20),
         "sure_seconds": Numbers(0, 600, 3),
         "shortest_pause": Numbers(0, 10, 0.6),

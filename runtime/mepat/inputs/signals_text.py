@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -192,7 +192,7 @@ def _names(above: list[list[str]], width: int) -> list[str]:
 
 
 def _blocks(
-    stream: io.TextIOBase, layout: _Layout, kinds: dict[str, type]
+    stream: io.TextIOBase, layout: _Layout, kinds: dict[str, Any]
 ) -> Iterator["pl.DataFrame"]:
     """The columns in `kinds` as those types or, in a block where a cell does not fit, as text."""
     import polars as pl
@@ -227,7 +227,7 @@ def _samples(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sensor's values and their stamps. Empty rows and rows of text alone are skipped."""
     # With no time column, an empty cell is a missing sample and an empty line is none.
-    kinds: dict[str, type] = {str(sensor): str}
+    kinds: dict[str, Any] = {str(sensor): str}
     if time is not None:
         kinds = {str(sensor): float, str(time): str if _is_moment(example) else float}
     values, stamps = array("d"), array("d")

@@ -1,4 +1,4 @@
-"""From stamped samples to evenly spaced ones, and from one rate to another.
+"""From stamped samples to evenly spaced ones.
 
 Faults raise ValueError. Long recordings are worked on in blocks, to bound memory.
 """
@@ -154,40 +154,3 @@ def bridge(values: np.ndarray, rate: int) -> None:
         missing = np.arange(lengths.sum()) + np.repeat(holes[:, 1] - lengths.cumsum(), lengths)
         known = np.unique([holes[:, 0] - 1, holes[:, 1]])
         values[missing] = np.interp(missing, known, values[known])
-
-
-def resample(
-    values: np.ndarray, rate: int, new_rate: int, stretches: np.ndarray | None = None
-) -> np.ndarray:
-    """`values` at `new_rate`, with the first sample's time kept and NaN where there was no data.
-
-    Each of `stretches` (by default, the runs between gaps) goes by itself, its end values held,
-    through a polyphase filter: a sinc cut at half the lower rate, 10 zero crossings a side, under
-    a Kaiser window (β = 8). Each phase sums to 1, so that an offset leaves no false rhythm.
-    """
-    stretches = runs(np.isfinite(values)) if stretches is None else stretches
-    if rate == new_rate:
-        if stretches.tolist() == [[0, len(values)]]:
-            return values
-        result = np.full(len(values), np.nan)
-        for first, last in stretches:
-            result[first:last] = values[first:last]
-        return result
-    from scipy.signal import resample_poly
-
-    common = math.gcd(rate, new_rate)
-    up, down = new_rate // common, rate // common
-    wider = max(up, down)
-    taps = np.sinc(np.arange(-10 * wider, 10 * wider + 1) / wider) * np.kaiser(20 * wider + 1, 8)
-    for phase in range(up):
-        taps[phase::up] /= up * taps[phase::up].sum()
-    result = np.full(-(-len(values) * up // down), np.nan)
-    for first, last in stretches:
-        stretch, lead = values[first:last], first % down
-        if lead:  # start on a sample that both rates share
-            stretch = np.pad(stretch, (lead, 0), mode="edge")
-        if last - first > 1:
-            new = resample_poly(stretch, up, down, window=taps, padtype="edge")
-            offset, begin = (first - lead) * up // down, -(-first * up // down)
-            result[begin : offset + len(new)] = new[begin - offset :]
-    return result

@@ -9,7 +9,7 @@ from scipy.io import savemat
 
 from mepat.inputs import signals_text, signals_timing
 from mepat.inputs.signals import read_signal
-from mepat.inputs.signals_timing import resample, runs
+from mepat.inputs.signals_timing import runs
 from mepat_protocol.errors import Refusal
 
 TIMES = np.arange(1000) / 100
@@ -215,19 +215,6 @@ def test_mat(tmp_path, content):
     signal = read_signal(tmp_path / "a.mat")
     assert signal.rate == 100
     np.testing.assert_array_equal(signal.values, VALUES)
-
-
-@pytest.mark.parametrize("rate", [16, 25, 100, 128, 1000])
-def test_resampling_keeps_time_gaps_and_offset(rate):
-    def wave(times):
-        return 1e6 + np.sin(2 * np.pi * 1.3 * times)
-
-    times = np.arange(30 * rate) / rate
-    values = np.where((times >= 10) & (times < 12.33), np.nan, wave(times))
-    new, new_times = resample(values, rate, 20), np.arange(600) / 20
-    np.testing.assert_allclose(runs(np.isnan(new)) / 20, [[10, 12.35]], atol=0.06)
-    away = np.abs(new_times[:, None] - [0, 10, 11, 12.33, 30]).min(axis=1) > 1
-    np.testing.assert_allclose(new[away], wave(new_times)[away], rtol=0, atol=0.002)
 
 
 def test_the_necklace_opens_as_saved(data):
