@@ -25,7 +25,6 @@ def timeline(
 
     unit, unit_name = next((size, name) for least, size, name in UNITS if end - start >= least)
     figure, axes = new_figure(size=(8, 0.7 + 0.36 * (len(lanes) + 3 * bool(signal))))
-    figure.set_dpi(180)
     names = {-row: literal(name[:30]) for row, name in enumerate(lanes)}
     for row, spans in zip(names, lanes.values(), strict=True):
         bars = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]) / unit
@@ -45,4 +44,4 @@ def timeline(
     axes.tick_params(left=False, colors=QUIET)
     axes.spines["left"].set_visible(False)
     axes.spines["bottom"].set_color(QUIET)
-    return png(figure)
+    return png(figure, dpi=180)

@@ -31,8 +31,10 @@ export function showEditorState(item) {
   byId("live").textContent = `Before: ${editing.before} → Now: ${now}`;
 }
 
-const plain = (item) =>
-  item.state === "done" ? item.answer.results.map(({ headline }) => headline).join("; ") : stateOf(item);
+function plain(item) {
+  const headlines = item.state === "done" ? item.answer.results.map(({ headline }) => headline) : [stateOf(item)];
+  return (headlines.length > 1 ? `${headlines.length} separate wafers: ` : "") + headlines.join("; ");
+}
 
 // Dabs are kept with the outlines that they were made on.
 export async function openEditor(cases, item) {
