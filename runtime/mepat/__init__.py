@@ -8,6 +8,7 @@ This is research software, not a certified medical device.
 
 from mepat.api import CalibratedTest, load, measure, validate
 from mepat.results import Result
+from mepat.studies.api import compare, export_fhir, export_methods, export_table
 from mepat_protocol.errors import InvalidBundle, MepatError, Refusal, WrongCall
 
 __all__ = [
@@ -17,6 +18,10 @@ __all__ = [
     "Refusal",
     "Result",
     "WrongCall",
+    "compare",
+    "export_fhir",
+    "export_methods",
+    "export_table",
     "load",
     "measure",
     "validate",

@@ -33,8 +33,8 @@ def evaluate(
     require_extra("calibrate")
     from mepat_calibrations import api
 
-    settings = {"margin": margin, "report": output, "jobs": jobs, "force": force} | reading
-    conclude(lambda: api.evaluate(bundle, samples, trust=trust or (), **settings), as_json)
+    settings: dict[str, Any] = {"margin": margin, "report": output, "jobs": jobs, **reading}
+    conclude(lambda: api.evaluate(bundle, samples, trust=trust or (), force=force, **settings), as_json)
 
 
 @app.command()
@@ -62,6 +62,6 @@ def adapt(
     require_extra("calibrate")
     from mepat_calibrations import api
 
-    facts = {"eligible": eligible, "device": device, "lot": lot}
-    settings = {"keep_unproven": keep_unproven, "jobs": jobs, "force": force} | facts | reading
+    facts: dict[str, Any] = {"eligible": eligible, "device": device, "lot": lot}
+    settings = facts | reading | {"keep_unproven": keep_unproven, "jobs": jobs, "force": force}
     conclude(lambda: api.adapt(bundle, samples, output, trust=trust or (), **settings), as_json)

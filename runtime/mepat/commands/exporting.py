@@ -40,7 +40,7 @@ def methods(
     bundle: BundlePath, output: Output = None, trust: Trust = None, force: Force = False
 ) -> None:
     """Print a paragraph for a paper's methods section."""
-    _deliver(api.methods(load(bundle, trust=trust or ())), output, [bundle], force)
+    _deliver(api.export_methods(load(bundle, trust=trust or ())), output, [bundle], force)
 
 
 def _deliver(text: str, output: Path | None, inputs: list[Path], force: bool) -> None:

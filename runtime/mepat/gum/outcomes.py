@@ -21,8 +21,10 @@ def _strokes_bound(line: Line) -> tuple[str, float] | None:
 
 
 def _strokes_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
+    """Noise grows with the strokes, so repeats at fewer strokes say nothing of these."""
     figures = bundle.performance.figures
-    return figures.get(f"sem_at_{strokes:g}", figures.get("sem")) if strokes else None
+    counts = (n for n in bundle.classifier.decision.numbers("strokes") if strokes and n >= strokes)
+    return next(filter(None, (figures.get(f"sem_at_{each:g}") for each in counts)), None)
 
 
 def _efficiency_sem(bundle: Bundle, strokes: float | None) -> Figure | None:

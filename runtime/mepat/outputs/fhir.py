@@ -112,10 +112,10 @@ def _findings(line: Line, outcomes: Outcomes) -> Resource:
             parts[-1]["valueQuantity"]["comparator"] = bound[0]
         elif row.get(quantity.name) is not None:
             parts.append(_part(quantity, row[quantity.name]))
-            ends = {end: row.get(f"{quantity.name}_{end}") for end in ("low", "high")}
-            if None not in ends.values():
+            ends = {end: f"{quantity.name}_{end}" for end in ("low", "high")}
+            if all(row.get(name) is not None for name in ends.values()):
                 code = _code(f"{quantity.name}_interval", f"{quantity.title}, 90% interval")
-                span = {end: _amount(quantity, value) for end, value in ends.items()}
+                span = {end: _amount(quantity, row[name]) for end, name in ends.items()}
                 parts.append({"code": code, "valueRange": span})
     parts += [_part(*each) for each in outcomes.details(line)]
     findings = parts[0] | ({"component": parts[1:]} if parts[1:] else {})

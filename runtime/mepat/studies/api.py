@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mepat.api import CalibratedTest, load
-from mepat_protocol.errors import Refusal
+from mepat_protocol.errors import Refusal, WrongCall
 
 if TYPE_CHECKING:
+    from mepat.results import Result
     from mepat.studies.comparison import Comparison
     from mepat.studies.result_files import Source
     from mepat_protocol.bundle import Bundle
@@ -43,6 +45,22 @@ def compare(
     )
 
 
+def export_table(
+    path: str | os.PathLike[str], results: Iterable[Result], *, force: bool = False
+) -> None:
+    """Write what `run -o` does: CSV or xlsx with a row for each result, refusals included."""
+    from mepat.outputs.destinations import events_path, write_results
+    from mepat.outputs.files import check_free
+
+    table, lines = Path(path), [result.as_dict() for result in results]
+    if table.suffix.lower() not in (".csv", ".xlsx"):
+        raise WrongCall(f"{table}: end the name in .csv or .xlsx.")
+    inputs = [Path(each) for line in lines for each in line["inputs"]]
+    for each in (table, events_path(table)):
+        check_free(each, force=force, inputs=inputs)
+    write_results(table, lambda: iter(lines))
+
+
 def export_fhir(bundle: AnyBundle, *results: Source | Sequence[Source]) -> dict[str, Any]:
     """A FHIR R4 Bundle, ready for `json.dumps`, with an Observation for each result."""
     from mepat.outputs.fhir import fhir_bundle
@@ -62,7 +80,7 @@ def export_fhir(bundle: AnyBundle, *results: Source | Sequence[Source]) -> dict[
     return fhir_bundle(lines, loaded)
 
 
-def methods(bundle: AnyBundle) -> str:
+def export_methods(bundle: AnyBundle) -> str:
     """A paragraph for a paper's methods section."""
     from mepat.reports.methods_paragraph import methods_paragraph
 

@@ -37,7 +37,7 @@ class Judge:
                 for setting, alike in self.by_setting(rows).items():
                     within = [row[quantity.name] for row in alike if not quantity.bound(row)]
                     repeats.setdefault(setting, []).append(within)
-        self.noise = {setting: self._noise(*setting, sets) for setting, sets in repeats.items()}
+        self.noise = {setting: self._noise(setting, sets) for setting, sets in repeats.items()}
 
     def by_setting(self, rows: Sequence[Row]) -> dict[tuple[Any, Any], list[Row]]:
         """Only results of one bundle, under an equal condition, are repeats of each other."""
@@ -46,8 +46,8 @@ class Judge:
             groups.setdefault((row.get("bundle"), row.get(self.condition or "")), []).append(row)
         return groups
 
-    def _noise(self, digest: str | None, condition: Any, sets: list[list[float]]) -> Noise | None:
-        found = []
+    def _noise(self, setting: tuple[Any, Any], sets: list[list[float]]) -> Noise | None:
+        (digest, condition), found = setting, []
         if own := repeatability(sets):
             found.append(Noise(digest, condition, "this study", own))
         if self.bundle and digest in (None, self.bundle.digest):
