@@ -115,7 +115,7 @@ def _off_mixing_line(piece: Mask, lab: NDArray[Any]) -> NDArray[Any]:
     across, along = cv2.split(offsets @ axes)
     grey = -centre @ axes[:, 1]
     ahead = (along - grey) * np.sign(grey)
-    return cv2.magnitude(across, np.maximum(ahead - max(ahead[middle].max(), 0), 0))
+    return regions.length(across, np.maximum(ahead - max(ahead[middle].max(), 0), 0))
 
 
 def join_torn(pieces: list[Mask], pixel_mm: float) -> list[Mask]:

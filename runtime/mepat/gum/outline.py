@@ -123,7 +123,7 @@ def _unlike_background(
     lightness, red, yellow = cv2.split(lab)
     # A shadow scales a* and b* as it scales L* + 16, so it has no tint of its own.
     shade = np.minimum((lightness + 16) / (background[0] + 16), 1)
-    tint = cv2.magnitude(red - shade * background[1], yellow - shade * background[2])
+    tint = regions.length(red - shade * background[1], yellow - shade * background[2])
     least_tint = max(contrast.tint, 3 * float(np.median(tint[rows, columns])))
     lighter = lightness - background[0]
     darker = lighter / -LEAST_DARKER
@@ -132,4 +132,4 @@ def _unlike_background(
     own = float(np.median(lighter[depth >= depth.max() / 2]))
     by_tint = tint / max(least_tint, SCATTER * (own - 2 * LEAST_LIGHTER))
     by_light = lighter / max(LEAST_LIGHTER, contrast.lightness_share * own)
-    return np.maximum(np.maximum(by_tint, by_light), darker), cv2.magnitude(tint, lighter)
+    return np.maximum(np.maximum(by_tint, by_light), darker), regions.length(tint, lighter)

@@ -18,6 +18,11 @@ def disc(radius: float) -> Mask:
     return (np.hypot(reach[:, None], reach) <= radius).astype(np.uint8)
 
 
+def length(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+    """Quicker than np.hypot. cv2.magnitude's last digit varies with an array's address."""
+    return np.sqrt(x * x + y * y)
+
+
 def opened(mask: Mask, radius: float) -> Mask:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(radius))
 

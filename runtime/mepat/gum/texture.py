@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.gum import regions
 from mepat.gum.specimens import Side
 
 SIGNALS = ("tint", "light")
@@ -56,8 +57,8 @@ def _blurred(image: NDArray[Any], sigma: float) -> NDArray[Any]:
 def _sums(detail: NDArray[Any], weight: NDArray[Any]) -> list[list[float]]:
     """For tint and for lightness: the weighted sums of x², x, log(x + floor) and 1."""
     weight = weight * weight  # the far tail of a blur says little
-    total = cv2.sumElems(weight)[0]
+    # OpenCV's sums would depend on where an array lies in memory, and so differ from run to run.
     return [
-        [*(cv2.sumElems(weight * each)[0] for each in (x * x, x, np.log(x + FLOOR))), total]
-        for x in (cv2.magnitude(detail[1], detail[2]), np.abs(detail[0]))
+        [float((weight * each).sum()) for each in (x * x, x, np.log(x + FLOOR), 1)]
+        for x in (regions.length(detail[1], detail[2]), np.abs(detail[0]))
     ]

@@ -188,3 +188,12 @@ def test_a_folder_skips_clutter_and_a_name_that_contradicts_the_strokes(test, wa
     ]
     with pytest.raises(mepat.WrongCall, match="--strokes"):
         test.run(tmp_path / "day")
+
+
+def test_features_repeat_to_the_last_digit_wherever_arrays_lie_in_memory(test, wafer):
+    scans, ballast, seen = [wafer(f"{n}.png", n, seed=n) for n in range(4)], [], set()
+    for size in (1, 30_001, 70_003, 120_007):
+        ballast.append(np.ones(size, np.uint8))
+        results = test.run(*scans, strokes=20, features=True) + mepat.measure("gum", *scans)
+        seen.add(repr([result.features for result in results]))
+    assert len(seen) == 1
