@@ -1,9 +1,14 @@
 """Doing one thing to many items, in order, on as many cores as pay, with a progress bar."""
 
+import functools
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
+
+from mepat.clusters import Call, for_workers
+from mepat_protocol.errors import MepatError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -22,7 +27,7 @@ def each(
     """`work(item, *arguments)` for every item.
 
     With `jobs` unset, the items are done here until the rest look long enough to repay starting
-    a worker on each core. `heavy` says so in advance.
+    a worker on each core. `heavy` says so in advance. Inside `mepat.cluster`, all go there.
     """
     outcomes = _outcomes(work, items, arguments, jobs, heavy)
     if len(items) < 2 or not sys.stderr.isatty():
@@ -44,8 +49,8 @@ def _outcomes(
     jobs: int | None,
     heavy: bool,
 ) -> Iterator[Outcome]:
-    done, spent = 0, 0.0
-    share_out = jobs != 1 and (heavy or jobs is not None) and len(items) > 1
+    done, spent, remote = 0, 0.0, for_workers.get()
+    share_out = bool(remote) or (jobs != 1 and (heavy or jobs is not None) and len(items) > 1)
     while done < len(items) and not share_out:
         started = time.perf_counter()
         outcome = work(items[done], *arguments)
@@ -56,7 +61,18 @@ def _outcomes(
         ahead = spent / done * left
         share_out = jobs is None and left > 1 and ahead > 2 * WORKER_START_SECONDS
     if done < len(items):
-        from joblib import Parallel, delayed
+        calls = (functools.partial(work, item, *arguments) for item in items[done:])
+        yield from _shared_out(map(remote, calls) if remote else calls, None if remote else jobs)
 
-        parallel = Parallel(n_jobs=jobs or -1, return_as="generator")
-        yield from parallel(delayed(work)(item, *arguments) for item in items[done:])
+
+def _shared_out(calls: Iterable[Call], jobs: int | None) -> Iterator[Any]:
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(n_jobs=jobs or -1, return_as="generator")
+    try:
+        yield from parallel(delayed(call)() for call in calls)
+    except BrokenExecutor as error:
+        raise MepatError(
+            "A worker was stopped, most likely for lack of memory. Try again with fewer --jobs; "
+            "a batch with -o goes on where it was with --resume."
+        ) from error

@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from mepat_protocol.errors import MepatError
 
-MODULES = {"calibrate": ("sklearn", "onnx"), "app": ("starlette", "uvicorn", "python_multipart")}
+MODULES = {
+    "calibrate": ("sklearn", "onnx"),
+    "app": ("starlette", "uvicorn", "python_multipart"),
+    "cluster": ("distributed", "threadpoolctl"),
+}
 
 
 def require_extra(extra: str) -> None:

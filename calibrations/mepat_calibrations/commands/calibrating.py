@@ -8,6 +8,7 @@ import typer
 from typer import Option
 
 from mepat.commands.options import (
+    Cluster,
     Force,
     Jobs,
     Json,
@@ -91,6 +92,7 @@ def calibrate(
     cache: Annotated[bool, Option(help="Keep features in .mepat-cache by the bundle.")] = True,
     as_json: Json = False,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     force: Force = False,
     own: dict[str, Any],
     reading: dict[str, Any],

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from mepat_protocol.errors import WrongCall
 
@@ -18,6 +18,19 @@ Force = Annotated[bool, Option("--force", help="Overwrite earlier output.")]
 Seed = Annotated[int, Option(min=0, help="The same seed and data give the same models.")]
 Trust = Annotated[
     list[str] | None, Option(metavar="KEY", help="Admit only bundles signed with this key.")
+]
+
+
+def _join_cluster(context: Context, address: str | None) -> None:
+    if address:
+        from mepat.clusters import cluster
+
+        context.with_resource(cluster(address))
+
+
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", callback=_join_cluster, help="Work on this Dask scheduler."),
 ]
 
 

@@ -13,6 +13,7 @@ from typer import Argument, Option
 from mepat.api import Batch, CalibratedTest, batch_of, load
 from mepat.commands.options import (
     BundlePath,
+    Cluster,
     Force,
     Jobs,
     Json,
@@ -67,6 +68,7 @@ class Delivery:
     resume: Annotated[bool, Option("--resume", help="Complete an interrupted batch.")] = False
     as_json: Json = False
     jobs: Jobs = None
+    cluster: Cluster = None
     force: Force = False
 
     def results(self, batch: Batch, protected: Iterable[Path | None]) -> Iterator[Result]:

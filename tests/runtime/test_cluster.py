@@ -1,0 +1,76 @@
+"""A real Dask scheduler and two worker processes on loopback, one of them stopped midway."""
+
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+
+import mepat
+from mepat import batches, clusters
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """The scheduler's address and its workers, which start in another folder than the client."""
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            call = [
+                sys.executable,
+                "-m",
+                "dask",
+                *arguments,
+                *LOOPBACK,
+                "--scheduler-file",
+                "s.json",
+            ]
+            process = subprocess.Popen(call, cwd=tmp_path, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(scheduler_file=str(tmp_path / "s.json"), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monkeypatch, tmp_path):
+    address, workers = dask
+    monkeypatch.chdir(gum_bundle.parent)
+    run = ("run", gum_bundle.name, "--sheet", "samples.csv", "--json")
+    alone, shared_out, seen = cli(*run, "--jobs=1"), batches._shared_out, []
+
+    def stopping_a_worker(*arguments):
+        for outcome in shared_out(*arguments):
+            seen.append(outcome)
+            if len(seen) == 5:
+                workers[0].kill()
+            yield outcome
+
+    monkeypatch.setattr(batches, "_shared_out", stopping_a_worker)
+    together = cli(*run, "--cluster", address)
+    assert (together.code, together.out, len(seen)) == (0, alone.out, 48)
+    assert workers[0].poll() is not None
+
+    again = tmp_path / "again.mepat.xml"
+    assert cli("calibrate", "gum", "samples.csv", "-o", again, "--cluster", address).code == 0
+    assert len(seen) > 2 * 48
+    assert mepat.load(again).bundle.uid == mepat.load(gum_bundle).bundle.uid
+
+
+def test_a_worker_without_the_folder_or_the_version_says_so(tmp_path):
+    for folder, version in ((tmp_path / "none", clusters._version()), (tmp_path, "0.0")):
+        with pytest.raises(mepat.MepatError, match="share the folder"):
+            clusters._as_here(print, folder, version)
+
+
+def test_an_address_that_is_none(cli, gum_bundle):
+    finished = cli("run", gum_bundle, "x.jpg", "--strokes=20", "--cluster", "nonsense://")
+    assert (finished.code, "no Dask scheduler" in finished.err) == (1, True)
