@@ -2,8 +2,8 @@
 
 import functools
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -73,32 +73,30 @@ class _SeenFiles:
     """Finds a file that stands twice. In a calibration a renamed copy would leak across folds."""
 
     def __init__(self, *, by_content: bool) -> None:
-        self.by_content = by_content
-        self.rows: dict[Path, int] = {}
-        self.by_size: dict[int, list[Path]] = defaultdict(list)
-        self.sha256 = functools.cache(file_sha256)
+        self.identity: Callable[[Path], object] = file_sha256 if by_content else Path.resolve
+        self.rows: dict[object, int] = {}
 
     def check(self, path: Path, row: int, unique: bool) -> None:
         try:
             if not path.is_file():
                 raise ValueError(f"there is no file {path}. Paths start from the sheet's folder")
-            if unique:
-                self._check_unique(path.resolve(), row)
+            identity = self.identity(path) if unique else None
         except OSError as error:
             raise ValueError(f"cannot open {path} ({error.strerror}). Check the path") from error
-
-    def _check_unique(self, path: Path, row: int) -> None:
-        earlier = self.rows.get(path)
-        if self.by_content:
-            same_size = self.by_size[path.stat().st_size]
-            twins = (other for other in same_size if self.sha256(other) == self.sha256(path))
-            earlier = next((self.rows[twin] for twin in twins), None)
-            same_size.append(path)
-        self.rows.setdefault(path, row)
-        if earlier is not None:
+        if identity in self.rows:
+            earlier = self.rows[identity]
             raise ValueError(f"{path.name} is a duplicate of the file in row {earlier}. Keep one")
+        if unique:
+            self.rows[identity] = row
 
 
 def file_sha256(path: Path) -> str:
+    """A file is read once for as long as it stays unchanged."""
+    stat = path.stat()
+    return _sha256(path.absolute(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+
+
+@functools.lru_cache(maxsize=100_000)
+def _sha256(path: Path, *stamps: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

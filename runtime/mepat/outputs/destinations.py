@@ -1,7 +1,9 @@
 """Where a batch's results go: a table, its events, and folders of side files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -80,18 +82,26 @@ class _SideFiles:
         self.destinations = destinations
         self.inputs = inputs
         self.taken: set[str] = set()
+        self.copies: dict[Path, int] = {}
+
+    @cached_property
+    def _inputs_by_inode(self) -> dict[int, list[Path]]:
+        found = defaultdict(list)
+        for path in filter(Path.exists, set(self.inputs)):
+            found[path.stat().st_ino].append(path)
+        return found
 
     def write(self, files: Mapping[str, Mapping[str, bytes]]) -> list[str]:
         written = []
         for kind, named in files.items():
             for name, content in named.items():
                 path = first = self.destinations.folders[kind] / name
-                copy = 1
                 while str(path).lower() in self.taken:
-                    copy += 1
-                    path = first.with_stem(f"{first.stem}-{copy}")
+                    self.copies[first] = self.copies.get(first, 1) + 1
+                    path = first.with_stem(f"{first.stem}-{self.copies[first]}")
                 if not (path.is_file() and path.read_bytes() == content):
-                    check_free(path, force=self.destinations.force, inputs=self.inputs)
+                    alike = self._inputs_by_inode[path.stat().st_ino] if path.exists() else ()
+                    check_free(path, force=self.destinations.force, inputs=alike)
                     write_file(path, content)
                 written.append(str(path).lower())
                 self.taken.add(written[-1])
