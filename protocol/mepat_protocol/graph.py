@@ -25,7 +25,7 @@ ATTRIBUTES: dict[str, dict[str, Any]] = {"Concat": {"axis": 1}, "ReduceMax": {"a
 OPERATORS = (*UNARY, *BINARY, "MatMul", *ATTRIBUTES)
 
 # Field numbers are those of onnx.proto. A star marks a repeated field.
-_MESSAGES = {
+MESSAGES = {
     "Model": {"ir_version": (1, "int"), "graph": (7, "Graph"), "opset_import": (8, "*Opset")},
     "Opset": {"domain": (1, "bytes"), "version": (2, "int")},
     "Graph": {
@@ -82,7 +82,7 @@ def _model_class() -> Any:
     field = descriptor_pb2.FieldDescriptorProto
     file = descriptor_pb2.FileDescriptorProto(name="stage.proto", package="stage")
     scalars = {"int": field.TYPE_INT64, "bytes": field.TYPE_BYTES}
-    for message, fields in _MESSAGES.items():
+    for message, fields in MESSAGES.items():
         declared = file.message_type.add(name=message)
         for name, (number, kind) in fields.items():
             label = field.LABEL_REPEATED if kind.startswith("*") else field.LABEL_OPTIONAL

@@ -26,7 +26,8 @@ class Change:
     new: Any
 
     def __str__(self) -> str:
-        if self.part.endswith(("features", "inputs")) and self.old and self.new:
+        lists = isinstance(self.old, tuple) and isinstance(self.new, tuple)
+        if lists and self.part.endswith(("features", "inputs")):
             added = [name for name in self.new if name not in self.old]
             removed = [name for name in self.old if name not in self.new]
             moves = [f"{verb} {shown(n)}" for verb, n in (("adds", added), ("drops", removed)) if n]

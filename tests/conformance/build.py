@@ -1,0 +1,175 @@
+"""Makes spec/conformance/ from generated data: python tests/conformance/build.py
+
+A released suite is a record of what stored bundles mean. Add to it; never make it again.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import soundfile
+from breakages import BREAKAGES, broken
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from lxml import etree
+from PIL import Image
+
+import mepat
+from mepat_calibrations.api import calibrate
+from mepat_calibrations.chewing import generate as chewing
+from mepat_calibrations.chewing import synthesis
+from mepat_calibrations.gum import generator as gum
+from mepat_calibrations.meal import generate as meal
+from mepat_calibrations.meal.eaters import generate_meals
+from mepat_calibrations.swallow import generated as swallow
+from mepat_calibrations.swallow import sounds
+from mepat_protocol.signature import sign
+
+SUITE = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parents[2] / "spec/conformance")
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
+PUBLIC = KEY.public_key().public_bytes_raw().hex()
+TOLERANCES = {"features": [1e-3, 1e-5], "results": [1e-3, 0.02]}
+SMALL_GUM = gum.Gum(area_mm2=300, dpi=150)
+
+
+def bundle(name, sheet, scratch, **options):
+    test, method = name.split("-")[:2]
+    study = scratch / "study.toml"
+    study.write_text(f'[about]\ntitle = "Conformance: {name}"\ngenerated = true\n')
+    path = scratch / f"{name}.mepat.xml"
+    calibrate(test, sheet, path, study=study, method=method, keep_unproven=True, **options)
+    shutil.copy(path, SUITE / "valid")
+    return name
+
+
+def rounded(value):
+    if isinstance(value, dict):
+        return {name: rounded(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [rounded(each) for each in value]
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
+def run(name, inputs, label="", **options):
+    """A case that expects what this implementation computes."""
+    file = f"valid/{name}.mepat.xml"
+    arguments = ["run", f"@{file}", *(f"@inputs/{each}" for each in inputs), "--features", "--json"]
+    for option, value in options.items():
+        arguments.append(f"--{option}")
+        if isinstance(value, str):
+            options[option] = SUITE / "inputs" / value
+            arguments.append(f"@inputs/{value}")
+        elif value is not True:
+            arguments.append(str(value))
+    paths = [SUITE / "inputs" / each for each in inputs]
+    results = mepat.load(SUITE / file).run(*paths, features=True, **options)
+    lines = [
+        {k: v for k, v in r.as_dict().items() if k not in ("inputs", "reason")} for r in results
+    ]
+    status = int(any(result.reason for result in results))
+    print(name, label, [result.reason or "ok" for result in results])
+    case = {"name": f"run/{name}{label and '/'}{label}", "arguments": arguments, "status": status}
+    return case | {"tolerances": TOLERANCES, "lines": rounded(lines)}
+
+
+def gum_cases(scratch):
+    rng = np.random.default_rng(7)
+
+    def scan(name, pixels):
+        Image.fromarray(pixels).save(SUITE / "inputs" / name, dpi=(150, 150), optimize=True)
+        return name
+
+    sides = gum.specimen(20, SMALL_GUM, rng, 2)
+    pair = [scan(f"wafer-side{n}.png", pixels) for n, pixels in enumerate(sides, 1)]
+    page = scan("two-wafers.png", np.hstack([gum.specimen(n, SMALL_GUM, rng)[0] for n in (1, 9)]))
+    other = scan("other-gum.png", sides[0][..., ::-1])
+    mask = scan("mask.png", np.pad(np.full((90, 80), 255, np.uint8), ((45, 44), (50, 49))))
+    one = gum.write_study(scratch / "1", SMALL_GUM, people=12, strokes=(5, 10, 20))
+    two = gum.write_study(scratch / "2", SMALL_GUM, people=8, strokes=(5, 20), sides=2, spread=0.05)
+    with patch("mepat_calibrations.gum.default.CENTRES", 12):
+        default = bundle("gum-default", one, scratch, jobs=1)
+    yield run(default, [pair[0], page], strokes=20)
+    yield run(default, pair[:1], "mask", strokes=20, mask=mask)
+    yield run(default, [other], "other-gum", strokes=20)
+    yield run(bundle("gum-paper", two, scratch, pca=3), pair, strokes=20, pair=True)
+
+
+def signal(name, values):
+    soundfile.write(SUITE / "inputs" / name, np.round(values).astype(np.int16), synthesis.RATE)
+    return name
+
+
+def chewing_cases(scratch):
+    rng = np.random.default_rng(7)
+    plan = [("rest", 15), ("meal", 75), ("talking", 20), ("rest", 10)]
+    visit = signal("jaw.wav", chewing.visit(rng, synthesis.draw_chewer(rng), plan).values)
+    sheet = chewing.write_study(scratch / "chewing", 0, people=5)
+    for method in ("default", "paper"):
+        yield run(bundle(f"chewing-{method}", sheet, scratch), [visit])
+    yield run("chewing-default", [signal("flat.wav", np.full(12_000, 2000))], "flat")
+
+
+def swallow_cases(scratch):
+    rng = np.random.default_rng(7)
+    who = sounds.person(rng, contrast=2.0)
+    sheet = swallow.write_clips(scratch / "swallow", rng, {"generated": who})
+    sound, _ = sounds.recording(rng, who, ["water", "speech", "capsule"], pause=0.6)
+    swallow.write_sound(SUITE / "inputs/throat.flac", sound)
+    for method in ("default", "paper"):
+        yield run(bundle(f"swallow-{method}", sheet, scratch), ["throat.flac"])
+
+
+def meal_cases(scratch):
+    *meals, new = generate_meals(7, people=13, meals=2, size=15)[:-1]
+    rng = np.random.default_rng(7)
+    (SUITE / "inputs/meal.csv").write_text(meal.annotations_text(new.events), newline="")
+    sensor = signal("meal.wav", meal.jaw_signal(rng, synthesis.draw_chewer(rng), new.events))
+    coded = meal.write_study(scratch / "coded", meals, 0, signals=False)
+    recorded = meal.write_study(scratch / "recorded", meals, 0)
+    yield run(bundle("meal-default", coded, scratch), ["meal.csv"])
+    yield run(bundle("meal-paper", recorded, scratch), [sensor], annotations="meal.csv")
+    detector = SUITE / "valid/chewing-default.mepat.xml"
+    yield run(bundle("meal-default-detector", recorded, scratch, detector=detector), [sensor])
+
+
+def validate(name, file, code=None, *options):
+    case = {"name": name, "arguments": ["validate", f"@{file}", *options, "--json"]}
+    valid = {"status": 0, "tolerances": TOLERANCES, "lines": [{"status": "ok", "problems": []}]}
+    return case | ({"status": 1, "code": code} if code else valid)
+
+
+def format_cases():
+    plain = (SUITE / "valid/meal-default.mepat.xml").read_bytes()
+    root = etree.fromstring(sign(plain, KEY))
+    root.set("uploaded", "2027-01-01")
+    root.find("about/title").append(etree.Comment(" a comment "))
+    etree.indent(root, "\t")
+    resaved = b"\xef\xbb\xbf" + etree.tostring(root).replace(b"\n", b"\r\n")
+    signed = "valid/meal-signed-and-resaved.mepat.xml"
+    (SUITE / signed).write_bytes(resaved)
+    yield run("meal-signed-and-resaved", ["meal.csv"])
+    yield validate("validate/trusted", signed, None, "--trust", PUBLIC)
+    yield validate("invalid/other-key", signed, "untrusted", "--trust", "ab" * 32)
+    yield validate(
+        "invalid/unsigned", "valid/meal-default.mepat.xml", "untrusted", "--trust", PUBLIC
+    )
+    yield validate("invalid/missing", "invalid/missing.mepat.xml", "file")
+    files = {name: (code, broken(plain, name)) for name, (code, _) in BREAKAGES.items()}
+    files["changed-after-signing"] = ("signature", resaved.replace(b"Conformance", b"Changed"))
+    for name, (code, data) in files.items():
+        (SUITE / f"invalid/{name}.mepat.xml").write_bytes(data)
+        yield validate(f"invalid/{name}", f"invalid/{name}.mepat.xml", code)
+
+
+if __name__ == "__main__":
+    for part in ("valid", "invalid", "inputs"):
+        shutil.rmtree(SUITE / part, ignore_errors=True)
+        (SUITE / part).mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as folder:
+        tests = (gum_cases, chewing_cases, swallow_cases, meal_cases)
+        cases = [case for each in tests for case in each(Path(folder))]
+    cases += format_cases()
+    (SUITE / "cases.json").write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

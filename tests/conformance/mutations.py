@@ -1,0 +1,132 @@
+"""Loads seeded mutations of the valid bundles, and prints what came of them as JSON.
+
+python tests/conformance/mutations.py [COUNT [FIRST_SEED]]
+"""
+
+import base64
+import copy
+import faulthandler
+import json
+import random
+import resource
+import sys
+import time
+from collections import Counter
+
+import numpy as np
+from breakages import store_model
+from lxml import etree
+
+from mepat.loading import checked_bundle
+from mepat.pipeline import TESTS, pipeline_of
+from mepat_protocol.errors import InvalidBundle
+from mepat_protocol.rules import ITEM_BYTES
+from mepat_protocol.vocabulary import Numbers
+from mepat_schema import CONFORMANCE
+
+VALID = [path.read_bytes() for path in sorted((CONFORMANCE / "valid").iterdir())]
+ODD = ["", "0", "-1", "1", "0.5", "999999999", "1e99", "1e-300", "NaN", "true", "é", "1 2", "[]"]
+ODD += ["[[1]]", "{}", "null", '["x"]', "[1e308]", "[" * 5000, "9" * 5000, "gum", "meal.events"]
+
+
+def scramble(data, rng):
+    data = bytearray(data)
+    for _ in range(rng.choice([1, 1, 2, 8])):
+        at = rng.randrange(min(len(data), rng.choice([300, len(data)])) or 1)
+        data[at : at + rng.choice([0, 1, 1, 1, 40])] = rng.randbytes(rng.choice([0, 1, 1, 1]))
+    return bytes(data)
+
+
+def element(root, rng):
+    one, other = (rng.choice(root.findall(".//*")) for _ in range(2))
+    action = rng.randrange(5)
+    if action == 0:
+        one.getparent().remove(one)
+    elif action == 1:
+        one.addnext(copy.deepcopy(rng.choice([one, other])))
+    else:
+        one.text = rng.choice([*ODD, other.text])
+
+
+def attribute(root, rng):
+    one = rng.choice(root.xpath("//*[@*]"))
+    name = rng.choice(one.keys())
+    one.set(name, rng.choice(rng.choice([ODD, root.xpath(f"//@{name}")])))
+
+
+def model(root, rng):
+    """With the hash put right, so that the change gets as far as it can."""
+    stage = rng.choice(root.findall(".//stage"))
+    store_model(stage, scramble(base64.b64decode(stage.findtext("onnx")), rng))
+
+
+def parameters(root, rng):
+    """To the ends of their ranges, where a step costs most."""
+    words = {word.name: word for test in TESTS for word in pipeline_of(test).vocabulary}
+    for numbers in root.iter("numbers"):
+        kind = words[numbers.getparent().get("name")].parameters[numbers.get("name")]
+        if isinstance(kind, Numbers) and kind.count == (1, 1) and rng.random() < 0.5:
+            numbers.text = f"{rng.choice([kind.low, kind.high]):g}"
+
+
+def array(root, rng):
+    """Other values, or another shape or type, with as many bytes as those demand."""
+    one = rng.choice(root.findall(".//array"))
+    shape = [int(each) for each in one.get("shape").split()]
+    if rng.random() < 0.5:
+        shape = [rng.choice([0, 1, 3, each, each * 4]) for each in shape]
+        shape = rng.choice([shape, shape, shape[1:], [*shape, 2]])
+    kind = rng.choice([one.get("type")] * 12 + list(ITEM_BYTES))
+    draw = np.random.default_rng(rng.getrandbits(32))
+    scale = rng.choice([0, 1e-9, 1, 255, 450, 1e4, 1e7, 1e18, -1e3, np.nan, np.inf])
+    with np.errstate(all="ignore"):
+        values = np.asarray(scale * rng.choice([draw.random(shape), np.ones(shape)])).astype(kind)
+    one.attrib.update({"type": kind, "shape": " ".join(map(str, shape))})
+    one.text = base64.b64encode(values.tobytes()).decode()
+
+
+def both(root, rng):
+    parameters(root, rng)
+    array(root, rng)
+
+
+def mutant(seed):
+    rng = random.Random(seed)
+    data = rng.choice(VALID)
+    change = rng.choice([None, element, attribute, model] * 2 + [parameters, array, both])
+    if change is None:
+        return scramble(data, rng)
+    root = etree.fromstring(data)
+    change(root, rng)
+    return etree.tostring(root)
+
+
+def outcome(data):
+    """ "valid", or the first problem's code. Anything else that is raised is a fault."""
+    try:
+        checked_bundle(data)
+    except InvalidBundle as invalid:
+        return invalid.problems[0].code
+    return "valid"
+
+
+def main(count=2000, first=0):
+    outcomes, slowest = Counter(), (0, first)
+    for seed in range(first, first + count):
+        data, started = mutant(seed), time.process_time()
+        faulthandler.dump_traceback_later(120, exit=True)
+        try:
+            outcomes[outcome(data)] += 1
+        except BaseException as fault:
+            fault.add_note(f"with seed {seed}")
+            raise
+        slowest = max(slowest, (time.process_time() - started, seed))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+    found = {"outcomes": outcomes, "seconds": slowest[0], "seed": slowest[1], "bytes": peak}
+    print(json.dumps(found))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

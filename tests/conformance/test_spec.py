@@ -1,0 +1,106 @@
+"""The spec, the XSD, the vocabulary and the code name the same things."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from mepat import conformance
+from mepat.pipeline import TESTS, pipeline_of
+from mepat_protocol import graph, limits
+from mepat_protocol.read import read_bundle
+from mepat_schema import CONFORMANCE, XSD
+
+ROOT = Path(__file__).parents[2]
+XS = "{http://www.w3.org/2001/XMLSchema}"
+
+
+def spec(name):
+    return (ROOT / "spec" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def names(text):
+    return set(re.findall(r"`([^`]+)`", text))
+
+
+def rows(text, head):
+    """The cells of the tables whose first column has this head."""
+    tables = re.findall(rf"^\| {head} \|.*\n\|[-|]+\n((?:\|.*\n)+)", text, re.MULTILINE)
+    return [re.split(r"(?<!\\)\|", row)[1:-1] for table in tables for row in table.splitlines()]
+
+
+def declared_elements():
+    schema = etree.parse(XSD).getroot()
+    types = {each.get("name"): each for each in schema.iterchildren(f"{XS}complexType")}
+
+    def attributes(node):
+        own = {node.get("name")} if node.tag == f"{XS}attribute" else set()
+        parts = [child for child in node if child.tag != f"{XS}element"]
+        parts += [types[name] for name in (node.get("type"), node.get("base")) if name in types]
+        return own.union(*map(attributes, parts))
+
+    found = defaultdict(set)
+    for element in schema.iter(f"{XS}element"):
+        found[element.get("name")] |= attributes(element)
+    return found
+
+
+def test_elements_and_attributes():
+    table = rows(spec("format"), "element")
+    assert {tag: names(row[1]) for row in table for tag in names(row[0])} == declared_elements()
+
+
+def test_limits():
+    table = rows(spec("format"), "limit")
+    stated = {names(row[0]).pop(): float(row[1].replace(",", "")) for row in table}
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
+
+
+def test_operators_and_fields():
+    text = spec("format")
+    assert names("".join(row[0] for row in rows(text, "operators"))) == set(graph.OPERATORS)
+    stated = {row[0].strip(): names(row[1]) for row in rows(text, "message")}
+    assert stated == {name: set(fields) for name, fields in graph.MESSAGES.items()}
+
+
+def test_every_code_is_specified_and_has_a_case():
+    paths = [*ROOT.glob("protocol/**/*.py"), *ROOT.glob("runtime/**/*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
+    raised = set(
+        re.findall(r'(?:Problem|_invalid|_Broken|self\.report)\(\s*"([a-z0-9-]+)"', source)
+    )
+    assert names("".join(row[0] for row in rows(spec("format"), "code"))) == raised
+    assert {case["code"] for case in conformance.suite() if "code" in case} == raised
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_steps_and_parameters(test):
+    sections = re.findall(r"^## `([a-z_.]+)`\n(.*?)(?=^## |\Z)", spec(test), re.M | re.S)
+    stated = {
+        step: {
+            name
+            for row in rows(text, "parameter")
+            for cell in (
+                row[::2] if "| parameter | default [range] | parameter" in text else row[:1]
+            )
+            for name in names(cell)
+        }
+        for step, text in sections
+    }
+    assert stated == {word.name: set(word.parameters) for word in pipeline_of(test).vocabulary}
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_result_keys(test):
+    assert set(pipeline_of(test).result_keys) <= names(spec(test))
+
+
+def test_every_step_is_in_a_valid_case():
+    used = set()
+    for path in (CONFORMANCE / "valid").iterdir():
+        bundle = read_bundle(path.read_bytes())
+        steps = (*bundle.recipe.steps, bundle.classifier.decision, bundle.classifier.domain)
+        used |= {step.name for step in steps if step}
+    assert used == {word.name for test in TESTS for word in pipeline_of(test).vocabulary}

@@ -1,0 +1,113 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+import xmlschema
+from onnx.reference import ReferenceEvaluator
+
+import mepat
+from mepat import conformance
+from mepat.models import score
+from mepat.pipeline import TESTS
+from mepat_protocol.read import read_bundle
+from mepat_schema import CONFORMANCE, XSD
+
+CASES = conformance.suite()
+VALID = sorted((CONFORMANCE / "valid").iterdir())
+INVALID = sorted((CONFORMANCE / "invalid").iterdir())
+
+
+def by_name(value):
+    return value["name"] if isinstance(value, dict) else value.name
+
+
+@pytest.mark.parametrize("case", CASES, ids=by_name)
+def test_mepat_conforms(cli, case):
+    finished = cli(*conformance.arguments(case))
+    assert conformance.fault_in(case, finished.code, finished.out) is None
+
+
+def test_every_test_and_method_has_a_bundle():
+    bundles = [read_bundle(path.read_bytes()) for path in VALID]
+    found = {(bundle.test, bundle.method) for bundle in bundles}
+    assert found == {(test, method) for test in TESTS for method in ("default", "paper")}
+
+
+@pytest.mark.parametrize("path", INVALID, ids=by_name)
+def test_run_refuses_what_validate_does_in_the_same_words(cli, path):
+    ran, validated = cli("run", path, CONFORMANCE / "inputs/meal.csv"), cli("validate", path)
+    assert (ran.code, ran.out, ran.err) == (1, "", validated.out)
+
+
+def test_a_newer_bundle_gets_one_line(cli):
+    [line] = cli("validate", CONFORMANCE / "invalid/newer.mepat.xml").out.splitlines()
+    assert "format 1.1; this mepat reads 1.0. Upgrade mepat." in line
+
+
+def test_the_command_passes_a_right_program_and_fails_wrong_ones(cli, tmp_path):
+    only = ("conformance", "--only", "meal-signed")
+    assert cli(*only).out.endswith("1 passed, 0 failed\n")
+    [line] = next(case for case in CASES if "meal-signed" in case["name"])["lines"]
+    for printed, fault in (
+        (json.dumps(line | {"mass": line["mass"] * 1.01}), "line 1, mass: expected"),
+        (json.dumps(line | {"features": {}}), "line 1, features: expected"),
+        ("", "0 lines"),
+        ("fine", "not the JSON Lines"),
+    ):
+        (tmp_path / "other.py").write_text(f"print({printed!r})")
+        finished = cli(*only, "--command", f'"{sys.executable}" "{tmp_path / "other.py"}"')
+        assert finished.code == 1
+        assert fault in finished.out
+    assert cli(*only, "--command", "no-such-program").code == 2
+
+
+@pytest.mark.skipif(not shutil.which("xmllint"), reason="xmllint is not installed")
+def test_three_validators_agree():
+    second, verdicts = xmlschema.XMLSchema10(str(XSD)), set()
+    for path in VALID + INVALID:
+        codes = [problem.code for problem in mepat.validate(path, schema_only=True)]
+        if codes == ["doctype"]:  # no XSD can forbid one
+            continue
+        try:
+            by_xmlschema = second.is_valid(str(path))
+        except (xmlschema.XMLSchemaException, SyntaxError):
+            by_xmlschema = False
+        call = ["xmllint", "--noout", "--nonet", "--schema", XSD, path]
+        by_xmllint = subprocess.run(call, capture_output=True, check=False).returncode == 0
+        assert (not codes) == by_xmlschema == by_xmllint, path.name
+        verdicts.add(by_xmllint)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize("path", VALID, ids=by_name)
+def test_onnx_reference_evaluator_agrees_with_onnxruntime(path):
+    bundle, rng = read_bundle(path.read_bytes()), np.random.default_rng(0)
+    features = {
+        name: rng.choice(values, 50) * rng.uniform(0.8, 1.25, 50)
+        for name, values in bundle.self_tests[0].features.values.items()
+    }
+    for stage in bundle.classifier.stages:
+        model = onnx.load_from_string(stage.onnx)
+        onnx.checker.check_model(model, full_check=True)
+        rows = np.column_stack([features[name] for name in stage.inputs])
+        with np.errstate(over="ignore", invalid="ignore"):  # in the branch that Sigmoid drops
+            [reference] = ReferenceEvaluator(model).run(None, {"features": rows})
+        ours = np.column_stack(list(score([stage], features).values()))
+        np.testing.assert_allclose(ours, reference, rtol=1e-7, atol=1e-7)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="peak memory is read in the Unix way")
+def test_2000_mutations_are_each_refused_with_a_code_or_valid():
+    call = [sys.executable, Path(__file__).with_name("mutations.py")]
+    done = subprocess.run(call, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    found = json.loads(done.stdout)
+    assert sum(found["outcomes"].values()) == 2000
+    assert {"valid", "xml", "schema", "model", "parameter", "self-test"} <= set(found["outcomes"])
+    assert found["seconds"] < 10
+    assert found["bytes"] < 1e9
