@@ -1,6 +1,7 @@
 """Sections of text, tables and pictures, and the self-contained HTML page that shows them."""
 
 import base64
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,15 +47,20 @@ def shown(cell: Any) -> str:
     return str(cell)
 
 
-def render(template: str, **context: Any) -> str:
-    """A template of reports/templates, with all text escaped."""
+@functools.cache
+def _environment() -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
         loader=PackageLoader("mepat.reports"), autoescape=True, undefined=StrictUndefined
     )
     environment.filters["shown"] = shown
-    return environment.get_template(template).render(disclaimer=DISCLAIMER, **context)
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    """A template of reports/templates, with all text escaped."""
+    return _environment().get_template(template).render(disclaimer=DISCLAIMER, **context)
 
 
 def page(title: str, sections: Sequence[Section], marks: Sequence[str] = ()) -> str:
