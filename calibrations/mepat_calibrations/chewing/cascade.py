@@ -35,6 +35,7 @@ MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordin
 GENERATED_PEOPLE = 120
 SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 3300, 1300, 30_000  # generated frames
 CLEAR = 3.0  # seconds from any coded bout at which a frame is surely not chewing
+EVEN_RHYTHM = 0.7  # an autocorrelation that noise and talking do not reach
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
 THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7)
 LONGEST_REACH = 0.4
@@ -57,6 +58,11 @@ def generated_examples(seed: int) -> Examples:
         chewer = _varied(synthesis.draw_chewer(rng, slow=index % 3 == 0), index % 2 == 1, rng)
         meal = generate.visit(rng, chewer, [(rng.choice(["rest", "talking"]), 20), ("meal", 80)])
         (ordinary if index % 3 else slow).append(_labelled(meal))
+        if index % 2 == 0:
+            meal = generate.visit(
+                rng, _steady(chewer, rng), [("rest", 20), ("meal", 120), ("rest", 20)]
+            )
+            ordinary.append(_labelled(meal))
         activities = rng.permutation(["talking", "walking", "rest", "talking"])
         before, after = (("walking", int(rng.integers(15, 50))) for _ in range(2))
         plans = [
@@ -84,18 +90,31 @@ def _varied(chewer: Chewer, smoother: bool, rng: np.random.Generator) -> Chewer:
     )
 
 
+def _steady(chewer: Chewer, rng: np.random.Generator) -> Chewer:
+    """As even as walking, like chewing to a metronome: only its pauses tell it apart."""
+    harmonics = chewer.harmonics * rng.random() ** np.arange(0, 8, 2)
+    return Chewer(chewer.frequency, rng.uniform(0, 0.05), harmonics, rng.uniform(0, 0.7) ** 2)
+
+
 def _labelled(visit: generate.Visit) -> Labelled:
     recording = Recording.of(record_of(Signal(visit.values, synthesis.RATE)), RECIPE)
     return Labelled.of(recording, visit.bouts, visit.chews)
 
 
 def _edge_rows(each: Labelled) -> Rows:
-    return each.columns(rhythm.EDGES), each.targets
+    """Every frame but those of another even rhythm, which are for the second model to reject."""
+    kept = _sure(each, CLEAR) <= each.targets
+    kept |= each.columns(["rhythm_mid"])[:, 0] < EVEN_RHYTHM
+    return each.columns(rhythm.EDGES)[kept], each.targets[kept]
+
+
+def _sure(each: Labelled, clear: float) -> np.ndarray:
+    """Which frames are in bouts, or `clear` seconds from them."""
+    return each.targets | (covered(each.bouts, each.spans + np.array([-clear, clear])) == 0)
 
 
 def _character_rows(each: Labelled, clear: float = CLEAR) -> Rows:
-    """Frames in bouts, and frames clear of them, with every feature."""
-    sure = each.targets | (covered(each.bouts, each.spans + np.array([-1, 1]) * clear) == 0)
+    sure = _sure(each, clear)
     return each.features[sure], each.targets[sure]
 
 

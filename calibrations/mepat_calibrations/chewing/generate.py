@@ -122,8 +122,10 @@ def _meal(
         cycles = now + rng.uniform(0.8, 1.4) + synthesis.chew_cycles(rng, chewer, chews)
         if cycles[-1] + 1 > seconds:
             return values, bouts
-        _add(values, now, rng.lognormal(-0.7, 0.9) * synthesis.movement(rng, 0.8))
-        _add(values, cycles[0], rng.lognormal(0, 0.3) * synthesis.chewing(rng, chewer, cycles))
-        _add(values, cycles[-1] + 0.3, rng.lognormal(-1.2, 0.9) * synthesis.movement(rng, 1.0))
+        jolt = chewer.texture
+        _add(values, now, jolt * rng.lognormal(-0.7, 0.9) * synthesis.movement(rng, 0.8))
+        size = rng.lognormal(0, 0.3 * chewer.texture)
+        _add(values, cycles[0], size * synthesis.chewing(rng, chewer, cycles))
+        _add(values, cycles[-1] + 0.3, jolt * rng.lognormal(-1.2, 0.9) * synthesis.movement(rng, 1))
         bouts.append((float(cycles[0]), float(cycles[-1]), chews))
         now = cycles[-1] + 0.8 + rng.lognormal(0.5, 0.9)

@@ -17,6 +17,7 @@ class Chewer:
     frequency: float  # chews a second
     irregularity: float  # the coefficient of variation of a cycle's length
     harmonics: np.ndarray  # the complex weights of one cycle's first harmonics
+    texture: float = 1.0  # how much cycles differ in size and crunch; at 0 all are alike
 
 
 def draw_chewer(rng: np.random.Generator, *, slow: bool = False) -> Chewer:
@@ -31,7 +32,9 @@ def draw_chewer(rng: np.random.Generator, *, slow: bool = False) -> Chewer:
 def chew_cycles(rng: np.random.Generator, chewer: Chewer, chews: int) -> np.ndarray:
     """The `chews` + 1 times, in seconds from 0, that bound the cycles of one bout."""
     spread = chewer.irregularity
-    lengths = rng.lognormal(-(spread**2) / 2, spread, chews) * rng.lognormal(0, 0.04)
+    lengths = rng.lognormal(-(spread**2) / 2, spread, chews) * rng.lognormal(
+        0, 0.04 * chewer.texture
+    )
     return np.append(0, np.cumsum(lengths)) / chewer.frequency
 
 
@@ -40,13 +43,13 @@ def chewing(rng: np.random.Generator, chewer: Chewer, cycles: np.ndarray) -> np.
     times = cycles[0] + np.arange(round((cycles[-1] - cycles[0]) * RATE)) / RATE
     count = np.arange(len(cycles))
     phase = np.interp(times, cycles, count)
-    wave, variation = np.zeros(len(times)), rng.uniform(0.08, 0.35)
+    wave, variation = np.zeros(len(times)), rng.uniform(0.08, 0.35) * chewer.texture
     for order, weight in enumerate(chewer.harmonics, 1):
         size = np.interp(phase, count, rng.lognormal(0, variation * order**0.5, len(cycles)))
         wave += size * (weight * np.exp(2j * np.pi * order * phase)).real
-    hardness = np.exp(-phase / 8)
+    hardness = chewer.texture * np.exp(-phase / 8)
     crunch = np.convolve(rng.normal(size=len(times)), np.hanning(10) / 2, "same")
-    wave += rng.uniform(0, 0.45) * (0.5 + hardness) * crunch
+    wave += rng.uniform(0, 0.45) * chewer.texture * (0.5 + hardness) * crunch
     fade = np.clip(np.minimum(phase, count[-1] - phase) / 0.15, 0, 1)
     return wave * fade * (0.7 + rng.lognormal(-0.7, 0.8) * hardness)
 

@@ -54,6 +54,7 @@ CHARACTER = (
     *("period", "period_shift_long", "skewness", "kurtosis", "pause_depth", "rhythm_around"),
     *("size_wide", "size_spread", "unevenness", "steadiness_2", "steadiness_4"),
     *("persistence", "persistence_mid", "jitter", "ripple", "ripple_1", "period_around"),
+    *("pause_both", "alternation", "period_apart"),
 )
 NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))
 
@@ -184,6 +185,11 @@ def _sizes(
     for name, each in (("ripple", whole), ("ripple_1", bands[1])):
         size = np.log10(smooth(each, 0.7))
         features[name] = smooth(np.log10(np.abs(size - smooth(size, 2)) + 0.002), 4)
-    quietest = least_around(smooth(level, 1), round(far))
-    features["pause_depth"] = features["usual level"] - quietest
+    features["period_apart"] = smooth(np.abs(rhythm["period"] - features["period_around"]), 4)
+    features["alternation"] = smooth(np.abs(np.diff(repeats, prepend=repeats[0])), far / 2)
+    calm, half = smooth(level, 1), round(far / 2)
+    least = least_around(np.pad(calm, half, "edge"), half)
+    before, after = least[: len(calm)], least[2 * half :]
+    features["pause_depth"] = features["usual level"] - np.minimum(before, after)
+    features["pause_both"] = features["usual level"] - np.maximum(before, after)
     return features
