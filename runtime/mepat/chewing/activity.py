@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mepat.chewing.smoothing import frame_products, least_around, smooth
+from mepat.chewing.smoothing import difference, frame_products, least_around, smooth
 from mepat_protocol.bundle import Step
 
 
@@ -16,7 +16,7 @@ def active_frames(values: np.ndarray, rate: int, frame: int, step: Step) -> np.n
     """
     frames_a_second = rate / frame
     fine, coarse = (smooth(values, sigma * rate) for sigma in step.numbers("band"))
-    wave, above = fine - coarse, values - fine
+    wave, above = difference(fine, coarse), difference(values, fine)
     sigma = step.number("window") * frames_a_second
     power, hiss = (smooth(frame_products(each, each, frame), sigma) for each in (wave, above))
     floor = least_around(power, round(step.number("nearby") * frames_a_second))

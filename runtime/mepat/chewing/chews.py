@@ -5,7 +5,7 @@ import numpy as np
 from mepat.chewing.bouts import joined
 from mepat.chewing.rhythm import best_lag
 from mepat.chewing.scalars import positive_peaks
-from mepat.chewing.smoothing import REACH, levelled, smooth, smooth_alone
+from mepat.chewing.smoothing import REACH, difference, levelled, smooth, smooth_alone
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.bundle import Step
 
@@ -48,8 +48,8 @@ def _wave(
             )
         ]
         for begin, end in np.clip(touched, first, last).tolist():
-            part = values[begin:end] - values[begin]
-            wave[begin:end] = levelled(smooth(part, fine) - smooth(part, coarse), coarse)
+            part = values[begin:end]
+            wave[begin:end] = levelled(difference(smooth(part, fine), smooth(part, coarse)), coarse)
     return wave
 
 

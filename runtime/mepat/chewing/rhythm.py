@@ -12,6 +12,7 @@ import numpy as np
 from mepat.chewing.smoothing import (
     REACH,
     TINY,
+    difference,
     frame_products,
     least_around,
     levelled,
@@ -79,8 +80,8 @@ def best_lag(correlation: np.ndarray, shortest: int, octave_cost: float) -> np.n
 def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     """Every feature in NAMES for each `frame` samples of a stretch with no gap."""
     smoothed = [values, *(smooth(values, sigma * rate) for sigma in step.numbers("bands"))]
-    wave = smoothed[1] - smoothed[4]
-    bands = [smoothed[band] - smoothed[band + 1] for band in BANDS]
+    wave = difference(smoothed[1], smoothed[4])
+    bands = [difference(smoothed[band], smoothed[band + 1]) for band in BANDS]
     powers = [frame_products(each, each, frame) + TINY for each in (wave, *bands)]
     features = _rhythm(levelled(wave, step.number("gain") * rate), rate, frame, step)
     features |= _sizes(powers[0], powers[1:], features, rate / frame, step)

@@ -54,6 +54,13 @@ def least_around(values: np.ndarray, reach: int) -> np.ndarray:
     return least
 
 
+def difference(fine: np.ndarray, coarse: np.ndarray) -> np.ndarray:
+    """A band between two smoothings. On a constant it is 0, whatever this machine's rounding."""
+    band = fine - coarse
+    band[np.abs(band) <= 1e-12 * np.abs(fine)] = 0
+    return band
+
+
 def frame_products(first: np.ndarray, second: np.ndarray, frame: int) -> np.ndarray:
     """The mean of first · second over each `frame` samples; the lengths are multiples of it."""
     return np.einsum("ij,ij->i", first.reshape(-1, frame), second.reshape(-1, frame)) / frame

@@ -30,7 +30,7 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
         )
     causes = (~np.isfinite(values)).view(np.uint8)
     for first, last in _long_runs(values[1:] == values[:-1], step.number("flat") * rate - 1):
-        causes[first : last + 1] = FLAT
+        causes[first : last + 1] = FLAT if math.isfinite(values[first]) else GAP
     live = np.count_nonzero(causes == 0)
     for first, last in _clipped(values, causes == 0, rate, step):
         part = causes[first:last]
