@@ -1,10 +1,13 @@
 """Sound files as one channel at a chosen rate, decoded a block at a time."""
 
 import math
+import mmap
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,6 +19,7 @@ MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
 SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *MP4_SUFFIXES)
 
 _BLOCK_SAMPLES = 1 << 20
+_MOST_CHUNKS = 100  # before a WAV's samples
 _LOBES = 10  # of the sinc, on each side
 _SAVE_AGAIN = "Save it again as WAV or FLAC."
 
@@ -115,37 +119,66 @@ def _check_header(path: Path, stream: _Stream, rate: int) -> None:
             f"{path}: {stream.channels} channels are over the limit of {limits.AUDIO_CHANNELS}. "
             "Save the microphone's channel alone."
         )
-    _check_length(path, stream.seconds)
-
-
-def _check_length(path: Path, seconds: float) -> None:
-    if seconds > limits.AUDIO_SECONDS:
+    if stream.seconds > limits.AUDIO_SECONDS:
         raise Refusal(
             f"{path}: the recording is over the limit of {limits.AUDIO_SECONDS / 3600:g} hours. "
             "Split it."
         )
+    if stream.seconds * stream.channels > limits.AUDIO_CHANNEL_SECONDS:
+        raise Refusal(
+            f"{path}: its channels together are over the limit of "
+            f"{limits.AUDIO_CHANNEL_SECONDS / 3600:g} hours. Save the microphone's channel alone."
+        )
 
 
 def _checked_blocks(path: Path, stream: _Stream) -> Iterator[np.ndarray]:
-    samples = 0
+    unstated = -stream.seconds * stream.rate * stream.channels
     for block in stream.blocks:
-        samples += block.shape[1]
-        _check_length(path, samples / stream.rate)  # a header may state no length
+        if (unstated := unstated + block.size) > limits.AUDIO_UNSTATED_SAMPLES:
+            raise Refusal(f"{path}: it is long, and does not state its length. {_SAVE_AGAIN}")
         if not max(block.max(), -block.min()) <= 2.0**31:  # true of NaN too
             raise Refusal(f"{path}: some samples are not valid numbers. {_SAVE_AGAIN}")
         yield block
+
+
+def _mended(source: BinaryIO) -> int | mmap.mmap:
+    """The file's descriptor, or a mended view of a WAV whose header would mislead libsndfile.
+
+    An interrupted recorder leaves the data's size at 0. And 24-bit samples with a block align of
+    4 bytes are taken for 32-bit ones, even where the bytes a second say 3.
+    """
+    view = mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_COPY)
+    at, mended = 12, False
+    for _ in range(_MOST_CHUNKS if view[:4] + view[8:12] == b"RIFFWAVE" else 0):
+        if at + 24 > len(view):
+            break
+        name, size, channels, rate, flow, align, bits = struct.unpack_from("<4sI2xHIIHH", view, at)
+        if (name, bits, align, flow) == (b"fmt ", 24, 4 * channels, 3 * channels * rate):
+            struct.pack_into("<H", view, at + 20, 3 * channels)
+            mended = True
+        if name == b"data":
+            if size == 0:
+                struct.pack_into("<I", view, at + 4, min(len(view) - at - 8, 2**32 - 1))
+                mended = True
+            break
+        at += 8 + size + size % 2
+    return view if mended else source.fileno()
 
 
 @contextmanager
 def _open_sound(path: Path) -> Iterator[_Stream]:
     import soundfile
 
+    class Forward(soundfile.SoundFile):
+        def seekable(self) -> bool:  # seeking, as after each read, fails in a FLAC of no length
+            return False
+
     def blocks(file: soundfile.SoundFile) -> Iterator[np.ndarray]:
         while len(block := file.read(_BLOCK_SAMPLES // file.channels, "float32", always_2d=True)):
             yield block.T
 
     try:
-        with path.open("rb") as source, soundfile.SoundFile(source.fileno(), closefd=False) as file:
+        with path.open("rb") as source, Forward(_mended(source), closefd=False) as file:
             stated = 0 if file.frames == np.iinfo(np.int64).max else file.frames
             yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks(file))
     except soundfile.LibsndfileError as error:

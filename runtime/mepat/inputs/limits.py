@@ -17,6 +17,8 @@ AUDIO_BYTES = 20_000 * MEGABYTE
 AUDIO_SECONDS = 24 * 3600
 AUDIO_RATE = 384_000
 AUDIO_CHANNELS = 8
+AUDIO_CHANNEL_SECONDS = 48 * 3600  # of all channels together
+AUDIO_UNSTATED_SAMPLES = 200_000_000  # beyond the length that a header states, if it states any
 
 
 def check_file(path: Path, most_bytes: int) -> None:

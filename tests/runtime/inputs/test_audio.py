@@ -94,6 +94,7 @@ def with_list_chunk(data):
         lambda data: patched(data, 40, "<I", 2**32 - 1),
         lambda data: patched(data, 32, "<H", 1),
         lambda data: patched(data, 32, "<H", 4),
+        lambda data: patched(patched(data, 4, "<I", 36), 40, "<I", 0),
         with_list_chunk,
     ],
 )
@@ -130,6 +131,36 @@ def test_what_is_not_sound_is_refused(tmp_path, name):
         read_audio(tmp_path / name, 4000)
 
 
+def flac_stating(path, samples):
+    """The total is the low 36 bits of the 8 bytes at offset 18; 0 stands for unknown."""
+    soundfile.write(path, chord(8000), 8000)
+    data = path.read_bytes()
+    [word] = struct.unpack_from(">Q", data, 18)
+    path.write_bytes(patched(data, 18, ">Q", word >> 36 << 36 | samples))
+    return path
+
+
+def test_a_recording_past_the_limit_is_refused_by_its_header(tmp_path):
+    with pytest.raises(Refusal, match="limit of 24 hours"):
+        read_audio(flac_stating(tmp_path / "a.flac", 25 * 3600 * 8000), 4000)
+
+
+def test_a_stream_with_no_length_is_read_up_to_a_limit(tmp_path, monkeypatch):
+    assert_chord(flac_stating(tmp_path / "a.flac", 0))
+    monkeypatch.setattr(limits, "AUDIO_UNSTATED_SAMPLES", 5000)
+    with pytest.raises(Refusal, match="does not state its length"):
+        read_audio(tmp_path / "a.flac", 4000)
+
+
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "PCM_32", "FLOAT"])
+@pytest.mark.parametrize("align", [0, 2, 4, 8])
+def test_a_wrong_block_align_in_stereo_changes_nothing(tmp_path, subtype, align):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, np.outer(chord(48000), (0, 1)), 48000, subtype)
+    path.write_bytes(patched(path.read_bytes(), 32, "<H", align))
+    assert_chord(path)
+
+
 def test_a_cut_off_flac_is_refused(tmp_path):
     path = tmp_path / "a.flac"
     soundfile.write(path, chord(48000), 48000)
@@ -146,10 +177,12 @@ def test_a_cut_off_flac_is_refused(tmp_path):
         (np.zeros(100), 100, "sampling rate"),
         (np.zeros((100, 9)), 8000, "channels"),
         (np.zeros(90_000), 8000, "hours"),
+        (np.zeros((70_000, 3)), 8000, "channels together"),
     ],
 )
 def test_unusable_sound_is_refused_with_the_cause(tmp_path, monkeypatch, sound, rate, cause):
     monkeypatch.setattr(limits, "AUDIO_SECONDS", 10)
+    monkeypatch.setattr(limits, "AUDIO_CHANNEL_SECONDS", 20)
     soundfile.write(tmp_path / "a.wav", sound, rate, "FLOAT")
     with pytest.raises(Refusal, match=cause):
         read_audio(tmp_path / "a.wav", 4000)
