@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.inputs import limits
-from mepat.inputs.annotations_events import Clock, Event
+from mepat.inputs.annotations_events import COUNT, Clock, Event
 from mepat.inputs.annotations_tables import read_table
 from mepat.inputs.annotations_tiers import read_elan, read_praat
 from mepat.inputs.tables import column_key, parse_number
@@ -30,8 +30,8 @@ LABELS = {
 SINGLE_CHEW_SECONDS = 1.2  # uncounted chewing that is typically no longer than this is one chew
 BOUT_GAP_SECONDS = 2.0  # single chews further apart than this are in separate bouts
 
-_COUNT_LAST = re.compile(r"(.*?)[\s:=,(]*(?:\b[xn×]=?\s*)?(\d+)(?:\s*chews?)?\)?", re.IGNORECASE)
-_COUNT_FIRST = re.compile(r"(\d+)\s*(\D+)")
+_COUNT_LAST = re.compile(rf"(.*?)[\s:=,(]*(?:\b[xn×]=?\s*)?({COUNT})(?:\s*chews?)?\)?", re.I)
+_COUNT_FIRST = re.compile(rf"({COUNT})\s*(\D+)")
 _LONGEST_COUNTED_LABEL = 80
 
 Array = NDArray[np.float64]
@@ -101,22 +101,27 @@ def read_events(path: Path, recording: Path | None = None) -> list[Event]:
 
 
 def read_annotations(
-    path: Path, labels: Mapping[str, str] | None = None, recording: Path | None = None
+    path: Path,
+    labels: Mapping[str, str] | None = None,
+    recording: Path | None = None,
+    subject: str | None = None,
 ) -> Annotations:
     """The bites, chewing bouts and swallows in `path`.
 
     `labels` maps a study's own labels or tier names to one of KINDS; the key "" stands for
-    events with no text. `recording` picks the time origin among an ELAN file's linked media.
+    events with no text. `recording` picks the time origin among an ELAN file's linked media,
+    and `subject` a person or an observation in a file that holds several.
     """
     names = label_map(labels or {})
     events = [event for event in read_events(path, recording) if not event.filler]
+    events = _of_subject(events, subject) if subject else events
     found: dict[str | None, list[Event]] = {kind: [] for kind in (*KINDS, None)}
     numbers = []
     for event in events:
         kind, count = _kind(event, names)
         found[kind].append(replace(event, count=event.count or count))
         if kind == "chew" and count:
-            numbers.append(int(count))
+            numbers.append(parse_number(count))
     if len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1)):
         found["chew"] = [event for event in events if _kind(event, names)[0] == "chew"]  # serials
     unknown = tuple(dict.fromkeys(event.label or event.tier for event in found[None]))
@@ -165,7 +170,7 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
 
 
 def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_known: bool) -> None:
-    remedy = "under [labels] in study.toml, as bite, chew, swallow or ignore"
+    remedy = "to bite, chew, swallow or ignore, with --label OWN=KIND or [labels] in study.toml"
     if unknown and not any_known:
         listed = ", ".join(f"'{label}'" for label in unknown[:8])
         raise ValueError(f"no label is bite, chew or swallow; it has {listed}. Map them {remedy}")
@@ -176,12 +181,19 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
             raise ValueError(f"is '{label}' meant as '{close[0]}'? Correct it, or map it {remedy}")
 
 
+def _of_subject(events: list[Event], subject: str) -> list[Event]:
+    """Without the others' events, if the file names `subject` at all."""
+    own = {who for who in {e.subject for e in events} if _key(subject) in map(_key, who)}
+    return [event for event in events if event.subject in own or not own or not any(event.subject)]
+
+
 def _check_one_meal(events: list[Event]) -> None:
-    subjects = sorted({event.subject for event in events if event.subject})
+    named = {" / ".join(filter(None, event.subject)) for event in events} - {""}
+    subjects = sorted({_key(name): name for name in sorted(named)}.values())
     if len(subjects) > 1:
         raise ValueError(
             f"it holds several people or observations ({', '.join(subjects[:4])}). "
-            "Export one to a file"
+            "Export one to a file, or pick one with --subject or the sheet's column"
         )
 
 
@@ -219,7 +231,7 @@ def _count(event: Event) -> float:
     except ValueError:
         count = -1
     if count < 0 or count != round(count):
-        raise ValueError(f"{event.place}: '{event.count}' is no count of chews. Write 0, 1, 2, ...")
+        raise ValueError(f"{event.place}: '{event.count}' is no count of chews. Write a whole one")
     return count
 
 

@@ -11,6 +11,8 @@ from mepat.inputs.tables import parse_number
 # "local": dates without a time zone, counted as if they were UTC.
 Clock = Literal["elapsed", "utc", "local"]
 
+COUNT = r"\d+(?:[.,]\d+)?"  # a table that went through a data frame writes 9 as 9.0
+
 _STOPWATCH = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 _EPOCH_SECONDS = 1e9  # September 2001: no recording is that long
@@ -27,7 +29,7 @@ class Event:
     place: str  # where a message says that it is: "row 7"
     tier: str = ""
     count: str = ""  # the text of a column that may hold the number of chews
-    subject: str = ""  # who, or which observation, where the format says
+    subject: tuple[str, ...] = ()  # which observation and who, where the format says
     filler: bool = False  # the blank stretch between two labelled intervals
     clock: Clock = "elapsed"
 

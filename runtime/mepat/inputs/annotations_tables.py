@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mepat.inputs.annotations_events import Clock, Event, parse_time
+import numpy as np
+
+from mepat.inputs.annotations_events import COUNT, Clock, Event, parse_time
 from mepat.inputs.tables import Row, check_not_thousands, column_key, read_rows
 from mepat_protocol.errors import Refusal
 
@@ -20,12 +22,13 @@ _UNIT = re.compile(r"_?[(\[](.*)[)\]]$|_(s|sec|seconds|ms|msec|min|ss\.msec|hh:m
 _SECONDS_IN = {"ms": 0.001, "msec": 0.001, "milliseconds": 0.001, "min": 60.0, "minutes": 60.0}
 _ELAN_TIME = {
     "clock": re.compile(r"\d+:\d\d:\d\d[.,]\d+"),
-    "seconds": re.compile(r"\d+[.,]\d+"),
     "milliseconds": re.compile(r"\d+"),
+    "seconds": re.compile(r"\d+([.,]\d+)?"),  # a spreadsheet saves 2.000 as 2
     "frames": re.compile(r"\d+:\d\d:\d\d:\d\d"),
 }
 # Audacity's frequency lines, and comments; but not a spreadsheet's #N/A or #REF!
 _NO_EVENT = re.compile(r"\\$|#(?![A-Z/0]+[!?]?$|#+$)")
+_LONG_SECONDS = 100  # for a typical event
 _HEADER = "Put the header start,end,label above the columns, with times in seconds."
 
 Column = tuple[int, float]  # its index, and the seconds in one of its units
@@ -41,6 +44,9 @@ def read_table(path: Path) -> list[Event]:
                 return _read_headed(row, columns, below)
         if not rows:
             return []
+        titles = next((n for n, row in enumerate(rows) if any(map(_is_time, row.cells[:3]))), 0)
+        if not any(any(row.cells[2:]) for row in rows[:titles]):
+            rows = rows[titles:]
         if _is_time(rows[0].cell(0)) and _is_time(rows[0].cell(1)):
             return _read_audacity(rows)
         return _read_elan_export(rows)
@@ -131,12 +137,12 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
                 "separate the columns with semicolons"
             )
         text = {role: row.cell(index) for role, (index, _) in columns.items()}
-        noted = next((row.cell(n) for n in notes if row.cell(n).isdecimal()), "")
+        noted = next((row.cell(n) for n in notes if re.fullmatch(COUNT, row.cell(n))), "")
         event = replace(
             _span(row, columns),
             label=text.get("label", ""),
             count=text.get("chews") or noted,
-            subject=" / ".join(row.cell(n) for n in who),
+            subject=tuple(row.cell(n) for n in who),
         )
         events.append((event, text.get("status", "").upper()))
     return _pair_states(events)
@@ -145,7 +151,7 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
 def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
     """Join each START of BORIS's tabular export with its STOP, in the order of the starts."""
     events: list[Event] = []
-    running: dict[tuple[str, str], int] = {}
+    running: dict[tuple[tuple[str, ...], str], int] = {}
     for event, status in rows:
         key = (event.subject, event.label)
         if status == "STOP":
@@ -209,6 +215,9 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     if form == "frames" or len(alike) < 2:
         raise ValueError(f"its columns are ambiguous. Export begin and end in seconds. {_HEADER}")
     spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
+    whole = all(span.start.is_integer() and span.end.is_integer() for span in spans)
+    if form == "seconds" and whole and np.median([s.end - s.start for s in spans]) >= _LONG_SECONDS:
+        raise ValueError(f"its times are ambiguous: they may be milliseconds. {_HEADER}")
 
     def is_duration(column: Column) -> bool:
         return all(
@@ -230,6 +239,6 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
             f"before its start. Export begin time and end time. {_HEADER}"
         )
     return [
-        replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cell(1) * (first == 2))
+        replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cells[1:first])
         for row, span in zip(rows, spans, strict=True)
     ]

@@ -39,7 +39,7 @@ def read_elan(path: Path, recording: Path | None) -> list[Event]:
                         value.strip(),
                         f"tier '{tier}', annotation {key}",
                         tier=tier,
-                        subject=attributes.get("PARTICIPANT", ""),
+                        subject=(attributes.get("PARTICIPANT", ""),),
                     )
                     for key, value in values.items()
                 ]
@@ -104,8 +104,8 @@ def _mark_fillers(tier: list[Event]) -> list[Event]:
 def read_praat(path: Path) -> list[Event]:
     """Every interval and point of a TextGrid, in its long or short text form.
 
-    Read as Praat's manual defines the format: praatio drops the sign of a negative time, and
-    returns what is left of a cut-off file without a word.
+    Read as Praat's manual defines the format: praatio drops the sign of a negative time, fails
+    on times like 5e-05, and returns what is left of a cut-off file without a word.
     """
     tokens = (
         float(match[2]) if match[2] else match[1].replace('""', '"')

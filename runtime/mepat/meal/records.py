@@ -26,7 +26,7 @@ def read_coded(case: Case, *, with_signal: bool) -> Record:
         raise Refusal(f"the meal has no annotations. {_WITH_RECORDING}, or a sheet's column.")
     if with_signal and recording is None:
         raise Refusal(f"this bundle needs the jaw sensor's recording too. {_WITH_RECORDING}.")
-    events = read_annotations(path, case.get("labels"), recording)
+    events = read_annotations(path, case.get("labels"), recording, case.get("subject"))
     if not len(events.bites) + len(events.bouts) + len(events.swallows):
         raise Refusal(f"{path}: it holds no bite, chewing or swallow. Check the export.")
     if not with_signal:

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 from praatio import textgrid
 from pympi import Eaf
 
+from mepat.inputs import limits
 from mepat.inputs.annotations import read_annotations, read_events
 from mepat.meal.microstructure import microstructure
 from mepat_protocol.errors import Refusal
@@ -59,6 +60,14 @@ TEXTS = {
         lambda a, b, k, n: f"{a},P1,{k},,START\n{b},P1,{k},{n},STOP",
     ),
     "elan export in ms": lines("", lambda a, b, k, n: f"{k}\t\t{ms(a)}\t{ms(b)}\t{ms(b - a)}\t{n}"),
+    "elan export through a spreadsheet": lines(
+        "Lunch\n\n", lambda a, b, k, n: f"{k};;{a:g};{b:g};{n}".replace(".", ",")
+    ),
+    "audacity under a title": lines("Lunch\n", lambda a, b, k, n: f"{a}\t{b}\t{k} {n and n / 1}"),
+    "boris through a data frame": lines(
+        ",Subject,Behavior,Modifier #1,Start (s),Stop (s)\n",
+        lambda a, b, k, n: f"0,{'P1' if n else 'p1'},{k},{n and n / 1},{a},{b}",
+    ),
     "elan export in every form": lines(
         '"#file:///meal.mp4 -- offset: 0"\n\n',
         lambda a, b, k, n: "\t".join(
@@ -95,9 +104,28 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize("form", TEXTS)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_one_meal_in_every_text_form(read, form, encoding):
-    assert_is_the_meal(read(TEXTS[form].replace("\n", "\r\n"), encoding=encoding))
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
+)
+def test_one_meal_in_every_text_form(read, form, encoding, ending):
+    assert_is_the_meal(read(TEXTS[form].replace("\n", ending), encoding=encoding))
+
+
+def test_a_subject_is_picked_from_a_file_of_several(tmp_path):
+    path = tmp_path / "both.tsv"
+    path.write_text(TEXTS["boris aggregated"] + "lunch\tP2\tbite\t\tSTATE\t3\t4\n")
+    assert_is_the_meal(read_annotations(path, subject="p1"))
+    assert_allclose(read_annotations(path, subject="P2").bites, [(3, 4)])
+    with pytest.raises(Refusal, match="several people"):
+        read_annotations(path, subject="P3")
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "a.eaf").open("wb") as file:
+        file.truncate(limits.TABLE_BYTES + 1)
+    with pytest.raises(Refusal, match="over the limit"):
+        read_events(tmp_path / "a.eaf")
 
 
 def test_workbook(tmp_path):
@@ -204,6 +232,9 @@ def test_serial_numbers_are_not_counts(read):
         ("Time,Subject,Behavior,Status\n1,A,chew,STOP\n", "no START"),
         ("Time,Subject,Behavior,Status\n1,A,bite,POINT\n2,B,bite,POINT\n", "several people"),
         ("bite\t\t1000\t400\tx\nbite\t\t5000\t300\tx\n", "ambiguous"),
+        ("bite\t\t1000.0\t1400.0\tx\nbite\t\t5000.0\t5300.0\tx\n", "may be milliseconds"),
+        ("chew\t\t1,000\t1,750\t750\t1\nchew\t\t5,000\t9,000\t4,000\t6\n", "ambiguous"),
+        ("1\t9\tchewing 7.5\n", "no count of chews"),
         ("one\t\t1000\t2000\tbite\ntwo\t\t1100\t2000\tbite\n", "the same event"),
         ("Dear colleague,\nhere is the meal.\n", "no columns of times"),
         ("<ANNOTATION_DOCUMENT><TIER", "not a whole ELAN file"),
