@@ -9,16 +9,17 @@ from typing import Literal
 import numpy as np
 
 from mepat.cases import Case
-from mepat.swallow import flow, wavelets
+from mepat.swallow import wavelets
 from mepat.swallow.decision import Rule, mean_ratio
-from mepat.swallow.units import FINDING_STEPS, WAVELET_NAMES
-from mepat.swallow.vocabulary import DRIFT, FLOW, LABEL, WAVELETS
+from mepat.swallow.vocabulary import DRIFT, LABEL
 from mepat_calibrations.calibration import Calibration, Demo, Findings
 from mepat_calibrations.swallow import discriminant, generated, paper, report, validation
 from mepat_calibrations.swallow.clips import (
-    clips_of,
+    COMPENSATED,
+    DEFAULT,
+    PAPER,
     label_key,
-    measure_clip,
+    measure_clips,
     sheet_days,
     sheet_labels,
 )
@@ -53,8 +54,7 @@ class SwallowCalibration(Calibration):
         labels = sheet_labels(cases)
         days = {(c["subject"], day.number) for c, day in zip(cases, sheet_days(cases), strict=True)}
         recipe = _recipe(work, len(labels), over_time=len(days) > len(dict(days)))
-        measured = work.each_case(measure_clip, cases, recipe)
-        clips, cases = clips_of(measured, labels, recipe), [case for case, _ in measured]
+        clips, cases = measure_clips(cases, labels, recipe, work)
         method: validation.Method = discriminant.fit
         if work.method == "paper":
             method = partial(paper.fit, personal=clips.personal)
@@ -94,7 +94,7 @@ class SwallowCalibration(Calibration):
                 f"The bundle has no label {', '.join(sorted(unknown))}. "
                 f"Leave out those clips, or use its labels: {', '.join(labels)}."
             )
-        clips = clips_of(work.each_case(measure_clip, cases, bundle.recipe), labels, bundle.recipe)
+        clips, _ = measure_clips(cases, labels, bundle.recipe, work)
         answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
         scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
         return validation.performance(clips, answers, scheme, work)
@@ -119,17 +119,13 @@ def _recipe(work: Work, labels: int, *, over_time: bool) -> Recipe:
     if levels != wavelets.FLOW_LEVELS and (levels != wavelets.LEVELS or work.method != "paper"):
         raise WrongCall("--levels is 4, or with --method paper 4 or 6.")
     if work.method != "paper":
-        return Recipe((*FINDING_STEPS, FLOW()), flow.NAMES)
+        return DEFAULT
     if labels > 2:
         raise Refusal(
             f"The paper's method tells two labels apart, and the sheet has {labels}. "
             "Keep two, or leave out --method paper."
         )
-    if levels == wavelets.LEVELS:
-        return Recipe((*FINDING_STEPS, WAVELETS(signal="whole")), WAVELET_NAMES)
-    sources = wavelets.SOURCES[1 : levels + 1]
-    names = tuple(name for name in WAVELET_NAMES if name.startswith(sources))
-    return Recipe((*FINDING_STEPS, WAVELETS(signal="flow")), names)
+    return PAPER if levels == wavelets.LEVELS else COMPENSATED
 
 
 CALIBRATION = SwallowCalibration()

@@ -8,16 +8,29 @@ import numpy as np
 
 from mepat.cases import Case
 from mepat.models import by_name
+from mepat.swallow import flow, wavelets
 from mepat.swallow.dates import Day, check_alike, stated_day
 from mepat.swallow.pipeline import PIPELINE
-from mepat.swallow.units import Recording
-from mepat.swallow.vocabulary import MOST_LABELS, UNCERTAIN
+from mepat.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording
+from mepat.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELETS
 from mepat_calibrations.folds import Fold, Indices, by_person, person_codes
+from mepat_calibrations.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 
 MOST_LEFT_OUT_SINGLY = 40  # clips of one person; more are dealt into FOLDS
 FOLDS = 10
+
+# Every feature that a method may choose: the default, and the paper's on 6 levels and on 4.
+_HIGH_LEVELS = wavelets.SOURCES[1 : wavelets.FLOW_LEVELS + 1]
+CANDIDATES = DEFAULT, PAPER, COMPENSATED = (
+    Recipe((*FINDING_STEPS, FLOW()), flow.NAMES),
+    Recipe((*FINDING_STEPS, WAVELETS(signal="whole")), WAVELET_NAMES),
+    Recipe(
+        (*FINDING_STEPS, WAVELETS(signal="flow")),
+        tuple(name for name in WAVELET_NAMES if name.startswith(_HIGH_LEVELS)),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -73,9 +86,11 @@ def loudest_swallow(case: Case, recipe: Recipe) -> Recording:
     return replace(recording, swallows=[max(recording.swallows, key=lambda each: each.energy)])
 
 
-def measure_clip(case: Case, recipe: Recipe) -> tuple[np.ndarray, float]:
-    recording = loudest_swallow(case, recipe)
-    return PIPELINE.features(recording, recipe)[0], float(recording.ratios()[0])
+def measure_clip(case: Case, *recipes: Recipe) -> tuple[list[np.ndarray], float]:
+    """The features of each of `recipes`, which find swallows alike, and the high-to-low ratio."""
+    recording = loudest_swallow(case, recipes[0])
+    rows = [PIPELINE.features(recording, recipe)[0] for recipe in recipes]
+    return rows, float(recording.ratios()[0])
 
 
 def label_key(label: str) -> str:
@@ -115,18 +130,20 @@ def sheet_days(cases: Sequence[Case]) -> list[Day]:
     return days
 
 
-def clips_of(
-    measured: Sequence[tuple[Case, tuple[np.ndarray, float]]],
-    labels: tuple[str, ...],
-    recipe: Recipe,
-) -> Clips:
+def measure_clips(
+    cases: Sequence[Case], labels: tuple[str, ...], recipe: Recipe, work: Work
+) -> tuple[Clips, list[Case]]:
+    """The usable clips and their cases. One cached measurement serves every method."""
+    recipes = CANDIDATES if recipe in CANDIDATES else (recipe,)
+    measured = work.each_case(measure_clip, cases, *recipes)
     cases, keys = [case for case, _ in measured], list(map(label_key, labels))
-    return Clips(
+    clips = Clips(
         labels,
         recipe.features,
-        np.array([features for _, (features, _) in measured]),
+        np.array([rows[recipes.index(recipe)] for _, (rows, _) in measured]),
         np.array([ratio for _, (_, ratio) in measured]),
         np.array([keys.index(label_key(case["label"])) for case in cases]),
         person_codes([case["subject"] for case in cases]),
         np.array([day.number for day in sheet_days(cases)]),
     )
+    return clips, cases

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 import mepat
+from mepat.meal import records
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.generate import write_study
+from mepat_protocol.errors import Refusal
 
 HEADER = "start,end,label,chews"
 
@@ -169,3 +171,19 @@ def test_real_bites(data, tmp_path):
     assert errors["mean_meal"] == pytest.approx(0.263, abs=0.001)
     assert errors["bite_count"] == pytest.approx(0.314, abs=0.001)
     assert found["performance"]["mass_mape"] < errors["paper"] == pytest.approx(0.35, abs=0.01)
+
+
+def test_another_method_reuses_the_features(folder, tmp_path, monkeypatch):
+    reads, read = [], records.read_annotations
+    monkeypatch.setattr(records, "read_annotations", lambda *given: reads.append(1) or read(*given))
+    sheet, options = folder / "samples.csv", {"jobs": 1, "keep_unproven": True}
+    calibrate("meal", sheet, tmp_path / "a.mepat.xml", **options)
+    calibrate("meal", sheet, tmp_path / "b.mepat.xml", method="paper", seed=1, **options)
+    assert len(reads) == 24
+
+
+@pytest.mark.parametrize("name", ["bites", "chews", "signal"])
+def test_a_record_of_another_shape_is_refused(name):
+    record = records.record_of(generate_meals(0, 1, 1)[0].events, np.ones(100), 100)
+    with pytest.raises(Refusal, match="rows of start and end"):
+        records.coded_meal({**record, name: np.ones((3, 3))})

@@ -6,6 +6,8 @@ import soundfile
 from scipy.signal import resample_poly
 
 import mepat
+from mepat.engine import judge_record
+from mepat.inputs import audio
 from mepat.loading import checked_bundle
 from mepat_calibrations.api import calibrate, evaluate
 from mepat_calibrations.swallow import sounds
@@ -48,11 +50,11 @@ def group(tmp_path_factory):
     return write_clips(tmp_path_factory.mktemp("group"), rng(1), people, each=5)
 
 
-def test_the_demo_runs_through(cli, tmp_path):
-    assert cli("demo", "swallow", "-o", tmp_path, "--jobs", 1).code == 0
-    assert "Change over time" in (tmp_path / "swallow.report.html").read_text("utf-8")
-    assert len(list(tmp_path.glob("pictures/*.png"))) == 3
-    days = cli("run", tmp_path / "swallow.mepat.xml", tmp_path / "days", "--by-day", "--json")
+def test_the_demo_runs_through(cli, demos):
+    folder = demos("swallow")
+    assert "Change over time" in (folder / "swallow.report.html").read_text("utf-8")
+    assert len(list(folder.glob("pictures/*.png"))) == 3
+    days = cli("run", folder / "swallow.mepat.xml", folder / "days", "--by-day", "--json")
     readings = [day["reading"] for day in days.lines]
     assert readings == ["positive", "not above chance", "no data", "not above chance"]
 
@@ -211,3 +213,18 @@ def test_every_real_clip_is_used(data, tmp_path, method):
     outcome = calibrate("swallow", sheet, path, method=method, jobs=1)
     assert outcome.performance.counts == {"people": 1, "clips": 10}
     assert path.exists() == outcome.performance.proof.holds
+
+
+def test_another_method_reuses_the_features(sheet, tmp_path, monkeypatch):
+    decoded, read = [], audio.read_audio
+    monkeypatch.setattr(audio, "read_audio", lambda *given: decoded.append(1) or read(*given))
+    calibrate("swallow", sheet, tmp_path / "a.mepat.xml", jobs=1)
+    assert len(decoded) == 20 + 2  # the report draws one clip of each label
+    calibrate("swallow", sheet, tmp_path / "b.mepat.xml", method="paper", seed=1, jobs=1)
+    assert len(decoded) == 20 + 2 + 2
+
+
+@pytest.mark.parametrize("sound", [np.ones((40, 1), np.float32), np.ones(4000, np.uint8)])
+def test_a_record_that_is_no_sound_is_refused(bundle, sound):
+    with pytest.raises(Refusal, match="one row of float32"):
+        judge_record(mepat.load(bundle).bundle, {"sound": sound})
