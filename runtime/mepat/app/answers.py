@@ -13,7 +13,7 @@ from mepat.cases import Case
 from mepat.pipeline import pipeline_of
 from mepat.reports.overview import overview
 from mepat.reports.page import render, shown
-from mepat.reports.patient import as_picture, explanation, renamed, signature
+from mepat.reports.patient import as_picture, explanation, renamed, signature, title_of
 from mepat.reports.patient_view import view_of
 from mepat.reports.wording import MARKS
 from mepat.results import Result
@@ -47,7 +47,7 @@ def about(test: CalibratedTest) -> dict[str, Any]:
     ]
     return {
         "digest": bundle.digest,
-        "title": bundle.about.title,
+        "title": title_of(bundle),
         "test": view.title,
         "use": bundle.about.intended_use,
         "marks": bundle.about.marks,

@@ -149,7 +149,9 @@ class GumView(PatientView):
 def _close_up(side: Side) -> bytes:
     """The wafer and its surroundings, which are dimmed. A page's other wafers may be anybody's."""
     whole = regions.placed(side.outline, side.window, side.scan.rgb.shape)
-    at = regions.window(whole, max(side.outline.shape) // 5)
+    half = round(0.7 * max(side.outline.shape))
+    middles = [(each.start + each.stop) // 2 for each in side.window]
+    at = tuple(slice(max(middle - half, 0), middle + half) for middle in middles)
     rgb, outline = side.scan.rgb[at], whole[at]
     dimmed = np.where(outline[..., None], rgb, rgb * OUTSIDE_BRIGHTNESS).astype(np.uint8)
     scan = replace(side.scan, rgb=dimmed)
@@ -187,10 +189,10 @@ def _estimate(result: Result) -> Explanation:
         return Explanation(f"{share} · {result.tag}", detail, [scale], [meaning, CAVEAT])
     low, high = result.efficiency_low, result.efficiency_high
     if result.tag == NORMAL and low <= 1 <= high:
-        reading = "That includes the strokes made, so the result lies within their normal range."
+        reading = f"That includes the {result.strokes} made here, so the result counts as Normal."
     else:
         side = "below" if high < 1 else "above"
-        reading = f"The result lies {side} their normal range."
+        reading = f"This result lies {side} their normal range."
     spread = (
         f"Healthy people differ: nine in ten need {result.equivalent_strokes_low:.1f} to "
         f"{result.equivalent_strokes_high:.1f} strokes for such a mixture. {reading}"

@@ -73,6 +73,7 @@ def report_html(test: CalibratedTest, results: Iterable[Result]) -> str:
         pages=pages,
         view=view,
         bundle=bundle,
+        title=title_of(bundle),
         today=date.today().isoformat(),
         marks=[MARKS[mark].capitalize() for mark in bundle.about.marks],
         accuracy=view.accuracy(bundle),
@@ -84,6 +85,11 @@ def report_html(test: CalibratedTest, results: Iterable[Result]) -> str:
         maker=", ".join(bundle.operator.get(key, NOT_STATED) for key in ("name", "institution")),
         signed=signature(test),
     )
+
+
+def title_of(bundle: Bundle) -> str:
+    title = bundle.about.title
+    return f"Untitled {bundle.test} bundle" if title == NOT_STATED else title
 
 
 def signature(test: CalibratedTest) -> str:

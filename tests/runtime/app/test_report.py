@@ -13,7 +13,7 @@ from pypdf import PdfReader
 import mepat
 from mepat.reports.patient import explanation, report_html
 from mepat.reports.patient_timeline import timeline
-from mepat.reports.patient_view import Scale
+from mepat.reports.patient_view import Scale, view_of
 from page_driver import pdf_of
 
 INPUTS = {
@@ -111,11 +111,11 @@ def test_each_wafer_of_a_scan_gets_its_own_page_and_close_up(gum_bundle, wafer, 
 @pytest.mark.parametrize(
     ("values", "headline", "said"),
     [
-        ({}, "50% · Limited", "The result lies below their normal range."),
+        ({}, "50% · Limited", "This result lies below their normal range."),
         (
             {"efficiency": 0.9, "efficiency_high": 1.1, "tag": "Normal"},
             "90% · Normal",
-            "within their normal range",
+            "includes the 20 made here",
         ),
         ({"range": "below", "efficiency_bound": 0.25}, "At most 25% · Limited", "after 5, the few"),
         ({"range": "above", "efficiency_bound": 1.0}, "At least 100% · Limited", "more mixed"),
@@ -131,6 +131,20 @@ def test_gum_results_in_words(gum_bundle, values, headline, said):
     explained = explanation(result, mepat.load(gum_bundle).bundle)
     assert explained.headline == headline
     assert said in " ".join([explained.detail, *explained.meaning])
+
+
+@pytest.mark.parametrize(
+    ("sizes", "swapped"),
+    [
+        ({"a.wav": 10, "a.csv": 900}, False),
+        ({"a.eaf": 900, "a.edf": 10}, True),
+        ({"coded.csv": 10, "sensor.csv": 900}, True),
+    ],
+)
+def test_a_meals_recording_is_told_from_its_annotations(tmp_path, sizes, swapped):
+    for name, size in sizes.items():
+        (tmp_path / name).write_bytes(bytes(size))
+    assert view_of("meal").second_first(*(tmp_path / name for name in sizes)) is swapped
 
 
 def test_a_scale_keeps_its_marks_on_the_line():

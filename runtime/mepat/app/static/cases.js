@@ -37,9 +37,10 @@ export class Cases {
     return Boolean(second) && files.length === 1 && !fields[alone_field];
   }
 
-  // A file that may do alone, such as a TIFF of two pages, and has not proved to.
+  // A file that may do alone, such as a TIFF, is among these once its refusal asks for a pair.
   get unpaired() {
-    return this.single.filter((item) => item.state === "waiting" || isRefused(item));
+    const asks = (item) => item.answer?.results[0].line.reason?.includes(" Pair ");
+    return this.single.filter((item) => item.state === "waiting" || asks(item));
   }
 
   #made(files, fields) {
@@ -144,11 +145,12 @@ export class Cases {
     item.edits++;
     this.#queue.delete(item);
     const missing = this.form.fields.find((field) => field.needed && !item.fields[field.name]);
+    const { name } = item.files[0];
     const large = item.files.find(({ file }) => file.size > this.form.most_bytes);
     if (large) {
       const most = (this.form.most_bytes / 1e6).toLocaleString("en");
       this.#stop(item, "failed", `${large.name}: over the limit of ${most} MB. Split it.`);
-    } else if (this.lacksFile(item) && !endsIn(item.files[0].name, this.form.alone_suffixes)) {
+    } else if (this.lacksFile(item) && endsIn(name, this.bundle.suffixes) && !endsIn(name, this.form.alone_suffixes)) {
       this.#stop(item, "waiting", `Needs its ${this.form.second_noun}`);
     } else if (missing) {
       this.#stop(item, "waiting", `Needs the ${missing.label.toLowerCase()}`);

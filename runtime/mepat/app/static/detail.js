@@ -32,7 +32,12 @@ function shown(cases, { html, pictures, meaning }) {
 function showOutcome(cases, item) {
   const outcome = byId("outcome");
   outcome.setAttribute("aria-busy", item.state === "queued");
-  if (item.answer) return outcome.replaceChildren(...item.answer.results.map((each) => shown(cases, each)));
+  if (item.answer) {
+    // Words that several results share stand once, after the last.
+    const once = (each, index, all) => (`${each.meaning}` === `${all[index + 1]?.meaning}` ? { ...each, meaning: [] } : each);
+    outcome.replaceChildren(...item.answer.results.map(once).map((each) => shown(cases, each)));
+    return;
+  }
   const failed = item.state === "failed";
   outcome.replaceChildren(
     element(
