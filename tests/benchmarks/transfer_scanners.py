@@ -46,7 +46,8 @@ def rescan(source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0):
         pixels = cv2.GaussianBlur(pixels, (0, 0), blur_mm * dpi[0] / 25.4)
     curve = 255 * (np.arange(256)[:, None] / 255) ** gamma * gain * np.array(balance)
     pixels = cv2.LUT(pixels, curve.round().clip(0, 255).astype(np.uint8)[None])
-    Image.fromarray(pixels).save(target, dpi=dpi, quality=95)
+    # The comment keeps apart two files of gum-blue that have the same pixels.
+    Image.fromarray(pixels).save(target, dpi=dpi, quality=95, comment=target.name)
 
 
 def measure_each_scan_once():

@@ -34,7 +34,9 @@ def evaluate(
     from mepat_calibrations import api
 
     settings: dict[str, Any] = {"margin": margin, "report": output, "jobs": jobs, **reading}
-    conclude(lambda: api.evaluate(bundle, samples, trust=trust or (), force=force, **settings), as_json)
+    conclude(
+        lambda: api.evaluate(bundle, samples, trust=trust or (), force=force, **settings), as_json
+    )
 
 
 @app.command()

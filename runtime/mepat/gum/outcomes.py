@@ -22,8 +22,8 @@ def _strokes_bound(line: Line) -> tuple[str, float] | None:
 
 def _strokes_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
     """Noise grows with the strokes, so repeats at fewer strokes say nothing of these."""
-    figures = bundle.performance.figures
-    counts = (n for n in bundle.classifier.decision.numbers("strokes") if strokes and n >= strokes)
+    figures, classes = bundle.performance.figures, bundle.classifier.decision.numbers("strokes")
+    counts = [strokes, *(each for each in classes if each > strokes)] if strokes else []
     return next(filter(None, (figures.get(f"sem_at_{each:g}") for each in counts)), None)
 
 

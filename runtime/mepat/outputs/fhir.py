@@ -4,6 +4,7 @@ No LOINC or SNOMED CT code is claimed: the codes are mepat's own, and are the re
 """
 
 import json
+import re
 import uuid
 from collections.abc import Iterable
 from datetime import date
@@ -21,6 +22,7 @@ Resource = dict[str, Any]
 UCUM = "http://unitsofmeasure.org"
 ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
 CODES = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat result keys')}"
+_SHEETS_FOLDER = re.compile(r"^.*[/\\](?=[^/\\\n]+, row \d)", re.MULTILINE)
 
 
 def fhir_bundle(lines: Iterable[Line], bundle: Bundle) -> Resource:
@@ -92,7 +94,7 @@ def _observation(line: Line, outcomes: Outcomes, bundle: Bundle) -> Resource:
 def _without_folders(text: str, line: Line) -> str:
     for path in sorted(line["inputs"], key=len, reverse=True):
         text = text.replace(path, PureWindowsPath(path).name or path)  # it knows both separators
-    return text
+    return _SHEETS_FOLDER.sub("", text)
 
 
 def _date(line: Line) -> str | None:

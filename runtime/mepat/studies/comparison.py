@@ -17,7 +17,7 @@ from mepat.studies.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.studies.paper import paper_analysis
 from mepat.studies.result_files import Entry
 from mepat.studies.visits import Row, Visits, listed, sort_visits
-from mepat_protocol.bundle import Bundle
+from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
 Rows = list[dict[str, Any]]
@@ -108,6 +108,9 @@ def comparison_of(
     notes = visits.notes + [
         note for judge in judges for note in _notes(judge, visits, bundle, mix_bundles)
     ]
+    if bundle:
+        device = bundle.settings.acquisition.get("device", NOT_STATED)
+        notes.append(f"The bundle was calibrated on: {device}.")
     return Comparison(
         test,
         sorted({row["bundle"] for row in rows if "bundle" in row}),

@@ -12,7 +12,7 @@ Row = dict[str, Any]
 People = dict[str, dict[str, list[Row]]]  # person → visit → its results, visits in order
 
 _FIRST = re.compile(r"(before|prior|baseline|initial|pre(?![a-z])|pre-?(op|treat))")
-_DAY_OR_MONTH_FIRST = re.compile(r"\d{1,2}[./-]\d{1,2}[./-]\d{2,4}|^\d{1,2}[/-]\d{4}")
+_DAY_OR_MONTH_FIRST = re.compile(r"\b\d{1,2}[./-]\d{1,2}[./-]\d{2,4}|^\d{1,2}[/-]\d{4}")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 MOST_LISTED = 10
 
