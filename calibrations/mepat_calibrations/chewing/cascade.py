@@ -30,14 +30,15 @@ RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()
 PIECES, EDGE_C = 5, 0.1  # of each feature's curve, and the inverse of their penalty
 # Over these ranges of a feature, all curves tilt: slow or uneven chewing has other signs.
 GATES, TILT = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}, 2.0
-HIDDEN, NETWORKS, EPOCHS, DECAY = 20, 2, 150, 8.0
+HIDDEN, NETWORKS, EPOCHS, DECAY = 20, 2, 150, 4.0
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
-GENERATED_PEOPLE = 120
-SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 3300, 1300, 30_000  # generated frames
+GENERATED_PEOPLE = 300
+SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 5000, 1500, 50_000  # generated frames
 CLEAR = 3.0  # seconds from any coded bout at which a frame is surely not chewing
 EVEN_RHYTHM = 0.7  # an autocorrelation that noise and talking do not reach
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
 THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7)
+AS_GOOD = 0.002  # of thresholds this near the best, the lowest loses fewest uneven chews
 LONGEST_REACH = 0.4
 
 Rows = tuple[np.ndarray, np.ndarray]  # features, and whether each row is chewing
@@ -55,21 +56,18 @@ def generated_examples(seed: int) -> Examples:
     ordinary: list[Labelled] = []
     others = []
     for index in range(GENERATED_PEOPLE):
-        chewer = _varied(synthesis.draw_chewer(rng, slow=index % 3 == 0), index % 2 == 1, rng)
-        meal = generate.visit(rng, chewer, [(rng.choice(["rest", "talking"]), 20), ("meal", 80)])
-        (ordinary if index % 3 else slow).append(_labelled(meal))
-        if index % 2 == 0:
-            meal = generate.visit(
-                rng, _steady(chewer, rng), [("rest", 20), ("meal", 120), ("rest", 20)]
-            )
-            ordinary.append(_labelled(meal))
-        activities = rng.permutation(["talking", "walking", "rest", "talking"])
+        is_slow = index % 2 == 0
+        chewer = _varied(synthesis.draw_chewer(rng, slow=is_slow), rng.random() < 0.5, rng)
+        plan = [(rng.choice(["rest", "talking"]), 30), ("meal", 80)]
+        (slow if is_slow else ordinary).append(_labelled(generate.visit(rng, chewer, plan)))
         before, after = (("walking", int(rng.integers(15, 50))) for _ in range(2))
-        plans = [
-            [(each, int(rng.integers(15, 60))) for each in activities],
-            [("gum", 40)],
-            [before, ("meal", 50), after],
-        ]
+        activities = rng.permutation(["talking", "walking", "rest", "talking"])
+        plans = [[(each, int(rng.integers(15, 60))) for each in activities]]
+        if index % 3 == 0:
+            plan = [("rest", 20), ("meal", 120), ("rest", 20)]
+            ordinary.append(_labelled(generate.visit(rng, _steady(chewer, rng), plan)))
+        else:
+            plans.append([before, ("meal", 50), after] if index % 3 == 1 else [("gum", 40)])
         others += [_labelled(generate.visit(rng, chewer, plan)) for plan in plans]
         others += [_labelled(generate.idle(rng, 120)) for _ in range(2)]
     edges = [
@@ -220,7 +218,8 @@ def _tuned(stages: tuple[Stage, ...], recordings: Sequence[Labelled]) -> Model:
         ]
         return float(np.nanmean(scoring.recalls(np.sum(counts, 0))))
 
-    threshold = max(THRESHOLDS, key=accuracy)
+    accuracies = np.array([accuracy(each) for each in THRESHOLDS])
+    threshold = THRESHOLDS[np.argmax(accuracies >= accuracies.max() - AS_GOOD)]
     found = bouts_at(threshold)
     true = np.array([_reference_count(each) for each in recordings])
     bias = [

@@ -41,7 +41,7 @@ def read_signal(path: Path, *, column: str | None = None, rate: float | None = N
     """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time."""
     limits.check_file(path, limits.SIGNAL_BYTES)
     try:
-        channel = _READERS.get(path.suffix.lower(), signals_text.read_table)(path, column)
+        channel = _READERS.get(path.suffix.lower(), signals_text.read_table)(path, column, rate)
         values, even_rate, start = even_samples(channel, rate)
     except ValueError as error:
         raise Refusal(f"{path}: {error}.") from error

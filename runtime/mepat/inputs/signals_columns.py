@@ -31,7 +31,7 @@ def _words(heading: str) -> list[str]:
     return re.findall(r"[a-zµ]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
 
 
-def _names_time(heading: str) -> bool:
+def names_time(heading: str) -> bool:
     words = _words(heading)
     return not _TIME.isdisjoint(words) or (
         len(words) == 1 and len(words[0]) > 2 and words[0] in _UNITS
@@ -46,7 +46,7 @@ def _rises(values: np.ndarray) -> bool:
 
 def time_column(names: Sequence[str], first: Mapping[int, np.ndarray]) -> int | None:
     """The column named as time; else the first, if it has no name and its `first` values rise."""
-    named = [index for index, name in enumerate(names) if _names_time(name)]
+    named = [index for index, name in enumerate(names) if names_time(name)]
     if named:
         return named[0]
     nameless = re.fullmatch(r"(.*:)?1", names[0])
@@ -61,7 +61,7 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
     candidates = [
         index
         for index in numeric
-        if column_key(names[index]) not in _COUNTERS and not _names_time(names[index])
+        if column_key(names[index]) not in _COUNTERS and not names_time(names[index])
     ]
     listed = ", ".join(names[index] for index in candidates[:40])
     if not candidates and wanted is None:

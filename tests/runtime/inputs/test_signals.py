@@ -7,7 +7,7 @@ import soundfile
 from openpyxl import Workbook
 from scipy.io import savemat
 
-from mepat.inputs import signals_text, signals_timing
+from mepat.inputs import limits, signals, signals_text, signals_timing
 from mepat.inputs.signals import read_signal
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.errors import Refusal
@@ -70,6 +70,15 @@ FORMS = {
             for name, column in [("times", TIMES), ("values", VALUES)]
         }
     ),
+    "units that are dashes": table("time,strain\n-,-"),
+    "units in brackets": table("Time\tJaw\n[s]\t[µV]", "{t:.2f}\t{v}"),
+    "a numbered channel": table("time,1"),
+    "thousands with commas": table(row='{t:.2f},"{v:,}"'),
+    "thousands with points": table("time;x", "{t:.2f};{v:_}").replace(".", ",").replace("_", "."),
+    "thousands with spaces": table("time;x", "{t:.2f};{v:_}").replace("_", "\xa0"),
+    "dates with points": table("Zeit;x", "{d:%d.%m.%Y %H:%M:%S,%f};{v}"),
+    "dates, day first": table(row="{d:%d/%m/%Y %H:%M:%S.%f},{v}"),
+    "dates, month first": table(row="5/{d:%d/%Y %H:%M:%S.%f},{v}"),
     "a last line cut off": table() + "1",
 }
 
@@ -85,6 +94,14 @@ def test_every_form_of_csv_gives_the_same_samples(read, form):
 def test_encodings(read, encoding):
     signal = read(table("time,déformation,x", "{t:.2f},{v},1"), encoding, column="Déformation")
     np.testing.assert_array_equal(signal.values, VALUES)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_marks_line_ends_and_separators_together(read, encoding, end):
+    for form in ["no header", "semicolons and decimal commas", "tabs", "titles", "dates"]:
+        signal = read("\ufeff" + FORMS[form].replace("\n", end), encoding)
+        np.testing.assert_array_equal(signal.values, VALUES)
 
 
 def test_blocks_leave_no_seams(read, monkeypatch):
@@ -146,7 +163,9 @@ def test_a_gap_is_no_data_and_a_short_hole_is_bridged(read, cell):
         (table() + "9000000,1\n", "over the limit of 14"),
         (table() + "900000,1\n", "no samples"),
         (table(times=TIMES * 0), "same time"),
-        (table(row="{d:%d/%m/%Y %H:%M:%S},{v}"), "dates as 2024-05-31"),
+        (table(row="{d:01/%m/%Y %H:%M:%S},{v}"), "day or its month first"),
+        (table(row="{d:%d May %Y %H:%M:%S},{v}"), "dates as 2024-05-31"),
+        (table().replace("0.00,1600.0", "0.00,about 1600", 1), "'about 1600' in column 'strain'"),
         (table().replace(".", ","), "decimal commas"),
         ("time,strain\n", "no rows"),
         ("time,strain\n0,1\n", "too short"),
@@ -178,9 +197,9 @@ def test_xlsx(tmp_path):
 
 def test_edf(tmp_path):
     path = tmp_path / "a.edf"
-    signals = [edfio.EdfSignal(VALUES, 100, label="Jaw"), edfio.EdfSignal(TIMES, 100, label="EMG")]
+    channels = [edfio.EdfSignal(VALUES, 100, label="Jaw"), edfio.EdfSignal(TIMES, 100, label="EMG")]
     recording = edfio.Recording(startdate=date(2024, 5, 31))
-    edfio.Edf(signals, recording=recording, starttime=time(12)).write(path)
+    edfio.Edf(channels, recording=recording, starttime=time(12)).write(path)
     signal = read_signal(path, column="jaw")
     assert (signal.rate, signal.clock) == (100, datetime(2024, 5, 31, 12))
     np.testing.assert_allclose(signal.values, VALUES, atol=0.01)
@@ -215,6 +234,47 @@ def test_mat(tmp_path, content):
     signal = read_signal(tmp_path / "a.mat")
     assert signal.rate == 100
     np.testing.assert_array_equal(signal.values, VALUES)
+
+
+def never(*arguments, **options):
+    raise AssertionError("the samples were decoded")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_too_long_a_table_is_refused_by_its_ends(read, monkeypatch, encoding):
+    monkeypatch.setattr(signals_text, "_BLOCK_CHARACTERS", 1 << 17)
+    times = np.arange(30_000) / 100
+    times[1000:] += 15 * 86_400
+    text = table(times=times, values=np.resize(VALUES, 30_000))
+    with pytest.raises(Refusal, match=r"spans 15\.0 days"):  # and not for the cell in between
+        read(text.replace("\n1296050.00,", "\nnoon,"), encoding)
+
+
+def test_too_many_lines_are_refused_by_their_count(read, monkeypatch):
+    monkeypatch.setattr(limits, "SIGNAL_SAMPLES", 20_000)
+    monkeypatch.setattr(signals_text, "_samples", never)
+    with pytest.raises(Refusal, match="limit of 20,000 samples"):
+        read("strain\n" + "1600\n" * 40_000, rate=100)
+
+
+def test_too_long_a_binary_file_is_refused_by_its_header(tmp_path, monkeypatch):
+    edfio.Edf([edfio.EdfSignal(VALUES, 100)]).write(tmp_path / "a.edf")
+    soundfile.write(tmp_path / "a.wav", VALUES / 2000, 100)
+    savemat(tmp_path / "a.mat", {"strain": VALUES, "fs": 100.0})
+    monkeypatch.setattr(limits, "SIGNAL_SECONDS", 9)
+    monkeypatch.setattr(edfio, "read_edf", never)
+    monkeypatch.setattr(soundfile.SoundFile, "blocks", never)
+    monkeypatch.setattr(signals, "even_samples", never)
+    for name in ("a.edf", "a.wav", "a.mat"):
+        with pytest.raises(Refusal, match="over the limit"):
+            read_signal(tmp_path / name)
+
+
+def test_a_matlab_struct_counts_by_its_unpacked_size(tmp_path, monkeypatch):
+    savemat(tmp_path / "a.mat", {"trial": {"jaw": np.zeros(100_000)}}, do_compression=True)
+    monkeypatch.setattr(limits, "SIGNAL_SAMPLES", 90_000)
+    with pytest.raises(Refusal, match="limit of 90,000 numbers"):
+        read_signal(tmp_path / "a.mat", rate=100)
 
 
 def test_the_necklace_opens_as_saved(data):
