@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from mepat import batches
@@ -19,28 +20,32 @@ TIMEOUT_SECONDS = 120
 Case = dict[str, Any]
 
 
-def suite() -> list[Case]:
-    return json.loads((CONFORMANCE / "cases.json").read_text(encoding="utf-8"))
+def suite(folder: Path = CONFORMANCE) -> list[Case]:
+    """The cases, with each argument that names a file of the suite as its full path."""
+    cases = json.loads((folder / "cases.json").read_text(encoding="utf-8"))
+    for case in cases:
+        given = case["arguments"]
+        case["arguments"] = [str(folder.absolute() / a[1:]) if a[0] == "@" else a for a in given]
+    return cases
 
 
 def check(
-    command: str | None = None, *, only: str = "", jobs: int | None = None
+    command: str | None = None,
+    *,
+    only: str = "",
+    folder: Path | None = None,
+    jobs: int | None = None,
 ) -> Iterator[tuple[str, str | None]]:
     """Each case's name, and what the program did wrong in it, if anything."""
     program = [sys.executable, "-m", "mepat"]
     if command is not None:
         program = [each.strip('"') for each in shlex.split(command, posix=os.name != "nt")]
-    cases = [case for case in suite() if only in case["name"]]
+    cases = [case for case in suite(folder or CONFORMANCE) if only in case["name"]]
     if not cases or not program:
         raise WrongCall("No case has that name, or --command is empty.")
     faults = batches.each(_run, cases, program, jobs=jobs, label="Cases")
     for fault, case in zip(faults, cases, strict=True):
         yield case["name"], fault
-
-
-def arguments(case: Case) -> list[str]:
-    """The call after the program's name. A leading @ marks a file of the suite."""
-    return [str(CONFORMANCE / a[1:]) if a.startswith("@") else a for a in case["arguments"]]
 
 
 def fault_in(case: Case, status: int, output: str) -> str | None:
@@ -65,7 +70,7 @@ def fault_in(case: Case, status: int, output: str) -> str | None:
 
 
 def _run(case: Case, program: Sequence[str]) -> str | None:
-    call = [*program, *arguments(case)]
+    call = [*program, *case["arguments"]]
     try:
         done = subprocess.run(
             call,

@@ -3,6 +3,7 @@
 import base64
 import copy
 import hashlib
+import itertools
 
 import onnx
 from lxml import etree
@@ -73,7 +74,7 @@ def external_data(proto):
 def doubling(proto):
     """Thirty nodes whose last would be a billion columns wide."""
     names = ["features", *(f"wide{n}" for n in range(30))]
-    for source, name in zip(names, names[1:], strict=False):
+    for source, name in itertools.pairwise(names):
         proto.graph.node.append(helper.make_node("Concat", [source] * 2, [name], axis=1))
 
 

@@ -28,7 +28,7 @@ def by_name(value):
 
 @pytest.mark.parametrize("case", CASES, ids=by_name)
 def test_mepat_conforms(cli, case):
-    finished = cli(*conformance.arguments(case))
+    finished = cli(*case["arguments"])
     assert conformance.fault_in(case, finished.code, finished.out) is None
 
 

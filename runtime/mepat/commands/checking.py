@@ -85,13 +85,14 @@ def conformance(
         str | None, Option(metavar="CMD", help="The implementation. By default, this one.")
     ] = None,
     only: Annotated[str, Option(help="Run the cases whose names hold this text.")] = "",
+    suite: Annotated[Path | None, Option(help="Another suite's folder.")] = None,
     jobs: Jobs = None,
 ) -> None:
     """Run the conformance suite against an implementation of the format."""
     from mepat.conformance import check
 
     passed = failed = 0
-    for name, fault in check(command, only=only, jobs=jobs):
+    for name, fault in check(command, only=only, folder=suite, jobs=jobs):
         print(f"FAIL {name}: {fault}" if fault else f"pass {name}", flush=True)
         passed, failed = passed + (not fault), failed + bool(fault)
     print(f"{passed} passed, {failed} failed")
