@@ -99,6 +99,7 @@ def trials(folder, cases, count):
     for volunteers, tested, reference in splits(cases, count):
         own = {"jobs": 1, "force": True, "keep_unproven": True}
         calibrate("gum", sheet(folder, reference, "unchanged"), parent, cache=False, **own)
+        print("Calibrated a parent.", file=sys.stderr)
         for scanner in SCANNERS:
             here = evaluate(parent, sheet(folder, tested, scanner), jobs=1)
             if scanner == "unchanged":

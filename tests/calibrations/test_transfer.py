@@ -112,6 +112,13 @@ def test_high_strokes_alone_prove_nothing_and_are_no_fault(parent, same):
     assert "bias_at_low_strokes" in found.transfer.statement
 
 
+def test_a_broken_file_and_too_many_strokes_are_not_the_bundles_fault(parent, same):
+    text = same.read_text().replace(",10,", ",40,") + "p01,5,samples.csv\n"
+    same.with_name("spoiled.csv").write_text(text)
+    found = evaluate(parent, same.with_name("spoiled.csv"), jobs=1)
+    assert (found.status, len(found.refused)) == ("ok", 15)
+
+
 def test_another_scanner_does_not_transfer(cli, parent, other, original, tmp_path):
     finished = cli("evaluate", parent, other, "--json", "--jobs", 1, "-o", tmp_path / "e.html")
     [found] = finished.lines

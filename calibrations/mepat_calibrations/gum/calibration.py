@@ -106,11 +106,20 @@ class GumCalibration(Calibration):
         )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
-        dataset, measured = measured_under(bundle, cases, work)
+        most = bundle.classifier.decision.numbers("strokes")[-1]
+        beyond = [
+            f"{case.inputs[0]}: the bundle judges up to {most:g} strokes. Leave this row out."
+            for case in cases
+            if case["strokes"] > most
+        ]
+        if len(beyond) == len(cases):
+            raise Refusal("\n".join(beyond))
+        dataset, measured = measured_under(bundle, [c for c in cases if c["strokes"] <= most], work)
         scored = Scored(dataset.strokes, answers_of(bundle.classifier, dataset))
         scheme = "The bundle as it is, on this sheet; baselines are fitted here."
         found = local_performance(scheme, bundle.classifier, dataset, measured, scored, work)
         scanner = local_figures.scanner_figures(bundle.classifier, dataset, scored)
+        work.refused += beyond  # only now, as they are no failure of the bundle's to answer
         return replace(found, figures={**found.figures, **scanner})
 
     def generate(self, folder: Path, seed: int) -> Demo:

@@ -1,7 +1,7 @@
 """When a gum bundle holds for another scanner and gum lot."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
 # In standard deviations among people. The mean of five people or more seldom strays this far.
 CLEAR_SHIFT = 1.5
 REMOVABLE = 0.25  # strokes of error; the adaptation's own noise hides about as much again
+SPOILED = 0.1  # the share of scans that may be lost without blaming the bundle
 
 
 def _checks(bundle: Bundle, found: Performance, margin: float) -> Iterator[Check]:
@@ -39,6 +40,8 @@ def _stated(bundle: Bundle, found: Performance) -> Figures:
     """With twins held out together, and the error raised where the sheet has more high strokes."""
     own = bundle.performance.figures
     figures = {name: own.get(f"{name}_twins_together", each) for name, each in own.items()}
+    if answered := figures.get("answered"):
+        figures["answered"] = replace(answered, low=(answered.low or answered.value) - SPOILED)
     here, there = (_band_width(bundle, each) for each in (found, bundle.performance))
     if "mae" in figures and here > there > 0:
         ends = (each for each in astuple(figures["mae"]) if each is not None)
