@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -23,6 +24,7 @@ def read_sheet(
     present = {column: keys.index(column.name) for column in columns if column.name in keys}
     texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
     seen = _SeenFiles(by_content=purpose == "calibrate")
+    spellings: dict[str, tuple[str, int]] = {}
     cases = []
     for row in rows:
         values, faults = dict(options), []
@@ -34,6 +36,8 @@ def read_sheet(
                     values[column.name] = _value(text, column, texts[column], path.parent)
                     if column.kind == "file":
                         seen.check(values[column.name], row.number, column.unique)
+                    elif column.name == "subject" and purpose == "calibrate":
+                        _check_spelling(text, row.number, spellings)
                 elif purpose in column.needed_to and column.name not in values:
                     raise ValueError("the cell is empty. Fill it in, or delete the row")
             except ValueError as fault:
@@ -67,6 +71,17 @@ def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:
         check_not_thousands(text, others)
         return column.checked(parse_number(text))
     return text
+
+
+def _check_spelling(subject: str, row: int, spellings: dict[str, tuple[str, int]]) -> None:
+    """One person under P01 and p01 would be on both sides of a fold."""
+    key = "".join(unicodedata.normalize("NFKC", subject).casefold().split())
+    first, first_row = spellings.setdefault(key, (subject, row))
+    if first != subject:
+        raise ValueError(
+            f"'{subject}' looks like '{first}' in row {first_row}. Spell one person's name one "
+            "way, and give two people clearly different names"
+        )
 
 
 class _SeenFiles:

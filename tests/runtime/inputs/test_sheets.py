@@ -78,6 +78,7 @@ def test_short_utf8_is_not_taken_for_windows_text(read):
         ("x,-1,in/b.jpg", "from 0"),
         ('x,"1,234",in/b.jpg', "ambiguous"),
         ("x,1,5,in/b.jpg", "more cells"),
+        ("X,1,in/b.jpg", "'X' looks like 'x' in row 2"),
         (",1,in/b.jpg", "column subject: the cell is empty"),
     ],
 )
