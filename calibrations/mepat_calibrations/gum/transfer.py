@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 
-import numpy as np
-
 from mepat_calibrations.gum.adaptation import adapt
 from mepat_calibrations.gum.local_figures import levels
 from mepat_calibrations.transfer import Check, TransferRules
@@ -42,26 +40,19 @@ def _stated(bundle: Bundle, found: Performance) -> Figures:
     figures = {name: own.get(f"{name}_twins_together", each) for name, each in own.items()}
     if answered := figures.get("answered"):
         figures["answered"] = replace(answered, low=(answered.low or answered.value) - SPOILED)
-    here, there = (_band_width(bundle, each) for each in (found, bundle.performance))
+    here, there = _mean_root(found), _mean_root(bundle.performance)
     if "mae" in figures and here > there > 0:
         ends = (each for each in astuple(figures["mae"]) if each is not None)
         figures["mae"] = Figure(*(each * here / there for each in ends))
     return figures
 
 
-def _band_width(bundle: Bundle, performance: Performance) -> float:
-    """The mean width of the healthy band over a study's specimens, or 0 without bands."""
-    decision = bundle.classifier.decision
-    if not decision.parameters.get("least") or performance.confusion is None:
-        return 0
-    rows = performance.confusion.rows
-    try:
-        strokes, counts = [float(name) for name in rows], [sum(row) for row in rows.values()]
-    except ValueError:  # another program's bundle may name its classes in words
-        return 0
-    widths = np.subtract(decision.numbers("most"), decision.numbers("least"))
-    own = np.interp(strokes, decision.numbers("strokes"), widths)
-    return float(own @ counts / max(sum(counts), 1))
+def _mean_root(performance: Performance) -> float:
+    """Of a study's strokes. Errors grow about as that root, on which the model is fitted."""
+    rows = performance.confusion.rows if performance.confusion else {}
+    counts = {int(name): sum(row) for name, row in rows.items() if name.isdecimal()}
+    roots = sum(strokes**0.5 * count for strokes, count in counts.items())
+    return roots / max(sum(counts.values()), 1)
 
 
 TRANSFER = TransferRules(
