@@ -275,7 +275,8 @@ def test_the_other_tests(page, demos, cli, tmp_path, name, folder, files, said):
     cli("run", bundle, *inputs, "-o", tmp_path / "results.csv", "--jobs", 1)
     with (tmp_path / "results.csv").open("rb") as table:
         expected = rows_of(table)
-    rows = rows_of(zipfile.ZipFile(download(page, "Export all")).open("results.csv"))
+    archive = zipfile.ZipFile(download(page, "Export all"))
+    rows = rows_of(archive.open("results.csv"))
     for row, wanted in zip(rows, expected, strict=True):
         for key in wanted.keys() - {"inputs"}:
             assert row[key] in (wanted[key], wanted[key].removesuffix(".0"))
