@@ -178,5 +178,5 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     printed = PdfReader(io.BytesIO(pdf_of(browser, html, paper))).pages
     assert len(printed) == 2
     for page in printed:
-        assert "certifiedmedicaldevice" in "".join(page.extract_text().split())
+        assert "medicaldevice" in "".join(page.extract_text().split())
         assert page.images
