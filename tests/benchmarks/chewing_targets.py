@@ -9,6 +9,7 @@ import argparse
 import os
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from mepat.engine import judge_record
 from mepat.inputs.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import generate, synthesis
+from mepat_protocol.errors import Refusal
 
-PEOPLE = 40
+PEOPLE = 100
 SHOWN = ("balanced_accuracy", "balanced_accuracy_30s", "paper_accuracy_30s", "count_error")
 
 
@@ -46,8 +48,11 @@ def result(bundle, values):
 
 
 def idle_hours(bundle, rng):
-    chews = np.array([result(bundle, generate.idle(rng, 3600).values)["chews"] for _ in range(60)])
-    print(f"  60 idle hours: {np.count_nonzero(chews)} hold chews, {chews.sum()} in all")
+    chews = []
+    while len(chews) < 100:
+        with suppress(Refusal):  # too coarse a sensor is flat
+            chews.append(result(bundle, generate.idle(rng, 3600).values)["chews"])
+    print(f"  100 idle hours: {np.count_nonzero(chews)} hold chews, {sum(chews)} in all")
 
 
 def other_movement(bundle, rng):

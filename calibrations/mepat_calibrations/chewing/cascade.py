@@ -5,6 +5,7 @@ Generated examples of these join every training set; they are never scored.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,16 +25,19 @@ from mepat_calibrations.chewing.labelled import Labelled, Model
 from mepat_calibrations.chewing.synthesis import Chewer
 from mepat_calibrations.export import Tensor, stage
 from mepat_protocol.bundle import Classifier, Recipe, Stage
+from mepat_protocol.errors import Refusal
 
 RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()), rhythm.NAMES)
 
 PIECES, EDGE_C = 5, 0.1  # of each feature's curve, and the inverse of their penalty
 # Over these ranges of a feature, all curves tilt: slow or uneven chewing has other signs.
-GATES, TILT = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}, 2.0
+GATES = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}
+GATES |= {"rhythm_short": (0.3, 0.8), "level": (-0.8, 0.0)}
+TILT = 2.0
 HIDDEN, NETWORKS, EPOCHS, DECAY = 20, 2, 150, 4.0
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
 GENERATED_PEOPLE = 300
-SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 5000, 1500, 50_000  # generated frames
+SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 5000, 1500, 36_000  # generated frames
 CLEAR = 3.0  # seconds from any coded bout at which a frame is surely not chewing
 EVEN_RHYTHM = 0.7  # an autocorrelation that noise and talking do not reach
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
@@ -69,13 +73,15 @@ def generated_examples(seed: int) -> Examples:
         else:
             plans.append([before, ("meal", 50), after] if index % 3 == 1 else [("gum", 40)])
         others += [_labelled(generate.visit(rng, chewer, plan)) for plan in plans]
-        others += [_labelled(generate.idle(rng, 120)) for _ in range(2)]
+        for _ in range(2):
+            with suppress(Refusal):  # too coarse a sensor is flat
+                others.append(_labelled(generate.idle(rng, 120)))
     edges = [
         _sampled([_edge_rows(each) for each in meals], most, rng)
         for meals, most in ((slow, SLOW_EDGES), (ordinary, ORDINARY_EDGES))
     ]
     character = [_character_rows(each, CLEAR / 3) for each in slow + ordinary + others]
-    return Examples(_together(edges), _together(character))
+    return Examples(_together(edges), _sampled(character, 2 * GENERATED_CHARACTER, rng))
 
 
 def _varied(chewer: Chewer, smoother: bool, rng: np.random.Generator) -> Chewer:

@@ -65,6 +65,9 @@ def idle(rng: np.random.Generator, seconds: float) -> Visit:
         values += rng.lognormal(1, 1) * synthesis.pulse(rng, seconds)
     if rng.random() < 0.25:  # the tape slips
         values += np.cumsum(rng.normal(0, 30, len(values)) * (rng.random(len(values)) < 0.002))
+    if rng.random() < 0.3:  # so quiet that the converter's steps show
+        step = np.std(values[20:] - values[:-20]) * np.exp(rng.uniform(-0.7, 2))
+        values = step * np.round(values / step + rng.random())
     return Visit(1600 + 3 * values, np.empty((0, 2)), np.empty(0), ((0, seconds, "rest"),))
 
 

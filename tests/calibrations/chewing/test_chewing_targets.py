@@ -1,0 +1,98 @@
+"""What the default method must do, on generated recordings and on real ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mepat
+from mepat.chewing.bouts import covered
+from mepat.chewing.recording import record_of
+from mepat.engine import judge_record
+from mepat.inputs.signals import Signal
+from mepat_calibrations.api import calibrate
+from mepat_calibrations.chewing import generate, synthesis
+
+
+@pytest.fixture(scope="module")
+def run(demos):
+    bundle = mepat.load(demos("chewing") / "chewing.mepat.xml").bundle
+    return lambda values, rate=100: judge_record(bundle, record_of(Signal(values, rate)))[0][1]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(2012)
+
+
+def spans(result):
+    return np.array([(each["start"], each["end"]) for each in result["bouts"]])
+
+
+@pytest.mark.parametrize("slope", [0, 1, 2])
+def test_an_hour_of_noise_and_drift_holds_no_chews(run, rng, slope):
+    values = 1600 + synthesis.noise(rng, 3600, slope) + np.linspace(0, 200, 360_000)
+    assert run(values)["chews"] == run(np.round(values))["chews"] == 0
+
+
+def test_the_same_meal_in_rest_and_at_another_gain_or_rate(run, rng):
+    meal = generate.visit(rng, synthesis.draw_chewer(rng), [("rest", 5), ("meal", 200)]).values
+    rest = np.std(np.diff(meal[:500])) * rng.normal(size=5 * len(meal))
+    chews = run(meal)["chews"]
+    assert run(3.3 - meal / 1241)["chews"] == chews > 100
+    assert run(meal[::2], 50)["chews"] == pytest.approx(chews, rel=0.03)
+    longer = np.concatenate([meal[0] + rest, meal, meal[-1] + rest])
+    assert run(longer)["chews"] == pytest.approx(chews, rel=0.03)
+
+
+@pytest.mark.parametrize("activity", ["talking", "walking"])
+def test_other_movement_beside_a_meal_is_not_chewing(run, rng, activity):
+    plan, others = [(activity, 70), ("meal", 120), (activity, 70)], np.array([[0, 70], [190, 260]])
+    visits = [generate.visit(rng, synthesis.draw_chewer(rng), plan) for _ in range(20)]
+    assert np.mean([covered(spans(run(each.values)), others) for each in visits]) < 0.02 * 70
+
+
+@pytest.mark.parametrize(
+    ("slow", "changes"),
+    [(False, {}), (True, {}), (True, {"frequency": 0.7})],
+    ids=["ordinary", "slow", "0.7 Hz"],
+)
+def test_counts_within_four_percent(run, rng, slow, changes):
+    chewers = [replace(synthesis.draw_chewer(rng, slow=slow), **changes) for _ in range(30)]
+    visits = [generate.visit(rng, each) for each in chewers]
+    assert (
+        np.mean([abs(run(each.values)["chews"] / each.chews.sum() - 1) for each in visits]) < 0.04
+    )
+
+
+def test_chewing_to_a_metronome_is_not_walking(run, rng):
+    times = np.arange(30_000) / 100
+    values = np.sin(2 * np.pi * 1.5 * times) * (times % 20 > 6) + rng.normal(0, 0.05, len(times))
+    assert run(values)["chews"] == pytest.approx(15 * 14 * 1.5, rel=0.05)
+
+
+def test_parts_run_apart_give_the_same_bouts(run, rng):
+    chewer, plan = synthesis.draw_chewer(rng), [("rest", 300), ("meal", 200), ("rest", 300)]
+    parts = [generate.visit(rng, chewer, plan).values for _ in range(3)]
+    parts = [each - np.linspace(each[0], each[-1], len(each)) for each in parts]
+    apart = np.vstack([spans(run(each)) + 800 * index for index, each in enumerate(parts)])
+    assert len(apart) > 10
+    np.testing.assert_allclose(spans(run(np.concatenate(parts))), apart, atol=1e-6)
+
+
+def test_real_people_left_out(data, tmp_path):
+    sheet = data / "chewing-strain" / "samples.csv"
+    outcome = calibrate("chewing", sheet, tmp_path / "a.mepat.xml", jobs=1, cache=False)
+    figures = outcome.as_dict()["performance"]
+    assert figures["balanced_accuracy"] > 0.93  # 0.94, less what other machines' rounding moves
+    assert figures["count_error"] < 0.04
+    assert figures["edge_error_seconds"] < 1
+
+
+def test_the_necklace_as_saved(cli, data):
+    folder = data / "chewing-necklace"
+    options = ["--column", "proximity", "--annotations", folder / "bouts.csv", "--json"]
+    [line] = cli("measure", "chewing", folder / "recording.csv", *options).lines
+    assert len(line["bouts"]) == 20
+    assert line["bouts"][0]["start"] == pytest.approx(670.42, abs=0.01)  # 14:27:25.15 − 14:16:14.73
+    assert line["features"]["chews"] == pytest.approx(378, rel=0.06)

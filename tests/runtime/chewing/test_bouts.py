@@ -1,0 +1,137 @@
+"""Rhythm, bouts, chews, episodes and days, on signals whose answer is known."""
+
+from datetime import datetime, timedelta, timezone
+
+import numpy as np
+import pytest
+from scipy.signal import find_peaks
+
+from mepat.chewing import episodes, recording, rhythm
+from mepat.chewing.bouts import covered, frame_bouts, mostly_covered
+from mepat.chewing.chews import chew_times, summits
+from mepat.chewing.pipeline import COUNTING
+from mepat.chewing.recording import Recording, record_of
+from mepat.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
+from mepat.inputs.signals import Signal
+from mepat_protocol.bundle import Recipe
+
+
+def chewing(seconds, bouts, hertz=1.25):
+    """At 20 Hz: a cycle that starts with each bout, in faint noise."""
+    times = np.arange(seconds * 20) / 20
+    values = np.random.default_rng(0).normal(0, 0.01, len(times))
+    for start, end in bouts:
+        inside = (times >= start) & (times < end)
+        values[inside] += np.sin(2 * np.pi * hertz * (times[inside] - start))
+    return values
+
+
+def test_the_rhythm_of_a_sine():
+    found = rhythm.frame_features(chewing(300, [(0, 300)]), 20, 10, RHYTHM())
+    expected = {"period": np.log2(0.8), "period_around": np.log2(0.8), "kurtosis": 1.5}
+    expected |= {"rhythm_mid": 1, "trough_long": -1, "echo_back": 1, "likeness": 1, "jitter": -2}
+    expected |= {"skewness": 0, "size_wide": 0, "pause_depth": 0, "steadiness_4": 1}
+    assert {name: found[name][300] for name in expected} == pytest.approx(expected, abs=0.03)
+
+
+def test_features_ignore_gain_offset_and_sign():
+    values = chewing(100, [(20, 40), (45, 70)])
+    one, other = (rhythm.frame_features(x, 20, 10, RHYTHM()) for x in (values, 2000 - 70 * values))
+    for name in rhythm.NAMES:
+        np.testing.assert_allclose(one[name], other[name], atol=1e-6, err_msg=name)
+
+
+def test_blocks_leave_no_seams(monkeypatch):
+    recipe = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM()), rhythm.NAMES)
+    record = record_of(Signal(chewing(1500, [(at, at + 20) for at in range(5, 1480, 29)]), 20))
+    whole = Recording.of(record, recipe).features()
+    monkeypatch.setattr(recording, "BLOCK_FRAMES", 700)
+    np.testing.assert_allclose(Recording.of(record, recipe).features(), whole, atol=1e-6)
+
+
+def decided(*runs):
+    """Bouts in seconds, from runs of (start, end, character) with an edge score of 1."""
+    edges, character = np.zeros((2, 400))
+    for start, end, value in runs:
+        frames = slice(round(2 * start), round(2 * end))
+        edges[frames], character[frames] = 1, value
+    return (frame_bouts(edges, character, 20, 10, BOUTS(threshold=0.5)) / 20).tolist()
+
+
+@pytest.mark.parametrize(
+    ("runs", "bouts"),
+    [
+        ([(10, 20, 1), (20.5, 30, 1), (31, 40, 1)], [[10, 30], [31, 40]]),
+        ([(10, 11.5, 1), (15, 20, 1)], [[15, 20]]),
+        ([(10, 60, 0.1)], []),
+        ([(10, 20, 0.5)], []),
+        ([(10, 20, 0.5), (35, 40, 0.9), (65, 75, 0.5)], [[10, 20], [35, 40]]),
+    ],
+    ids=["short pause", "short bout", "not chewing", "likely, alone", "likely, in company"],
+)
+def test_the_decision(runs, bouts):
+    assert decided(*runs) == bouts
+
+
+def test_walking_that_runs_into_a_bout_is_cut_off():
+    [[start, end]] = decided((10, 60, 0), (60, 80, 1))
+    assert (start, end) == (pytest.approx(60, abs=2), 80)
+
+
+def test_the_half_rule():
+    bouts, windows = np.array([[2, 4.5], [8, 12.4]]), np.array([[0, 5], [5, 10], [10, 15], [0, 15]])
+    assert covered(bouts, windows) == pytest.approx([2.5, 2, 2.4, 6.9])
+    assert mostly_covered(bouts, windows).tolist() == [True, False, False, False]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_summits_agree_with_scipy(seed):
+    wave, apart = np.random.default_rng(seed).normal(size=500), 1.5 + 2.5 * seed
+    np.testing.assert_array_equal(summits(wave, apart), find_peaks(wave, 0, distance=apart)[0])
+
+
+@pytest.mark.parametrize("hertz", [0.7, 1, 1.5, 2, 2.5])
+@pytest.mark.parametrize("harmonic", [0, 0.9])
+def test_one_chew_a_cycle(hertz, harmonic):
+    bout = [(5, 35)]
+    values = chewing(40, bout, hertz) + harmonic * chewing(40, bout, 2 * hertz)
+    [times] = chew_times(values, 20, np.array(bout), CHEWS())
+    assert len(times) == pytest.approx(30 * hertz, abs=1)
+    assert np.median(np.diff(times)) == pytest.approx(1 / hertz, abs=0.05)
+
+
+BOUT_TIMES = np.array([(20.0, 28), (32, 48), (70, 78), (500, 516)])
+
+
+def summary(clock=None):
+    values = chewing(600, BOUT_TIMES)
+    values[55 * 20 : 60 * 20] = np.nan
+    made = Recording.of(record_of(Signal(values, 20, 0, clock)), COUNTING)
+    return episodes.summary(made, BOUT_TIMES)
+
+
+def test_episodes_and_pauses():
+    found = summary()
+    assert [each["chews"] for each in found["bouts"]] == [10, 20, 10, 20]
+    assert found["episodes"][0] == {
+        **{"start": 20, "end": 78, "chews": 40, "chewing_seconds": 32, "chewing_rate": 1.25},
+        **{"bouts": 3, "pauses": 2, "pause_seconds": 4 + 22 - 5},
+    }
+    assert (len(found["episodes"]), found["chews"], found["pauses"]) == (2, 60, 2)
+    assert (found["recorded_seconds"], found["no_data_seconds"]) == (595, 5)
+
+
+def test_days_end_at_the_local_midnight_and_add_up():
+    found = summary(datetime(2024, 5, 31, 23, 55, tzinfo=timezone(timedelta(hours=-6))))
+    days = [(each["day"], each["chews"], each["recorded_seconds"]) for each in found["days"]]
+    assert days == [("2024-05-31", 40, 295), ("2024-06-01", 20, 300)]
+    results = [found | {"subject": who, "inputs": ["x"]} for who in "aab"]
+    assert [row["chews"] for row in episodes.by_day(results)] == [80, 40, 40, 20]
+
+
+def test_a_day_with_no_data_is_not_a_day_of_fasting():
+    values = np.full(2 * 86_400 * 20 + 1200, np.nan)
+    values[:1200] = values[-1200:] = chewing(60, [])
+    made = Recording.of(record_of(Signal(values, 20)), COUNTING)
+    days = episodes.summary(made, np.empty((0, 2)))["days"]
+    assert [each["chews"] for each in days] == [0, None, 0]
