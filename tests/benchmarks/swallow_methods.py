@@ -141,8 +141,14 @@ def days(folder):
 
 
 def shuffles(folder):
-    [(rng, who)] = people(1)
-    for sheet in (write_clips(folder, rng, {"a": who}), real("swallow-clips/samples.csv")):
+    (rng, who), *others = people(7)
+    group = {f"p{number}": other for number, (_, other) in enumerate(others)}
+    for sheet in (
+        write_clips(folder, rng, {"a": who}),
+        write_clips(folder / "other", rng, {"b": group["p0"]}),
+        write_clips(folder / "group", rng, group, each=5),
+        real("swallow-clips/samples.csv"),
+    ):
         rows = [row | {"clip": str(sheet.parent / row["clip"])} for row in rows_of(sheet)]
         for method in METHODS:
             rng, outcomes = np.random.default_rng(SEED), []

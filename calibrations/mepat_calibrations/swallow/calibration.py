@@ -71,11 +71,15 @@ class SwallowCalibration(Calibration):
         stored = DRIFT(ratio=mean_ratio(first.ratios), log_sd=spread, swallows=len(first))
         used = dict.fromkeys(name for stage in fitted.stages for name in stage.inputs)
         recipe = replace(recipe, steps=(*recipe.steps, stored), features=tuple(used))
+        performance = validation.performance(tested, answers, scheme, work)
+        if work.method == "paper" and clips.personal and len(first) == len(clips):
+            proof = paper.confirmed(performance.proof, clips, work.seed)
+            performance = replace(performance, proof=proof)
         shown = (clips, cases, rows, answers[OWN], recipe)
         return Findings(
             recipe,
             Classifier(fitted.stages, decision),
-            validation.performance(tested, answers, scheme, work),
+            performance,
             [generated.self_test_record()],
             [
                 *fitted.sections,

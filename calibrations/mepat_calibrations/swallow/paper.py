@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -14,7 +14,7 @@ from mepat_calibrations import networks
 from mepat_calibrations.export import Tensor, stage
 from mepat_calibrations.swallow.clips import Clips
 from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
-from mepat_protocol.bundle import Stage
+from mepat_protocol.bundle import Proof, Stage
 
 SETTINGS: dict[str, tuple[float, ...]] = {
     "ann": (2, 4, 8),  # hidden units
@@ -22,6 +22,7 @@ SETTINGS: dict[str, tuple[float, ...]] = {
 }
 EPOCHS, DECAY = 60, 0.1
 GROUP_FOLDS = 5
+SHUFFLES = 199
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,31 @@ def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
         rules[_best(tuned).network],
         {f"{kind}_alone": rule for kind, rule in rules.items() if personal},
         (_section(tried, tuned),),
+    )
+
+
+def confirmed(proof: Proof, clips: Clips, seed: int) -> Proof:
+    """The binomial `proof` of one day's `clips`, if a permutation test bears it out.
+
+    Leave-one-out answers are not independent: a level that parts the labels by luck is chosen in
+    nearly every fold. So the best PNN's Brier score must also beat those of shuffled labels.
+    """
+    if not proof.holds:
+        return proof
+
+    def least_brier(truth: np.ndarray) -> float:
+        return min(each.brier for each in try_all(replace(clips, truth=truth), ("pnn",), seed))
+
+    rng, own = np.random.default_rng(seed), least_brier(clips.truth)
+    as_good = sum(least_brier(rng.permutation(clips.truth)) <= own + 1e-9 for _ in range(SHUFFLES))
+    p = (1 + as_good) / (1 + SHUFFLES)
+    evidence = f"(permutation test of the choice of level, {SHUFFLES} shuffles, p = {p:.2g})"
+    if Proof(p, "").holds:
+        return Proof(max(p, proof.p), f"{proof.statement} It beats shuffled labels {evidence}.")
+    return Proof(
+        p,
+        f"It is not shown to beat shuffled labels {evidence}: among so many levels, one may part "
+        f"the clips by luck. Record about {len(clips)} more, or use the default method.",
     )
 
 

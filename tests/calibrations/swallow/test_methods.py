@@ -12,6 +12,7 @@ from mepat_calibrations.swallow import discriminant, paper, validation
 from mepat_calibrations.swallow.clips import Clips
 from mepat_calibrations.swallow.fitted import OWN
 from mepat_calibrations.work import Work
+from mepat_protocol.bundle import Proof
 from mepat_protocol.errors import Refusal
 
 PERSONAL_PAPER = partial(paper.fit, personal=True)
@@ -46,6 +47,13 @@ def test_labels_that_mean_nothing_are_not_learned(method, names):
     found = [nested(noise(names, 10, seed), method) for seed in range(20)]
     assert np.mean([each.figures["accuracy"].value for each in found]) <= 0.6
     assert sum(each.proof.holds for each in found) <= 3
+
+
+def test_a_lucky_level_is_no_proof_and_a_telling_one_is():
+    lucky, studies = Proof(0.001, ""), [noise(WAVELET_NAMES[13:39], 12, seed) for seed in range(10)]
+    assert sum(paper.confirmed(lucky, clips, 0).holds for clips in studies) <= 1
+    studies[0].features[:, :6] += 3 * studies[0].truth[:, None]
+    assert paper.confirmed(lucky, studies[0], 0).holds
 
 
 def test_the_default_is_uncertain_where_labels_sound_alike():
