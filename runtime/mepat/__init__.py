@@ -6,31 +6,7 @@
 This is research software, not a certified medical device.
 """
 
-import importlib
-from typing import Any
+import lazy_loader
 
-# Each name is imported when it is first used, so that a command pays only for its own work.
-_NAMES = {
-    "mepat.api": ("CalibratedTest", "load", "measure", "validate"),
-    "mepat.results": ("Result",),
-    "mepat.clusters": ("cluster",),
-    "mepat.studies.api": ("compare", "export_fhir", "export_methods", "export_table"),
-    "mepat.sharing.keys": ("keygen",),
-    "mepat.sharing.signing": ("sign",),
-    "mepat.sharing.catalogue": ("publish",),
-    "mepat.sharing.fetching": ("pull",),
-    "mepat.sharing.differences": ("diff",),
-    "mepat_protocol.errors": ("InvalidBundle", "MepatError", "Refusal", "WrongCall"),
-}
-_MODULES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = [*_MODULES]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'mepat' has no attribute '{name}'")
-    return getattr(importlib.import_module(_MODULES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names stand in __init__.pyi. Each is imported when first used, so a command starts quickly.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

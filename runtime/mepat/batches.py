@@ -4,7 +4,6 @@ import functools
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
 from mepat.clusters import Call, for_workers
@@ -66,6 +65,8 @@ def _outcomes(
 
 
 def _shared_out(calls: Iterable[Call], jobs: int | None) -> Iterator[Any]:
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, delayed
 
     parallel = Parallel(n_jobs=jobs or -1, return_as="generator")

@@ -1,9 +1,7 @@
 """The lab's commands, which join `mepat` through an entry point."""
 
-import typer
+import click
 
 from mepat_calibrations.commands import calibrating, evaluating
 
-app = typer.Typer()
-app.add_typer(calibrating.app)
-app.add_typer(evaluating.app)
+app = click.Group(commands={**calibrating.app.commands, **evaluating.app.commands})

@@ -3,19 +3,28 @@
 import json
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
 
+from mepat.commands.options import PATH, flag
+from mepat.extras import require_extra
 from mepat_protocol.errors import MepatError
 
 if TYPE_CHECKING:
     from mepat_calibrations.outcome import Outcome
 
-Samples = Annotated[Path, Argument(metavar="SAMPLES", help="The sample sheet: CSV or xlsx.")]
-Folder = Annotated[Path | None, Option("--output", "-o", help="The folder to write to.")]
+SAMPLES = click.argument("samples", type=PATH)
+KEEP_UNPROVEN = flag("--keep-unproven", help="Write an unproven bundle, marked as such.")
+
+
+def lab() -> ModuleType:
+    """The lab's Python API, or the command that installs it."""
+    require_extra("calibrate")
+    from mepat_calibrations import api
+
+    return api
 
 
 def conclude(work: Callable[[], "Outcome"], as_json: bool) -> None:
@@ -41,7 +50,7 @@ def conclude(work: Callable[[], "Outcome"], as_json: bool) -> None:
         print(f"UNPROVEN {outcome.reason} {fate}", file=sys.stderr)
     elif outcome.reason:
         print(outcome.reason, file=sys.stderr)
-    raise typer.Exit(int(bool(outcome.refused) or not (outcome.status == "ok" or kept)))
+    sys.exit(int(bool(outcome.refused) or not (outcome.status == "ok" or kept)))
 
 
 def print_outcome(outcome: "Outcome") -> None:

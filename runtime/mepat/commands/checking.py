@@ -1,53 +1,45 @@
 """`validate`, `inspect`, `diff`, `schema` and `conformance`."""
 
 import json
-from enum import StrEnum
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
-from mepat import api
-from mepat.commands.options import BundlePath, Jobs, Json, Trust
+import mepat
+from mepat.commands import options as shared
+from mepat.commands import verdicts
+from mepat.commands.options import PATH, flag
 
-app = typer.Typer()
-
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    github = "github"
-    junit = "junit"
+app = click.Group()
 
 
 @app.command()
-def validate(
-    bundles: Annotated[list[Path], Argument(metavar="BUNDLE...")],
-    schema_only: Annotated[bool, Option("--schema-only", help="Check the XSD alone.")] = False,
-    style: Annotated[Format, Option("--format", help="For people, or for CI.")] = Format.text,
-    trust: Trust = None,
-    as_json: Json = False,
-) -> None:
+@shared.BUNDLES
+@flag("--schema-only", help="Check the XSD alone.")
+@option("--format", "style", type=click.Choice([*verdicts.FORMATS]), help="For people, or for CI.")
+@shared.TRUST
+@shared.JSON
+def validate(bundles: list[Path], style: str | None, as_json: bool, **options: Any) -> None:
     """Make exactly the checks that `run` makes, and list every problem."""
-    from mepat.commands import verdicts
-
-    found = [
-        (str(path), api.validate(path, schema_only=schema_only, trust=trust or ()))
-        for path in bundles
-    ]
-    valid = "follows the schema" if schema_only else "valid"
-    print(*verdicts.FORMATS["json" if as_json else style](found, valid), sep="\n")
-    raise typer.Exit(int(any(problems for _, problems in found)))
+    found = [(str(path), mepat.validate(path, **options)) for path in bundles]
+    valid = "follows the schema" if options["schema_only"] else "valid"
+    print(*verdicts.FORMATS["json" if as_json else style or "text"](found, valid), sep="\n")
+    sys.exit(int(any(problems for _, problems in found)))
 
 
 @app.command()
-def inspect(bundle: BundlePath, trust: Trust = None, as_json: Json = False) -> None:
+@shared.BUNDLE
+@shared.TRUST
+@shared.JSON
+def inspect(bundle: Path, trust: list[str], as_json: bool) -> None:
     """Show what a bundle is for, its procedure, and how good it is."""
     from mepat.commands.printing import print_sections
     from mepat.reports.overview import overview, overview_dict
 
-    test = api.load(bundle, trust=trust or ())
+    test = mepat.load(bundle, trust=trust)
     if as_json:
         print(json.dumps(overview_dict(test.bundle, trusted=test.trusted)))
     else:
@@ -55,11 +47,10 @@ def inspect(bundle: BundlePath, trust: Trust = None, as_json: Json = False) -> N
 
 
 @app.command()
-def diff(
-    old: Annotated[Path, Argument(metavar="A")],
-    new: Annotated[Path, Argument(metavar="B")],
-    as_json: Json = False,
-) -> None:
+@click.argument("old", metavar="A", type=PATH)
+@click.argument("new", metavar="B", type=PATH)
+@shared.JSON
+def diff(old: Path, new: Path, as_json: bool) -> None:
     """Say what changed from one bundle to another."""
     from mepat.sharing import differences
 
@@ -80,20 +71,17 @@ def schema() -> None:
 
 
 @app.command()
-def conformance(
-    command: Annotated[
-        str | None, Option(metavar="CMD", help="The implementation. By default, this one.")
-    ] = None,
-    only: Annotated[str, Option(help="Run the cases whose names hold this text.")] = "",
-    suite: Annotated[Path | None, Option(help="Another suite's folder.")] = None,
-    jobs: Jobs = None,
-) -> None:
+@option("--command", metavar="CMD", help="The implementation. By default, this one.")
+@option("--only", default="", help="Run the cases whose names hold this text.")
+@option("--suite", "folder", type=PATH, help="Another suite's folder.")
+@shared.JOBS
+def conformance(**options: Any) -> None:
     """Run the conformance suite against an implementation of the format."""
     from mepat.conformance import check
 
     passed = failed = 0
-    for name, fault in check(command, only=only, folder=suite, jobs=jobs):
+    for name, fault in check(**options):
         print(f"FAIL {name}: {fault}" if fault else f"pass {name}", flush=True)
         passed, failed = passed + (not fault), failed + bool(fault)
     print(f"{passed} passed, {failed} failed")
-    raise typer.Exit(int(bool(failed)))
+    sys.exit(int(bool(failed)))

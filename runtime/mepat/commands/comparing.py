@@ -2,49 +2,46 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
-from mepat.api import load
-from mepat.commands.options import Force, Json, Trust
-from mepat.studies import api
+import mepat
+from mepat.commands import options as shared
+from mepat.commands.options import PATH
 from mepat_protocol.errors import WrongCall
 
-app = typer.Typer()
+app = click.Group()
 
-Results = Annotated[
-    list[Path],
-    Argument(metavar="RESULTS...", help="What `run` wrote: CSV, xlsx or JSON Lines."),
-]
+RESULTS = click.argument("results", type=PATH, nargs=-1, required=True)
 
 
 @app.command()
+@RESULTS
+@option("--bundle", type=PATH, help="The results' bundle, for the repeatability that it states.")
+@option("--method", default="default", help="default, or paper to add the gum paper's.")
+@option("--visits", metavar="A,B", help="The visits to compare, earliest first.")
+@option("--quantity", "quantities", multiple=True, help="A column in place of the usual ones.")
+@shared.flag("--mix-bundles", help="Allow results of different bundles.")
+@shared.output("A report with plots (.html), or the changes (.csv, .xlsx).")
+@shared.TRUST
+@shared.JSON
+@shared.FORCE
 def compare(
-    results: Results,
-    bundle: Annotated[
-        Path | None, Option(help="The results' bundle, for the repeatability that it states.")
-    ] = None,
-    method: Annotated[str, Option(help="default, or paper to add the gum paper's.")] = "default",
-    visits: Annotated[
-        str | None, Option(metavar="A,B", help="The visits to compare, earliest first.")
-    ] = None,
-    quantity: Annotated[
-        list[str] | None, Option(help="A column to compare, in place of the test's usual ones.")
-    ] = None,
-    mix_bundles: Annotated[
-        bool, Option("--mix-bundles", help="Allow results of different bundles.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", help="A report with plots (.html), or the changes (.csv, .xlsx)."),
-    ] = None,
-    trust: Trust = None,
-    as_json: Json = False,
-    force: Force = False,
+    results: list[Path],
+    bundle: Path | None,
+    visits: str | None,
+    output: Path | None,
+    trust: list[str],
+    as_json: bool,
+    force: bool,
+    **options: Any,
 ) -> None:
-    """Compare visits: each person's change against the noise, and a study's statistics."""
+    """Compare visits: each person's change against the noise, and a study's statistics.
+
+    RESULTS are what `run` wrote: CSV, xlsx or JSON Lines.
+    """
     from mepat.commands.printing import print_sections
     from mepat.outputs.files import check_free
     from mepat.reports.wording import marked
@@ -54,13 +51,11 @@ def compare(
         raise WrongCall("--trust checks the signature of --bundle. Give both, or neither.")
     if output:
         check_free(output, force=force, inputs=filter(None, [*results, bundle]))
-    comparison = api.compare(
-        results,
-        bundle=load(bundle, trust=trust or ()) if bundle else None,
-        method=method,
+    comparison = mepat.compare(
+        *results,
+        bundle=mepat.load(bundle, trust=trust) if bundle else None,
         visits=visits.split(",") if visits else (),
-        quantities=quantity or (),
-        mix_bundles=mix_bundles,
+        **options,
     )
     if output:
         comparison.save(output, force=force)

@@ -2,48 +2,46 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Option
+import click
 
-from mepat.api import load
-from mepat.commands.comparing import Results
-from mepat.commands.options import BundlePath, Force, Trust
-from mepat.outputs.files import check_free, write_file
-from mepat.studies import api
+import mepat
+from mepat.commands import options as shared
+from mepat.commands.comparing import RESULTS
 
-app = typer.Typer(
-    name="export",
-    help="Results as FHIR, or a bundle as a paper's methods. For tables, use `run -o`.",
-    no_args_is_help=True,
-)
+app = click.Group()
 
-Output = Annotated[Path | None, Option("--output", "-o", help="Write this file instead.")]
+SAVING = shared.together(shared.output("Write this file instead."), shared.TRUST, shared.FORCE)
 
 
-@app.command()
+@app.group()
+def export() -> None:
+    """Results as FHIR, or a bundle as a paper's methods. For tables, use `run -o`."""
+
+
+@export.command()
+@shared.BUNDLE
+@RESULTS
+@SAVING
 def fhir(
-    bundle: BundlePath,
-    results: Results,
-    output: Output = None,
-    trust: Trust = None,
-    force: Force = False,
+    bundle: Path, results: list[Path], output: Path | None, trust: list[str], force: bool
 ) -> None:
-    """Print results as a FHIR R4 Bundle of Observations, refusals included."""
-    resource = api.export_fhir(load(bundle, trust=trust or ()), results)
+    """Print what `run` wrote as a FHIR R4 Bundle of Observations, refusals included."""
+    resource = mepat.export_fhir(mepat.load(bundle, trust=trust), *results)
     _deliver(json.dumps(resource, indent=2), output, [bundle, *results], force)
 
 
-@app.command()
-def methods(
-    bundle: BundlePath, output: Output = None, trust: Trust = None, force: Force = False
-) -> None:
+@export.command()
+@shared.BUNDLE
+@SAVING
+def methods(bundle: Path, output: Path | None, trust: list[str], force: bool) -> None:
     """Print a paragraph for a paper's methods section."""
-    _deliver(api.export_methods(load(bundle, trust=trust or ())), output, [bundle], force)
+    _deliver(mepat.export_methods(mepat.load(bundle, trust=trust)), output, [bundle], force)
 
 
 def _deliver(text: str, output: Path | None, inputs: list[Path], force: bool) -> None:
+    from mepat.outputs.files import check_free, write_file
+
     if output is None:
         print(text)
     else:

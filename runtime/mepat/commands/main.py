@@ -3,9 +3,8 @@
 import io
 import os
 import sys
-from importlib.metadata import entry_points
 
-import typer
+import click
 
 from mepat.commands import checking, comparing, exporting, running, serving, sharing
 from mepat_protocol.errors import MepatError, WrongCall
@@ -18,23 +17,35 @@ This is research software, not a certified medical device."""
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        help=HELP,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.add_typer(running.app)
-    app.add_typer(serving.app)
-    app.add_typer(checking.app)
-    app.add_typer(comparing.app)
-    app.add_typer(exporting.app)
-    app.add_typer(sharing.app)
-    for entry in entry_points(group="mepat.commands"):
-        app.add_typer(entry.load())
-    return app
+class Program(click.Group):
+    """Commands join through an entry point, which is slow to find and so is sought only at need."""
+
+    def _join(self) -> None:
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group="mepat.commands"):
+            self.commands.update(entry.load().commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._join()
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._join()
+        return list(self.commands)
+
+
+PROGRAM = Program(
+    help=HELP,
+    commands={
+        name: command
+        for part in (running, serving, checking, comparing, exporting, sharing)
+        for name, command in part.app.commands.items()
+    },
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(package_name="mepat")(PROGRAM)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -44,7 +55,7 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot encode every name
             stream.reconfigure(errors="backslashreplace")
     try:
-        build_app()(arguments, prog_name="mepat")
+        PROGRAM.main(arguments, prog_name="mepat")
     except (MepatError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, WrongCall) else 1)

@@ -1,76 +1,88 @@
-"""The options that several commands share, each declared once."""
+"""The arguments and options that several commands share, each declared once.
+
+An option has the name of the Python API's keyword, so that commands can pass it straight on.
+"""
 
 import functools
-import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Context, Option
+import click
+from click import argument, option
 
 from mepat_protocol.errors import WrongCall
 
-Test = Annotated[str, Argument(metavar="TEST", help="gum, chewing, swallow or meal.")]
-BundlePath = Annotated[Path, Argument(metavar="BUNDLE", help="A NAME.mepat.xml file.")]
-Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
-Jobs = Annotated[int | None, Option(min=1, help="Workers. By default, as many as pay.")]
-Force = Annotated[bool, Option("--force", help="Overwrite earlier output.")]
-Seed = Annotated[int, Option(min=0, help="The same seed and data give the same models.")]
-Trust = Annotated[
-    list[str] | None, Option(metavar="KEY", help="Admit only bundles signed with this key.")
-]
+Decorator = Callable[[Any], Any]
+
+PATH = click.Path(path_type=Path, readable=False)  # whoever opens it says what is wrong with it
 
 
-def _join_cluster(context: Context, address: str | None) -> None:
+def together(*decorators: Decorator) -> Decorator:
+    return lambda command: functools.reduce(lambda c, add: add(c), reversed(decorators), command)
+
+
+def flag(*names: str, help: str) -> Decorator:
+    return option(*names, is_flag=True, help=help)
+
+
+def output(help: str, *, required: bool = False) -> Decorator:
+    return option("--output", "-o", type=PATH, required=required, help=help)
+
+
+def _join_cluster(context: click.Context, _: click.Parameter, address: str | None) -> None:
     if address:
         from mepat.clusters import cluster
 
         context.with_resource(cluster(address))
 
 
-Cluster = Annotated[
-    str | None,
-    Option(metavar="ADDRESS", callback=_join_cluster, help="Work on this Dask scheduler."),
-]
-
-
-def reading_options(
-    study: Annotated[Path | None, Option(help="A study.toml.")] = None,
-    dpi: Annotated[float | None, Option(help="Gum: the scale of scans that state none.")] = None,
-    column: Annotated[str | None, Option(help="Signals: the sensor's column.")] = None,
-    rate: Annotated[float | None, Option(help="Signals: Hz, where there is no time.")] = None,
-    label: Annotated[
-        list[str] | None,
-        Option(metavar="OWN=KIND", help="Annotations: read a label as bite, chew or swallow."),
-    ] = None,
-) -> dict[str, Any]:
-    """How input files are to be read, as keywords of the Python API."""
-    if any("=" not in each for each in label or ()):
+def _labels(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    if any("=" not in each for each in given):
         raise WrongCall("Write --label as OWN=KIND, such as --label Kauen=chew.")
-    labels = dict(each.rsplit("=", 1) for each in label or ())
-    return {"study": study, "dpi": dpi, "column": column, "rate": rate, "labels": labels or None}
+    return dict(each.rsplit("=", 1) for each in given) or None
 
 
-def sharing(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Give a command the options of each group; its parameter of that name gets the outcome."""
-    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(command)
-        def with_groups(**given: Any) -> Any:
-            for name, group in groups.items():
-                given[name] = group(**{member: given.pop(member) for member in members[name]})
-            return command(**given)
-
-        own = list(inspect.signature(command).parameters.values())
-        shared = [each for group in members.values() for each in group.values()]
-        parameters = [
-            each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-            for each in own + shared
-            if each.name not in groups
-        ]
-        with_groups.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        with_groups.__annotations__ = {each.name: each.annotation for each in parameters}
-        return with_groups
-
-    return decorate
+BUNDLE = argument("bundle", type=PATH)
+BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
+JSON = flag("--json", "as_json", help="Print JSON Lines.")
+FORCE = flag("--force", help="Overwrite earlier output.")
+JOBS = option("--jobs", type=click.IntRange(1), help="Workers. By default, as many as pay.")
+TRUST = option("--trust", metavar="KEY", multiple=True, help="Admit only what this key signed.")
+WORKERS = together(
+    JOBS,
+    option(
+        "--cluster",
+        metavar="ADDRESS",
+        callback=_join_cluster,
+        expose_value=False,
+        help="Work on this Dask scheduler.",
+    ),
+)
+READING = together(
+    option("--study", type=PATH, help="A study.toml."),
+    option("--dpi", type=float, help="Gum: the scale of scans that state none."),
+    option("--column", help="Signals: the sensor's column."),
+    option("--rate", type=float, help="Signals: Hz, where there is no time."),
+    option(
+        "--label",
+        "labels",
+        metavar="OWN=KIND",
+        multiple=True,
+        callback=_labels,
+        help="Annotations: read a label as bite, chew or swallow.",
+    ),
+)
+INPUTS = together(
+    argument("inputs", metavar="[INPUT]...", nargs=-1),
+    option("--sheet", type=PATH, help="A sheet that lists the inputs, in their place."),
+    option("--strokes", type=float, help="Gum: the strokes that were made."),
+    flag("--pair", help="Gum: consecutive scans are two sides."),
+    flag("--pair-wafers", help="Gum: consecutive wafers on a page are two sides."),
+    option("--mask", type=PATH, help="Gum: a corrected outline, or a folder of STEM.png outlines."),
+    option("--annotations", type=PATH, help="The recording's annotations."),
+    option("--day", help="The recording's date, as YYYY-MM-DD."),
+    option("--subject", help="Copied to the results."),
+    option("--visit", help="Copied to the results."),
+    READING,
+)

@@ -1,75 +1,56 @@
 """`run` and `measure`."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
-from mepat.api import Batch, CalibratedTest, batch_of, load
-from mepat.commands.options import (
-    BundlePath,
-    Cluster,
-    Force,
-    Jobs,
-    Json,
-    Test,
-    Trust,
-    reading_options,
-    sharing,
+from mepat.api import batch_of, load
+from mepat.commands import options as shared
+from mepat.commands.options import PATH, flag
+
+if TYPE_CHECKING:
+    from mepat.api import Batch, CalibratedTest
+    from mepat.pipeline import Pipeline
+    from mepat.results import Result
+
+app = click.Group()
+
+DELIVERY = shared.together(
+    shared.output("Also write a table: .csv or .xlsx."),
+    option("--pictures", "--overlays", type=PATH, help="Write overlays or plots to this folder."),
+    option("--masks", type=PATH, help="Gum: write outlines to this folder."),
+    option("--label-files", type=PATH, help="Write Audacity and ELAN labels to this folder."),
+    flag("--resume", help="Complete an interrupted batch."),
+    shared.JSON,
+    shared.WORKERS,
+    shared.FORCE,
 )
-from mepat.pipeline import Pipeline
-from mepat.results import Result
-
-app = typer.Typer()
-
-Inputs = Annotated[list[str] | None, Argument(metavar="INPUT...", help="Files or folders.")]
-Sheet = Annotated[Path | None, Option(help="A sheet that lists the inputs, in their place.")]
-
-
-def case_options(
-    strokes: Annotated[float | None, Option(help="Gum: the strokes that were made.")] = None,
-    pair: Annotated[bool, Option("--pair", help="Gum: consecutive scans are two sides.")] = False,
-    pair_wafers: Annotated[
-        bool, Option("--pair-wafers", help="Gum: consecutive wafers on a page are two sides.")
-    ] = False,
-    mask: Annotated[
-        Path | None,
-        Option(help="Gum: a corrected outline, or a folder of STEM.png outlines."),
-    ] = None,
-    annotations: Annotated[Path | None, Option(help="The recording's annotations.")] = None,
-    day: Annotated[str | None, Option(help="The recording's date, as YYYY-MM-DD.")] = None,
-    subject: Annotated[str | None, Option(help="Copied to the results.")] = None,
-    visit: Annotated[str | None, Option(help="Copied to the results.")] = None,
-) -> dict[str, Any]:
-    """What a sheet would hold in columns, as keywords of the Python API."""
-    return dict(locals())
 
 
 @dataclass(frozen=True)
 class Delivery:
     """What becomes of a batch's results."""
 
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Also write a table: .csv or .xlsx.")
-    ] = None
-    pictures: Annotated[
-        Path | None,
-        Option("--pictures", "--overlays", help="Write overlays or plots to this folder."),
-    ] = None
-    masks: Annotated[Path | None, Option(help="Gum: write outlines to this folder.")] = None
-    label_files: Annotated[
-        Path | None, Option(help="Write Audacity and ELAN labels to this folder.")
-    ] = None
-    resume: Annotated[bool, Option("--resume", help="Complete an interrupted batch.")] = False
-    as_json: Json = False
-    jobs: Jobs = None
-    cluster: Cluster = None
-    force: Force = False
+    output: Path | None
+    pictures: Path | None
+    masks: Path | None
+    label_files: Path | None
+    resume: bool
+    as_json: bool
+    jobs: int | None
+    force: bool
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> Delivery:
+        return cls(*(options.pop(each.name) for each in fields(cls)))
 
     def results(self, batch: Batch, protected: Iterable[Path | None]) -> Iterator[Result]:
         from mepat.outputs.destinations import Destinations
@@ -91,7 +72,7 @@ class Delivery:
                 json.dumps(result.as_dict()) if self.as_json else in_words(batch.pipeline, result)
             )
             print(line, flush=True)
-        raise typer.Exit(int(refused))
+        sys.exit(int(refused))
 
 
 def in_words(pipeline: Pipeline[Any], result: Result) -> str:
@@ -105,23 +86,24 @@ def in_words(pipeline: Pipeline[Any], result: Result) -> str:
 
 
 @app.command()
-@sharing(case=case_options, reading=reading_options, delivery=Delivery)
+@shared.BUNDLE
+@shared.INPUTS
+@flag("--by-day", help="Print a row for each day instead.")
+@flag("--features", help="Add each unit's features.")
+@shared.TRUST
+@DELIVERY
 def run(
-    *,
-    bundle: BundlePath,
-    inputs: Inputs = None,
-    sheet: Sheet = None,
-    by_day: Annotated[bool, Option("--by-day", help="Print a row for each day instead.")] = False,
-    features: Annotated[bool, Option("--features", help="Add each unit's features.")] = False,
-    trust: Trust = None,
-    case: dict[str, Any],
-    reading: dict[str, Any],
-    delivery: Delivery,
+    bundle: Path,
+    inputs: list[str],
+    sheet: Path | None,
+    by_day: bool,
+    trust: list[str],
+    **options: Any,
 ) -> None:
-    """Run a bundle on scans, recordings, clips or meals."""
-    test = load(bundle, trust=trust or ())
-    batch = batch_of(test.bundle, inputs or (), sheet, case | reading | {"features": features})
-    protected = [bundle, sheet, reading["study"]]
+    """Run a bundle on scans, recordings, clips or meals. Inputs are files or folders."""
+    delivery, test = Delivery.taken_from(options), load(bundle, trust=trust)
+    batch = batch_of(test.bundle, inputs, sheet, options)
+    protected = [bundle, sheet, options["study"]]
     if by_day:
         _show_days(test, batch, delivery, protected)
     else:
@@ -152,21 +134,19 @@ def _show_days(
     else:
         print(marked("By day", test.bundle.about.marks))
         print_rows([{k: v for k, v in day.items() if k not in ("bundle", "marks")} for day in days])
-    raise typer.Exit(int(bool(refused)))
+    sys.exit(int(bool(refused)))
 
 
 @app.command()
-@sharing(case=case_options, reading=reading_options, delivery=Delivery)
-def measure(
-    *,
-    test: Test,
-    inputs: Inputs = None,
-    sheet: Sheet = None,
-    outline: Annotated[str | None, Option(help="Gum: default, or paper for mean shift.")] = None,
-    case: dict[str, Any],
-    reading: dict[str, Any],
-    delivery: Delivery,
-) -> None:
-    """Measure what needs no bundle: gum features, chews, swallow times or a meal's structure."""
-    batch = batch_of(test, inputs or (), sheet, case | reading | {"outline": outline})
-    delivery.show(batch, delivery.results(batch, [sheet, reading["study"]]))
+@click.argument("test")
+@shared.INPUTS
+@option("--outline", help="Gum: default, or paper for mean shift.")
+@DELIVERY
+def measure(test: str, inputs: list[str], sheet: Path | None, **options: Any) -> None:
+    """Measure what needs no bundle.
+
+    TEST is gum (its features), chewing (chews), swallow (times) or meal (its structure).
+    """
+    delivery = Delivery.taken_from(options)
+    batch = batch_of(test, inputs, sheet, options)
+    delivery.show(batch, delivery.results(batch, [sheet, options["study"]]))

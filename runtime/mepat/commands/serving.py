@@ -2,49 +2,49 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
 from mepat.api import batch_of, load
-from mepat.commands.options import BundlePath, Force, Jobs, Trust, reading_options, sharing
-from mepat.commands.running import Inputs, Sheet, case_options, in_words
+from mepat.commands import options as shared
+from mepat.commands.running import in_words
 from mepat.extras import require_extra
 from mepat_protocol.errors import WrongCall
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def serve(
-    bundles: Annotated[
-        list[Path] | None, Argument(metavar="[BUNDLE]...", help="Bundles to offer on the page.")
-    ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="By default, any free one.")] = 0,
-    browser: Annotated[bool, Option(help="Open the page in the default browser.")] = True,
-    trust: Trust = None,
-) -> None:
+@click.argument("bundles", metavar="[BUNDLE]...", type=shared.PATH, nargs=-1)
+@option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
+@option("--browser/--no-browser", default=True, help="Open the page in the default browser.")
+@shared.TRUST
+def serve(**options: Any) -> None:
     """Open a page for running bundles. It works offline, and on this computer only."""
     require_extra("app")
     from mepat.app.server import serve
 
-    serve(bundles or (), port=port, browser=browser, trust=trust or ())
+    serve(**options)
 
 
 @app.command()
-@sharing(case=case_options, reading=reading_options)
+@shared.BUNDLE
+@shared.output("The .html file to write.", required=True)
+@shared.INPUTS
+@shared.TRUST
+@shared.JOBS
+@shared.FORCE
 def report(
-    *,
-    bundle: BundlePath,
-    inputs: Inputs = None,
-    output: Annotated[Path, Option("--output", "-o", help="The .html file to write.")],
-    sheet: Sheet = None,
-    trust: Trust = None,
-    jobs: Jobs = None,
-    force: Force = False,
-    case: dict[str, Any],
-    reading: dict[str, Any],
+    bundle: Path,
+    inputs: list[str],
+    output: Path,
+    sheet: Path | None,
+    trust: list[str],
+    jobs: int | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Write a patient report, one page for each result, to print or save as PDF."""
     from mepat.outputs.files import check_free
@@ -52,12 +52,12 @@ def report(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(f"{output}: a report is HTML. Name it .html; a browser saves it as PDF.")
-    check_free(output, force=force, inputs=filter(None, [bundle, sheet, reading["study"]]))
-    test = load(bundle, trust=trust or ())
-    batch = batch_of(test.bundle, inputs or (), sheet, case | reading)
+    check_free(output, force=force, inputs=filter(None, [bundle, sheet, options["study"]]))
+    test = load(bundle, trust=trust)
+    batch = batch_of(test.bundle, inputs, sheet, options)
     made = report_of(test, batch, jobs)
     made.save(output, force=force)
     for result in made.results:
         print(in_words(batch.pipeline, result))
     print(f"Report: {output}", file=sys.stderr)
-    raise typer.Exit(int(any(result.reason for result in made.results)))
+    sys.exit(int(any(result.reason for result in made.results)))

@@ -2,22 +2,23 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
-from mepat.commands.options import BundlePath, Force, Trust
+import mepat
+from mepat.commands import options as shared
+from mepat.commands.options import PATH
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def keygen(
-    name: Annotated[Path, Argument(help="Writes NAME.key and NAME.pub.")] = Path("lab"),
-    force: Force = False,
-) -> None:
-    """Make a key pair to sign bundles with."""
+@click.argument("name", default="lab")
+@shared.FORCE
+def keygen(name: str, force: bool) -> None:
+    """Make a key pair to sign bundles with: NAME.key and NAME.pub."""
     from mepat.sharing import keys
 
     private, public = keys.keygen(name, force=force)
@@ -26,46 +27,38 @@ def keygen(
 
 
 @app.command()
-def sign(
-    bundle: BundlePath,
-    key: Annotated[Path, Option(help="The private key: NAME.key.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write a signed copy, not the bundle itself.")
-    ] = None,
-    force: Force = False,
-) -> None:
+@shared.BUNDLE
+@option("--key", type=PATH, required=True, help="The private key: NAME.key.")
+@shared.output("Write a signed copy, not the bundle itself.")
+@shared.FORCE
+def sign(bundle: Path, key: Path, output: Path | None, force: bool) -> None:
     """Sign a valid bundle. Its digest and results stay the same."""
-    from mepat.sharing import signing
-
-    print(f"{output or bundle}: signed with {signing.sign(bundle, key, output, force=force)}")
+    print(f"{output or bundle}: signed with {mepat.sign(bundle, key, output, force=force)}")
 
 
 @app.command()
-def publish(
-    bundles: Annotated[list[Path], Argument(metavar="BUNDLE...")],
-    folder: Annotated[Path, Option("--output", "-o", help="The catalogue's folder.")],
-    force: Force = False,
-) -> None:
+@shared.BUNDLES
+@shared.output("The catalogue's folder.", required=True)
+@shared.FORCE
+def publish(bundles: list[Path], output: Path, force: bool) -> None:
     """Add bundles to a static catalogue, to be copied to any web host."""
-    from mepat.sharing import catalogue
-
-    published, refusals = catalogue.publish(*bundles, folder=folder, force=force)
+    published, refusals = mepat.publish(*bundles, folder=output, force=force)
     for reason in refusals:
         print(f"REFUSED {reason}", file=sys.stderr)
     for path in published:
         print(path)
-    raise typer.Exit(int(bool(refusals)))
+    sys.exit(int(bool(refusals)))
 
 
 @app.command()
-def pull(
-    url: Annotated[str, Argument(help="A bundle's address in a catalogue, or its page's.")],
-    output: Annotated[Path | None, Option("--output", "-o", help="A file or folder.")] = None,
-    digest: Annotated[str | None, Option(help="Where the address does not hold it.")] = None,
-    trust: Trust = None,
-    force: Force = False,
-) -> None:
-    """Fetch a bundle, and keep it only if its digest and all other checks hold."""
-    from mepat.sharing import fetching
+@click.argument("url")
+@shared.output("A file or folder.")
+@option("--digest", help="Where the address does not hold it.")
+@shared.TRUST
+@shared.FORCE
+def pull(**options: Any) -> None:
+    """Fetch a bundle, and keep it only if its digest and all other checks hold.
 
-    print(fetching.pull(url, output, digest=digest, trust=trust or (), force=force))
+    URL is a bundle's address in a catalogue, or its page's.
+    """
+    print(mepat.pull(**options))
