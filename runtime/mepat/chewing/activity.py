@@ -6,13 +6,16 @@ from mepat.chewing.smoothing import difference, frame_products, least_around, sm
 from mepat_protocol.bundle import Step
 
 
-def active_frames(values: np.ndarray, rate: int, frame: int, step: Step) -> np.ndarray:
+def active_frames(
+    values: np.ndarray, rate: int, frame: int, resolution: float, step: Step
+) -> np.ndarray:
     """For each frame of a stretch with no gap, whether the classifier has to look at it.
 
     With p the power in the chewing band and h the power above it, both smoothed, a frame is
     active where p > ratio · min(the least p nearby, h / 2), and `margin` seconds around that.
     White noise has p ≈ h / 2, so noise fails both clauses at any gain; a bout stands out from
     the pauses near it, and chewing with no pause stands out from the noise above its band.
+    A swing no larger than the converter's `resolution` is its last bit flickering.
     """
     frames_a_second = rate / frame
     fine, coarse = (smooth(values, sigma * rate) for sigma in step.numbers("band"))
@@ -21,4 +24,5 @@ def active_frames(values: np.ndarray, rate: int, frame: int, step: Step) -> np.n
     power, hiss = (smooth(frame_products(each, each, frame), sigma) for each in (wave, above))
     floor = least_around(power, round(step.number("nearby") * frames_a_second))
     still = power <= step.number("ratio") * np.minimum(floor, hiss / 2)
+    still |= power <= resolution**2
     return ~least_around(still, round(step.number("margin") * frames_a_second))

@@ -51,6 +51,7 @@ class Recording:
     seconds: float
     clock: datetime | None
     no_data: list[dict[str, Any]]
+    resolution: float
 
     @classmethod
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
@@ -63,8 +64,9 @@ class Recording:
             clock = datetime.fromtimestamp(stored[0], timezone(timedelta(seconds=sum(stored[1:]))))
             clock = clock if len(stored) > 1 else clock.replace(tzinfo=None)
         new = resample(values, rate, recipe["chewing.resample"].integer("rate"), runs(causes == 0))
+        no_data = usable.no_data(causes, rate, start)
         return cls(
-            new, recipe, start, len(values) / rate, clock, usable.no_data(causes, rate, start)
+            new, recipe, start, len(values) / rate, clock, no_data, usable.resolution(values)
         )
 
     @property
@@ -87,15 +89,8 @@ class Recording:
         if "chewing.epochs" in self.recipe:
             length = round(self.recipe["chewing.epochs"].number("seconds") * self.rate)
             return epochs.epoch_spans(self.stretches, length)
-        starts = np.concatenate(
-            [
-                np.empty(0, int),
-                *(
-                    first + self._frame * np.flatnonzero(active)
-                    for first, _, active in self._framed
-                ),
-            ]
-        )
+        parts = [first + self._frame * np.flatnonzero(active) for first, _, active in self._framed]
+        starts = np.concatenate([np.empty(0, int), *parts])
         return np.column_stack([starts, starts + self._frame])
 
     @property
@@ -105,16 +100,11 @@ class Recording:
     @cached_property
     def _framed(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
         """Each stretch: its first sample, its whole frames, and which of them are active."""
-        framed = []
+        framed, step = [], self.recipe["chewing.activity"]
         for first, last in self.stretches.tolist():
             values = self.values[first : last - (last - first) % self._frame]
-            framed.append(
-                (
-                    first,
-                    values,
-                    active_frames(values, self.rate, self._frame, self.recipe["chewing.activity"]),
-                )
-            )
+            active = active_frames(values, self.rate, self._frame, self.resolution, step)
+            framed.append((first, values, active))
         return framed
 
     def features(self) -> np.ndarray:

@@ -13,6 +13,7 @@ CAUSES = ("", "gap", "flat", "clipped", "brief")
 GAP, FLAT, CLIPPED, BRIEF = 1, 2, 3, 4
 FEWEST_LEVELS = 16  # a signal with fewer steps between its extremes rests on them by nature
 FASTEST_RATE = 384_000
+GROUP = 1000  # changes between samples
 
 
 def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
@@ -67,12 +68,23 @@ def _clipped(values: np.ndarray, live: np.ndarray, rate: int, step: Step) -> np.
     on_rail = np.flatnonzero(((values == low) | (values == high)) & live)
     window = round(step.number("clip_window") * rate)
     found = runs(np.bincount(on_rail // window) >= step.number("clip_share") * window) * window
-    if len(found):
-        changes = np.abs(np.diff(values[found[0, 0] : found[0, 0] + 600 * rate]))
-        quantum = np.min(changes, where=changes > 0, initial=math.inf)
-        if high - low < FEWEST_LEVELS * quantum < math.inf:
-            return found[:0]
-    return found
+    coarse = len(found) and high - low < FEWEST_LEVELS * resolution(values)
+    return found[:0] if coarse else found
+
+
+def resolution(values: np.ndarray) -> float:
+    """The converter's step: the median, over groups of samples, of their least change above 0.
+
+    The median passes over the few groups in which a hole was bridged by smaller steps.
+    """
+    least = [np.empty(0)]
+    for first in range(0, len(values), 64 * GROUP):
+        changes = np.abs(np.diff(values[first : first + 64 * GROUP + 1]))
+        changes[changes == 0] = np.nan
+        least.append(np.fmin.reduceat(changes, np.arange(0, len(changes), GROUP)))
+    known = np.concatenate(least)
+    known = known[np.isfinite(known)]
+    return float(np.median(known)) if len(known) else 0.0
 
 
 def no_data(causes: np.ndarray, rate: int, start: float) -> list[dict[str, Any]]:

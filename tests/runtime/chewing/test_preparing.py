@@ -7,7 +7,7 @@ from scipy import ndimage, signal
 from mepat.chewing import smoothing
 from mepat.chewing.activity import active_frames
 from mepat.chewing.resampling import resample
-from mepat.chewing.usable import faults, no_data
+from mepat.chewing.usable import faults, no_data, resolution
 from mepat.chewing.vocabulary import ACTIVITY, USABLE
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.errors import Refusal
@@ -96,6 +96,14 @@ def test_refusals(values, rate, cause):
 def test_only_movement_is_active(gain):
     values = noise(12_000)
     values[6000:6400] += 10 * np.sin(2 * np.pi * 1.5 * np.arange(400) / 20)
-    active = active_frames(gain * values, 20, 10, ACTIVITY())
+    active = active_frames(gain * values, 20, 10, 0, ACTIVITY())
     assert active[600:640].all()
     assert active.sum() < 100
+
+
+def test_a_flickering_last_bit_is_not_active():
+    values = 0.25 * np.round(0.6 * np.sin(2 * np.pi * 1.5 * np.arange(64_001) / 20))
+    values[500:503] = 0.01, 0.02, 0.03  # a bridged hole
+    assert resolution(values) == 0.25
+    assert active_frames(values[:2000], 20, 10, 0, ACTIVITY()).all()
+    assert not active_frames(values[:2000], 20, 10, 0.25, ACTIVITY()).any()
