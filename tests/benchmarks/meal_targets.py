@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +52,10 @@ def shuffled(folder, people, meals):
 
 
 def seconds(*command):
-    start = time.perf_counter()
+    """CPU time."""
+    start = sum(os.times()[2:4])
     subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return sum(os.times()[2:4]) - start
 
 
 def ten_models(folder):

@@ -82,7 +82,7 @@ def _bland_altman(method: str, models: Models, unit: str) -> Picture:
     across = min(len(models), 3)
     down = -(-len(models) // across)
     size = (3.3 * across + 3.1 / across, 3.0 * down + 1)
-    figure, _ = new_figure(down, across, size=size, sharey=True)
+    figure, _ = new_figure(down, across, size=size)
     for spare in figure.axes[len(models) :]:
         spare.remove()
     for axes, (name, (meals, _, estimate)) in zip(figure.axes, models.items(), strict=True):
