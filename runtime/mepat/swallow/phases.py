@@ -42,10 +42,10 @@ def envelope(sound: np.ndarray) -> np.ndarray:
 def pharyngeal_phase(flow: np.ndarray, rate: int, settings: Phasing) -> tuple[int, int]:
     """The phase's first sample and the one after its last, within a swallow's `flow`.
 
-    Its core runs from the first to the last frame whose energy reaches `energy_share` of the frames'
-    `quantile`. Each end then moves out while the frame's mean envelope stays at `envelope_share`
-    of its own. What lies before is the oral phase, and after it the oesophageal phase. Measured
-    against the highest frame, one loud click would be the whole phase.
+    Its core runs from the first to the last frame whose energy reaches `energy_share` of the
+    frames' `quantile`. Each end then moves out while the frame's mean envelope stays at
+    `envelope_share` of its own. What lies before is the oral phase, and after it the oesophageal
+    phase. Measured against the highest frame, one loud click would be the whole phase.
     """
     frames = (rate, settings.frame_seconds, settings.shift_seconds)
     centres, energy = short_time_mean(flow**2, *frames)
