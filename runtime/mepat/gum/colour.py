@@ -11,6 +11,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.gum.colour_spaces import to_luv
+
 PIXEL_STATISTICS = ("Mp", "Vp")  # mean, variance
 HISTOGRAM_STATISTICS = ("P1", "V1", "P2", "V2", "Vh", "Sh", "Eh", "Nh")
 RANGES = {
@@ -61,8 +63,7 @@ def channels(rgb: NDArray[np.uint8], wanted: Collection[str]) -> dict[str, NDArr
         turns = np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue) / np.float32(2 * np.pi)
         found["H"] = turns + (turns < 0)
     if any(channel in wanted for channel in "Luv"):
-        luv = cv2.cvtColor(cv2.merge(list(planes[:, None] / 255)), cv2.COLOR_RGB2Luv)
-        found |= dict(zip("Luv", (plane[0] for plane in cv2.split(luv)), strict=True))
+        found |= dict(zip("Luv", to_luv(rgb), strict=True))
     return {channel: found[channel] for channel in RANGES if channel in wanted}
 
 

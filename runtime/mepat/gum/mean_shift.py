@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.gum import regions
+from mepat.gum.colour_spaces import to_luv
 from mepat.gum.regions import Mask
 
 
@@ -20,10 +21,10 @@ def mean_shift_outline(
     inner and the outer pixels. The inner cluster's largest part, with holes filled, is the bolus.
     """
     flat = cv2.pyrMeanShiftFiltering(rgb, spatial_radius, colour_radius, maxLevel=0)
-    luv = cv2.cvtColor(flat.astype(np.float32) / 255, cv2.COLOR_RGB2Luv)
+    luv = to_luv(np.moveaxis(flat, -1, 0))
     down, across = (np.linspace(-1, 1, length) for length in rgb.shape[:2])
     distance = np.hypot(down[:, None], across)
-    points = np.dstack([luv, distance * distance_weight]).reshape(-1, 4).astype(np.float32)
+    points = np.dstack([*luv, distance * distance_weight]).reshape(-1, 4).astype(np.float32)
     start = (distance > 0.7).astype(np.int32).reshape(-1, 1)
     stop = (cv2.TERM_CRITERIA_MAX_ITER + cv2.TERM_CRITERIA_EPS, 50, 0.01)
     _, labels, centres = cv2.kmeans(points, 2, start, stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)

@@ -119,17 +119,23 @@ def _unlike_background(
     The first array is scaled so that gum lies beyond 1; the second is the plain distance.
     """
     columns, rows = np.concatenate(regions.contours(ground))[:, 0].T
-    background = np.median(lab[rows, columns], axis=0)
+    background = _median(lab[rows, columns])
     lightness, red, yellow = cv2.split(lab)
     # A shadow scales a* and b* as it scales L* + 16, so it has no tint of its own.
     shade = np.minimum((lightness + 16) / (background[0] + 16), 1)
     tint = regions.length(red - shade * background[1], yellow - shade * background[2])
-    least_tint = max(contrast.tint, 3 * float(np.median(tint[rows, columns])))
+    least_tint = max(contrast.tint, 3 * float(_median(tint[rows, columns])))
     lighter = lightness - background[0]
     darker = lighter / -LEAST_DARKER
     rough = (tint > least_tint) | (lighter > LEAST_LIGHTER) | (darker > 1)
     depth = regions.depth(rough.view(np.uint8) & ground)
-    own = float(np.median(lighter[depth >= depth.max() / 2]))
+    own = float(_median(lighter[depth >= depth.max() / 2]))
     by_tint = tint / max(least_tint, SCATTER * (own - 2 * LEAST_LIGHTER))
     by_light = lighter / max(LEAST_LIGHTER, contrast.lightness_share * own)
     return np.maximum(np.maximum(by_tint, by_light), darker), regions.length(tint, lighter)
+
+
+def _median(values: NDArray[Any]) -> NDArray[Any]:
+    """Along the first axis. np.median would import numpy.ma, a twentieth of a cold start."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

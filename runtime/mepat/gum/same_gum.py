@@ -30,11 +30,9 @@ def stray(features: Features, domain: Step) -> NDArray[Any]:
 
 def check_same_gum(features: Features, domain: Step) -> None:
     if stray(features, domain)[0] > domain.number("reach"):
-        vivid = end_colours(features)[1, 0]
         raise Refusal(
-            "its colours are not those of the gum that this bundle was calibrated on (its "
-            f"strongest has a* {vivid.real:.0f}, b* {vivid.imag:.0f}). Use that gum and a like "
-            "scanner, or a bundle for this gum."
+            "its colours are not those of the gum that this bundle was calibrated on. "
+            "Use that gum and a like scanner, or a bundle for this gum."
         )
     if span := domain.numbers("area_mm2"):
         area = features["area_mm2"][0]

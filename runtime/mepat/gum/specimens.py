@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.gum import clutter, regions
+from mepat.gum.colour_spaces import to_lab
 from mepat.gum.mean_shift import mean_shift_outline
 from mepat.gum.outline import Contrast, find_wafers, reading_order
 from mepat.gum.regions import Mask, Window
@@ -75,10 +76,6 @@ class Specimen:
             for side in self.sides
         ]
         return np.ascontiguousarray(np.concatenate(chosen).T)
-
-
-def to_lab(rgb: NDArray[np.uint8]) -> NDArray[Any]:
-    return cv2.cvtColor(rgb * np.float32(1 / 255), cv2.COLOR_RGB2Lab)
 
 
 def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:

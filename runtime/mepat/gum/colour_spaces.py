@@ -1,0 +1,44 @@
+"""8-bit sRGB to CIE L*a*b* and L*u*v*, by the CIE's formulas.
+
+OpenCV's own conversion reads L*a*b* off a coarse table. That is up to 0.5 out, is free to change
+between its versions, and takes longer to set up than three scans take to measure.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+_LEVELS = np.arange(256) / 255
+_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+_WHITE = _TO_XYZ.sum(axis=1)
+_TO_LAB = np.array([[0, 116, 0, -16], [500, -500, 0, 0], [0, 200, -200, 0]], float)
+_KNEE = (6 / 29) ** 3
+
+
+def to_lab(rgb: NDArray[np.uint8]) -> NDArray[Any]:
+    """For rows × columns × 3."""
+    linear = cv2.LUT(rgb, _LINEAR.astype(np.float32))
+    return cv2.transform(_compressed(cv2.transform(linear, _TO_XYZ / _WHITE[:, None])), _TO_LAB)
+
+
+def to_luv(rgb: NDArray[np.uint8]) -> list[NDArray[Any]]:
+    """L*, u* and v* of three planes: 3 × anything."""
+    red, green, blue = (cv2.LUT(plane, _LINEAR.astype(np.float32)) for plane in rgb)
+    x, y, z = (r * red + g * green + b * blue for r, g, b in _TO_XYZ.tolist())
+    lightness = 116 * _compressed(y) - 16
+    divisor = np.maximum(x + 15 * y + 3 * z, 1e-9)
+    white_u, white_v = (_WHITE[:2] * (4, 9) / (_WHITE @ (1, 15, 3))).tolist()
+    u, v = (
+        13 * lightness * (4 * x / divisor - white_u),
+        13 * lightness * (9 * y / divisor - white_v),
+    )
+    return [plane.reshape(rgb.shape[1:]) for plane in (lightness, u, v)]
+
+
+def _compressed(share: NDArray[Any]) -> NDArray[Any]:
+    """The cube root, and below the knee its tangent. np.cbrt is slow on most processors."""
+    above = np.maximum(share, _KNEE)
+    return np.exp(np.log(above) / 3) + (share - above) * (841 / 108)
