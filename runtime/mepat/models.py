@@ -19,13 +19,13 @@ def score(stages: Iterable[Stage], features: Mapping[str, NDArray[Any]]) -> dict
     """Every stage's scores by name, one value for each unit."""
     scores = {}
     for stage in stages:
-        rows = np.column_stack([features[name] for name in stage.inputs]).astype(np.float64)
-        _require_finite(rows, stage.inputs, "feature")
-        session = _session(stage.onnx)
-        matrix = np.empty((len(rows), len(stage.outputs)))
-        for start in range(0, len(rows), BLOCK_ROWS):
+        columns, session = [features[name] for name in stage.inputs], _session(stage.onnx)
+        matrix = np.empty((len(columns[0]), len(stage.outputs)))
+        for start in range(0, len(matrix), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
-            [matrix[block]] = session.run([OUTPUT], {INPUT: rows[block]})
+            rows = np.array([column[block] for column in columns], np.float64).T.copy()
+            _require_finite(rows, stage.inputs, "feature")
+            [matrix[block]] = session.run([OUTPUT], {INPUT: rows})
         _require_finite(matrix, stage.outputs, "score")
         scores.update(by_name(stage.outputs, matrix))
     return scores
