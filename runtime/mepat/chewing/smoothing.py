@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 REACH = 3  # standard deviations
 TINY = 1e-60  # keeps 0 / 0 and log 0 finite, far below the power of any real signal
-_ROWS = 16  # of the result for each matrix product
+_CACHE = 1 << 15  # numbers that a core keeps at hand
+_ROWS = 32  # of the result for each matrix product
 
 
 @functools.lru_cache(maxsize=512)
@@ -18,10 +19,32 @@ def _kernel(sigma: float) -> np.ndarray:
     return weights / weights.sum()
 
 
+@functools.lru_cache(maxsize=64)
+def _band(sigma: float) -> np.ndarray:
+    """The kernel in rows, each a step on: a product with this is faster than a long convolution."""
+    padded = np.pad(_kernel(sigma), _ROWS - 1)
+    return sliding_window_view(padded, len(padded) - _ROWS + 1)[::-1].copy()
+
+
+def _mirrored(values: np.ndarray, before: int, after: int) -> np.ndarray:
+    if max(before, after) > len(values):
+        return np.pad(values, [(before, after)] + [(0, 0)] * (values.ndim - 1), "symmetric")
+    return np.concatenate([values[:before][::-1], values, values[::-1][:after]])
+
+
 def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
     """A signal under a Gaussian of `sigma` steps, cut at 3σ, that sums to 1. Ends are mirrored."""
     kernel = _kernel(sigma)
-    return np.convolve(np.pad(values, len(kernel) // 2, "symmetric"), kernel, "valid")
+    half, count = len(kernel) // 2, len(values)
+    if len(kernel) <= 11 or count < 4000:
+        return np.convolve(_mirrored(values, half, half), kernel, "valid")
+    band = _band(sigma)
+    rows = sliding_window_view(_mirrored(values, half, half + -count % _ROWS), band.shape[1])
+    rows, step = rows[::_ROWS], max(_CACHE // band.shape[1], 1)
+    result = np.empty((len(rows), _ROWS))
+    for first in range(0, len(rows), step):
+        np.matmul(rows[first : first + step].copy(), band.T, out=result[first : first + step])
+    return result.ravel()[:count]
 
 
 def smooth_alone(values: np.ndarray, sigma: float) -> np.ndarray:
@@ -31,18 +54,16 @@ def smooth_alone(values: np.ndarray, sigma: float) -> np.ndarray:
 
 
 def smooth_columns(table: np.ndarray, sigma: float) -> np.ndarray:
-    """`smooth` of each column, as products with a band matrix, which is several times faster."""
-    kernel, count = _kernel(sigma), len(table)
-    half, width = len(kernel) // 2, len(kernel) + _ROWS - 1
-    band = sliding_window_view(np.pad(kernel, _ROWS - 1), width)[::-1].copy()
-    padded = np.pad(table, [(half, half + -count % _ROWS), (0, 0)], "symmetric")
-    blocks = sliding_window_view(padded, width, axis=0)[::_ROWS].mT
+    """`smooth` of each column."""
+    band, half, count = _band(sigma), len(_kernel(sigma)) // 2, len(table)
+    padded = _mirrored(table, half, half + -count % _ROWS)
+    blocks = sliding_window_view(padded, band.shape[1], axis=0)[::_ROWS].mT
     return (band @ blocks).reshape(-1, table.shape[1])[:count]
 
 
 def mean_around(table: np.ndarray, reach: int) -> np.ndarray:
     """The mean of each column over `reach` rows to either side. Ends are mirrored."""
-    sums = np.pad(table, [(reach + 1, reach), (0, 0)], "symmetric").cumsum(axis=0)
+    sums = _mirrored(table, reach + 1, reach).cumsum(axis=0)
     return (sums[2 * reach + 1 :] - sums[: len(table)]) / (2 * reach + 1)
 
 

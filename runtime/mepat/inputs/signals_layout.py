@@ -40,6 +40,8 @@ class Layout:
 
 
 def number(cell: str) -> float:
+    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return float(cell)
     for pattern, mark in GROUPED.items():
         cell = re.sub(mark, "", cell) if re.match(pattern, cell) else cell
     try:

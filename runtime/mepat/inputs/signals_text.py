@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -43,14 +43,17 @@ def read_table(path: Path, column: str | None, rate: float | None) -> Channel:
         origin = stream.tell()
         layout = layout_of(stream.read(HEAD_CHARACTERS))
         sensor, time = _columns(layout, column)
+        source: IO[Any] = stream
         if isinstance(stream, io.TextIOWrapper):
             _check_lines(path, rate if time is None else None)
             if time is not None:
                 _check_span(path, stream.encoding, layout, sensor, time)
-        stream.seek(origin)
+            if stream.encoding == "utf-8" and stream.newlines in ("\n", "\r\n"):
+                source = stream.buffer  # Polars takes these bytes as they are
+        source.seek(origin)
         for _ in range(layout.skipped):
-            stream.readline()
-        return _channel(*_samples(stream, layout, sensor, time), layout, time)
+            source.readline()
+        return _channel(*_samples(source, layout, sensor, time), layout, time)
 
 
 def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
@@ -119,7 +122,7 @@ def _check_span(path: Path, encoding: str, layout: Layout, sensor: int, time: in
         check_size(float(np.median(last) - times[0]), 1 / step if step else 0)
 
 
-def _open(path: Path) -> io.TextIOBase:
+def _open(path: Path) -> IO[str]:
     """The text, just past any byte order mark."""
     if path.suffix.lower() == ".xlsx":
         text = io.StringIO()
@@ -139,9 +142,7 @@ def _open(path: Path) -> io.TextIOBase:
     return stream
 
 
-def _blocks(
-    stream: io.TextIOBase, layout: Layout, kinds: dict[str, Any]
-) -> Iterator["pl.DataFrame"]:
+def _blocks(stream: IO[Any], layout: Layout, kinds: dict[str, Any]) -> Iterator["pl.DataFrame"]:
     """The columns in `kinds` as those types or, in a block where a cell does not fit, as text."""
     import polars as pl
 
@@ -154,15 +155,17 @@ def _blocks(
         truncate_ragged_lines=True,
     )
     while block := stream.read(_BLOCK_CHARACTERS):
-        block += stream.readline(HEAD_CHARACTERS)
-        if any(mark[0] in block for mark in COMMENT):
-            block = re.sub(r"(?m)^(#(?!N/A)|%|//).*\n?", "", block)
+        parts = (header, block, stream.readline(HEAD_CHARACTERS))
+        data = b"".join(each.encode() if isinstance(each, str) else each for each in parts)
+        if not data.isascii():
+            data = data.decode(errors="replace").encode()
+        if any(ord(mark[0]) in data for mark in COMMENT):
+            data = re.sub(rb"(?m)^(#(?!N/A)|%|//).*\n?", b"", data)
         if layout.separator == " ":
-            block = re.sub(r"(?m)^ +| +$|(?<= ) +", "", block)
-        data = (header + block).encode()
+            data = re.sub(rb"(?m)^ +| +\r?$|(?<= ) +", b"", data)
         try:
             try:
-                yield read(data, schema_overrides=kinds)
+                yield read(data, schema_overrides=kinds, quote_char='"' if b'"' in data else None)
             except pl.exceptions.ComputeError:
                 yield read(data)
         except pl.exceptions.PolarsError as error:
@@ -171,7 +174,7 @@ def _blocks(
 
 
 def _samples(
-    stream: io.TextIOBase, layout: Layout, sensor: int, time: int | None
+    stream: IO[Any], layout: Layout, sensor: int, time: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sensor's values and their stamps. Empty rows and rows of text alone are skipped."""
     # With no time column, an empty cell is a missing sample and an empty line is none.
@@ -185,25 +188,33 @@ def _samples(
         numbers, keep = _numbers(cells), cells.is_not_null()
         if time is not None:
             moments = _moments(block[str(time)], example)
-            keep = moments.is_finite().fill_null(False)
+            keep = moments.is_finite()
+            if not keep.all(ignore_nulls=False):
+                keep = keep.fill_null(False)
+                _refuse_any(
+                    block[str(time)].filter(~keep & numbers.is_not_null()).cast(str).fill_null(""),
+                    layout.names[time],
+                    "a time. Write seconds, or dates as 2024-05-31T14:30:00.25",
+                )
+            _append(stamps, moments.filter(keep))
+        if numbers.null_count() > cells.null_count():
+            unread = cells.filter(keep & numbers.is_null()).drop_nulls().str.strip_chars()
             _refuse_any(
-                block[str(time)].filter(~keep & numbers.is_not_null()).cast(str).fill_null(""),
-                layout.names[time],
-                "a time. Write seconds, or dates as 2024-05-31T14:30:00.25",
+                unread.filter(~unread.str.to_lowercase().is_in(MISSING)),
+                layout.names[sensor],
+                "a number. Correct it, or leave the cell empty for no data",
             )
-            stamps.frombytes(moments.filter(keep).to_numpy().view(np.uint8).data)
-        unread = cells.filter(keep & numbers.is_null()).drop_nulls().cast(str).str.strip_chars()
-        _refuse_any(
-            unread.filter(~unread.str.to_lowercase().is_in(MISSING)),
-            layout.names[sensor],
-            "a number. Correct it, or leave the cell empty for no data",
-        )
-        values.frombytes(numbers.filter(keep).to_numpy().view(np.uint8).data)
+        _append(values, numbers.filter(keep))
         if len(values) > limits.SIGNAL_SAMPLES:
             raise ValueError(f"over the limit of {limits.SIGNAL_SAMPLES:,} samples. Split it")
     if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
         del stamps[-1], values[-1]  # the logger stopped in the middle of a line
     return np.frombuffer(values), np.frombuffer(stamps)
+
+
+def _append(store: "array[float]", numbers: "pl.Series") -> None:
+    for chunk in numbers.get_chunks():
+        store.frombytes(chunk.to_numpy().view(np.uint8).data)
 
 
 def _refuse_any(cells: "pl.Series", name: str, expected: str) -> None:

@@ -17,7 +17,9 @@ def noise(samples, seed=0):
     return np.random.default_rng(seed).normal(size=samples)
 
 
-@pytest.mark.parametrize(("samples", "reach"), [(200, 1), (200, 12), (7, 30), (50, 0)])
+@pytest.mark.parametrize(
+    ("samples", "reach"), [(200, 1), (200, 12), (7, 30), (40_001, 25), (50, 0)]
+)
 def test_windows_agree_with_scipy(samples, reach):
     table = noise(3 * samples).reshape(-1, 3)
     sigma, size = max(reach, 1) / 3, 2 * reach + 1
