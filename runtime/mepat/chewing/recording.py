@@ -1,8 +1,6 @@
 """A recording made ready for a recipe, and its units: active frames, or the paper's epochs."""
 
-import os
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cached_property
@@ -22,7 +20,6 @@ from mepat_protocol.bundle import Recipe, Step
 from mepat_protocol.errors import Refusal
 
 BLOCK_FRAMES = 12_000  # features are worked out this many at a time, which bounds memory
-MOST_THREADS = 4  # for a recording of several blocks; they change no digit
 OVERHANG = 2.0  # seconds by which a coded bout may pass the recording's ends
 
 
@@ -117,18 +114,13 @@ class Recording:
             return epochs.epoch_features(
                 self.values, self.rate, self.spans, names, self.recipe["chewing.epochs"]
             )
-        result, blocks = np.empty((len(names), len(self.spans)), np.float32), list(self._blocks())
-        ends = np.cumsum([len(wanted) for _, wanted in blocks], dtype=int)
-
-        def fill(index: int) -> None:
-            (values, wanted), step = blocks[index], self.recipe["chewing.rhythm"]
+        result, done = np.empty((len(names), len(self.spans)), np.float32), 0
+        step = self.recipe["chewing.rhythm"]
+        for values, wanted in self._blocks():
             found = rhythm.frame_features(values, self.rate, self._frame, step)
             for row, name in enumerate(names):
-                result[row, ends[index] - len(wanted) : ends[index]] = found[name][wanted]
-
-        threads = min(len(self.spans) // BLOCK_FRAMES + 1, os.cpu_count() or 1, MOST_THREADS)
-        with ThreadPoolExecutor(threads) as pool:
-            list((pool.map if threads > 1 else map)(fill, range(len(blocks))))
+                result[row, done : done + len(wanted)] = found[name][wanted]
+            done += len(wanted)
         return result.T
 
     def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -73,8 +73,9 @@ def best_lag(correlation: np.ndarray, shortest: int, octave_cost: float) -> np.n
 
     The cost makes one cycle win over two, which correlate as well.
     """
-    cost = octave_cost * np.log2(np.arange(shortest, correlation.shape[-1]))
-    return shortest + np.argmax(correlation[..., shortest:] - cost, axis=-1)
+    cost = np.full(correlation.shape[-1], np.inf)  # whole rows are faster than parts of them
+    cost[shortest:] = octave_cost * np.log2(np.arange(shortest, len(cost)))
+    return np.argmax(correlation - cost, axis=-1)
 
 
 def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Features:
