@@ -1,6 +1,6 @@
 """docs/lab.md's table: what a gum bundle gains from more people, on the public blue gum.
 
-MEPAT_DATA=... python tests/benchmarks/page_lab_guide.py
+MEPAT_DATA=... python tests/benchmarks/gum_people.py
 """
 
 import csv
