@@ -1,4 +1,4 @@
-"""A local bundle, derived from a write_outcomeed one and a few volunteers."""
+"""A local bundle, derived from a published one and a few volunteers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ import mepat
 from mepat.inputs.study import SECTIONS, Study, read_study
 from mepat.requests import AnyPath
 from mepat_calibrations.assembly import assemble
-from mepat_calibrations.calibrating import check_outputs, labelled_cases, write_outcome
+from mepat_calibrations.calibrating import check_outputs, labelled_cases, marked_by, write_outcome
 from mepat_calibrations.calibration import calibration_of
 from mepat_calibrations.evaluation import worse_than_stated
 from mepat_calibrations.outcome import Outcome
@@ -57,6 +57,7 @@ def adapt(
     facts = _inherited(parent, local, device, lot)
     check_study(facts, calibration)
     cases = labelled_cases(parent.test, samples, options | {"study": study})
+    facts = marked_by(cases, facts)
     check_outputs(output, [bundle, samples, study], cases, force=force)
 
     work = Work(parent.method, jobs=jobs)

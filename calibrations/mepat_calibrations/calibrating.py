@@ -1,13 +1,14 @@
 """Starting a study, and calibrating on it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from mepat.cases import Case
-from mepat.inputs.study import read_study
+from mepat.inputs.study import Study, read_study
 from mepat.outputs.files import check_free, write_file
 from mepat.pipeline import pipeline_of
 from mepat.requests import AnyPath, requested_cases
@@ -72,8 +73,14 @@ def calibrate(
     work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
     with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
         findings = calibration.calibrate(cases, work)
-    draft = assemble(calibration, method, findings, facts)
+    draft = assemble(calibration, method, findings, marked_by(cases, facts))
     return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
+
+
+def marked_by(cases: Sequence[Case], study: Study) -> Study:
+    """Generated rows mark the bundle, whatever study.toml says or leaves out."""
+    mark = {"generated": True} if any(case.get("generated") for case in cases) else {}
+    return replace(study, sections={**study.sections, "about": {**study["about"], **mark}})
 
 
 def check_outputs(

@@ -39,6 +39,8 @@ def demo(
         raise MepatError(f"{folder} is not empty. Choose another folder with -o, or add --force.")
     folder.mkdir(parents=True, exist_ok=True)
     generated = calibration.generate(folder, seed)
+    header, *rows = generated.sheet.read_text(encoding="utf-8").splitlines()
+    write_file(generated.sheet, "".join([f"{header},generated\n", *(f"{row},1\n" for row in rows)]))
     filled: dict[str, dict[str, Any]] = {
         "about": {
             "title": f"Demonstration of the {test} test",

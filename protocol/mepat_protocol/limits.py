@@ -10,7 +10,7 @@ TENSOR_COLUMNS = 8192
 CASCADE_COLUMNS = 100_000  # summed over every tensor that the stages compute
 CASCADE_PRODUCTS = 5_000_000  # multiplications in MatMul for one unit
 
-SELF_TEST_BYTES = 2_000_000  # the arrays of all self-tests together
+SELF_TEST_BYTES = 1_000_000  # the arrays of all self-tests together
 SELF_TEST_UNITS = 1000  # the units of all self-tests together
 ARRAY_DIMENSIONS = 4
 TOLERANCE = 0.05  # a looser self-test would prove nothing

@@ -38,6 +38,7 @@ class Column:
 EVERY_SHEET = (
     Column("subject", "text", ("calibrate",), carried=True),
     Column("visit", "text", carried=True),
+    Column("generated", "number", high=1, whole=True),  # 1 marks a bundle made from this row
 )
 
 

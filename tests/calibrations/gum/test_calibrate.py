@@ -190,6 +190,8 @@ def test_the_demo(cli, tmp_path):
     assert re.search(r"healthy.jpg: .*Normal .*generated data", finished.out)
     assert re.search(r"impaired.jpg: efficiency \d\d%, (Impeded|Limited)", finished.out)
     assert mepat.validate(tmp_path / "gum.mepat.xml") == []
+    without_study = api.calibrate("gum", tmp_path / "samples.csv", tmp_path / "b.mepat.xml", jobs=1)
+    assert without_study.bundle.about.marks == ("generated",)
 
 
 def test_real_scans(data, tmp_path):
