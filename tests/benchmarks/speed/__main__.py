@@ -1,0 +1,27 @@
+"""The speed and memory figures of docs/speed.md, as its tables. Needs Linux and Chromium.
+
+python tests/benchmarks/speed [targets | sweep] [gum] [chewing] [swallow] [meal]
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from mepat.commands.main import THREAD_VARIABLES
+from mepat.pipeline import TESTS
+
+if __name__ == "__main__":
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    sys.path.append(str(Path(__file__).parents[2]))
+    import sweep
+    import targets
+
+    from page_driver import chromium
+
+    tests = [each for each in TESTS if each in sys.argv] or TESTS
+    parts = [each for each in (targets, sweep) if each.__name__ in sys.argv] or (targets, sweep)
+    with chromium() as browser:
+        for part in parts:
+            with tempfile.TemporaryDirectory() as folder:
+                part.main(Path(folder), browser, tests)
