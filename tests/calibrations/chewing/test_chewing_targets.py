@@ -84,7 +84,7 @@ def test_real_people_left_out(data, tmp_path):
     sheet = data / "chewing-strain" / "samples.csv"
     outcome = calibrate("chewing", sheet, tmp_path / "a.mepat.xml", jobs=1, cache=False)
     figures = outcome.as_dict()["performance"]
-    assert figures["balanced_accuracy"] > 0.93  # 0.94, less what other machines' rounding moves
+    assert figures["balanced_accuracy"] >= 0.94
     assert figures["count_error"] < 0.04
     assert figures["edge_error_seconds"] < 1
 
