@@ -16,6 +16,10 @@ from mepat_protocol.errors import Refusal, WrongCall
 if TYPE_CHECKING:
     from mepat.pipeline import Columns, Record
 
+# glibc keeps freed memory for reuse only up to the size of the largest block that it has had back.
+# Without this one, each input's arrays are mapped and zeroed anew, which takes a sixth of a run.
+bytes(30_000_000)
+
 Found = Sequence[tuple[Any, Values | Refusal]]  # for each result, its units and what came of them
 Draw = Callable[[Case, Any, Values | None], dict[str, bytes]]  # from units and values, by file name
 

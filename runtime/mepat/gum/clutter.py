@@ -62,9 +62,9 @@ def is_wafer_shaped(shape: Mask, least_area: float) -> bool:
 def split_at_necks(piece: Mask, pixel_mm: float) -> list[Mask]:
     """Two large things that touch, apart. A neck is under half as wide as the widest part."""
     depth = regions.depth(piece)
+    deep = depth >= max(0.6 * depth.max(), LOBE_MM / pixel_mm)
     cores = islice(regions.pieces((depth > depth.max() / 2).view(np.uint8)), MOST_THINGS)
-    deep = max(0.6 * depth.max(), LOBE_MM / pixel_mm)
-    lobes = [core for core in cores if depth[core > 0].max() >= deep]
+    lobes = [core for core in cores if (core & deep).any()]
     if len(lobes) < 2:
         return [piece]
     nearest = np.argmin([regions.distance_to(lobe) for lobe in lobes], axis=0)
@@ -108,13 +108,14 @@ def _off_mixing_line(piece: Mask, lab: NDArray[Any]) -> NDArray[Any]:
     rows, columns = np.ogrid[: piece.shape[0], : piece.shape[1]]
     apart = (columns - ridge["m10"] / ridge["m00"]) ** 2 + (rows - ridge["m01"] / ridge["m00"]) ** 2
     middle = apart < (0.8 * depth.max()) ** 2
-    tints = lab[..., 1:]
-    centre = tints[middle].mean(axis=0)
-    offsets = tints - centre
-    axes = np.linalg.eigh(offsets[middle].T @ offsets[middle])[1]
-    across, along = cv2.split(offsets @ axes)
-    grey = -centre @ axes[:, 1]
-    ahead = (along - grey) * np.sign(grey)
+    _, red, yellow = cv2.split(lab)
+    tints = np.array([red[middle], yellow[middle]], float)
+    centre = tints.mean(axis=1)
+    axes = np.linalg.eigh((tints - centre[:, None]) @ tints.T)[1]
+    red, yellow = red - float(centre[0]), yellow - float(centre[1])
+    across, along = (red * x + yellow * y for x, y in axes.T.tolist())
+    grey = float(-centre @ axes[:, 1])
+    ahead = (along - grey) * math.copysign(1, grey)
     return regions.length(across, np.maximum(ahead - max(ahead[middle].max(), 0), 0))
 
 

@@ -41,4 +41,10 @@ def to_luv(rgb: NDArray[np.uint8]) -> list[NDArray[Any]]:
 def _compressed(share: NDArray[Any]) -> NDArray[Any]:
     """The cube root, and below the knee its tangent. np.cbrt is slow on most processors."""
     above = np.maximum(share, _KNEE)
-    return np.exp(np.log(above) / 3) + (share - above) * (841 / 108)
+    below = share - above
+    below *= 841 / 108
+    np.log(above, out=above)
+    above *= 1 / 3
+    np.exp(above, out=above)
+    above += below
+    return above

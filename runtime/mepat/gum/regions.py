@@ -45,6 +45,11 @@ def contours(mask: Mask) -> list[NDArray[Any]]:
     return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
 
 
+def _corners(mask: Mask) -> list[NDArray[Any]]:
+    """The contours without the points along their straight runs."""
+    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+
+
 def rim(mask: Mask) -> Mask:
     """A band just inside the shape's jagged outermost pixels."""
     inside = depth(mask)
@@ -52,23 +57,24 @@ def rim(mask: Mask) -> Mask:
 
 
 def filled(mask: Mask) -> Mask:
-    return cv2.drawContours(np.zeros_like(mask), contours(mask), -1, (1,), cv2.FILLED)
+    return cv2.drawContours(np.zeros_like(mask), _corners(mask), -1, (1,), cv2.FILLED)
 
 
 def hull(mask: Mask) -> NDArray[Any]:
-    return cv2.convexHull(np.concatenate(contours(mask)))
+    return cv2.convexHull(np.concatenate(_corners(mask)))
 
 
 def solidity(mask: Mask) -> float:
     """The share of its convex hull that the shape fills, holes included."""
-    area = sum(cv2.contourArea(each) for each in contours(mask))
-    return area / max(cv2.contourArea(hull(mask)), 1)
+    edges = _corners(mask)
+    hull_area = cv2.contourArea(cv2.convexHull(np.concatenate(edges)))
+    return sum(map(cv2.contourArea, edges)) / max(hull_area, 1)
 
 
 def pieces(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
     """The connected parts of at least `least_area`, largest first."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    areas = stats[1:, cv2.CC_STAT_AREA]
+    count, labels = cv2.connectedComponents(mask)
+    areas = np.array([cv2.countNonZero(mask)]) if count == 2 else np.bincount(labels.ravel())[1:]
     for index in np.argsort(-areas, kind="stable")[: np.count_nonzero(areas >= least_area)]:
         yield (labels == index + 1).view(np.uint8)
 

@@ -27,7 +27,7 @@ def _shape(outline: Mask, pixel_mm: float) -> list[float]:
     for _ in range(3):  # three boxes make a round blur at a fraction of a Gaussian's cost
         smooth = cv2.blur(smooth, (width, width), borderType=cv2.BORDER_CONSTANT)
     smooth = (smooth > 127).view(np.uint8)
-    whole = smooth if cv2.countNonZero(smooth) > 9 else outline
+    whole = smooth[regions.window(smooth)] if cv2.countNonZero(smooth) > 9 else outline
     moments = cv2.moments(whole, binaryImage=True)
     count = moments["m00"]
     inertia = [[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]]

@@ -71,11 +71,8 @@ class Specimen:
 
     def pixels(self) -> NDArray[Any]:
         """The measured pixels of all sides, as RGB × count."""
-        chosen = [
-            np.compress(side.measured.ravel(), side.rgb.reshape(-1, 3), axis=0)
-            for side in self.sides
-        ]
-        return np.ascontiguousarray(np.concatenate(chosen).T)
+        chosen = [[plane[s.measured.view(bool)] for plane in cv2.split(s.rgb)] for s in self.sides]
+        return np.concatenate(chosen, axis=1)
 
 
 def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:
@@ -144,7 +141,8 @@ def _found(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
     coarse = cv2.resize(
         rgb[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
     )
-    if not (coarse[..., 1:] != coarse[..., :1]).any() and np.ptp(coarse) > 40:
+    red, green, blue = cv2.split(coarse)
+    if (red == green).all() and (green == blue).all() and np.ptp(red) > 40:
         raise Refusal("the scan is greyscale. Scan it again in colour.")
     names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
     wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))

@@ -31,7 +31,7 @@ def texture_features(sides: Sequence[Side], levels: int) -> dict[str, float]:
     return dict(zip(texture_names(levels), values.ravel().tolist(), strict=True))
 
 
-def bands(side: Side, levels: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+def bands(side: Side, levels: int) -> Iterator[tuple[list[NDArray[Any]], NDArray[Any]]]:
     """Each level's L*, a*, b* detail and the wafer's share of each pixel, on ever coarser grids."""
     weighted = cv2.cvtColor(side.lab, cv2.COLOR_RGB2RGBA)  # a fourth channel of ones
     fine = _blurred(_padded(cv2.copyTo(weighted, side.measured)), 1)
@@ -41,7 +41,7 @@ def bands(side: Side, levels: int) -> Iterator[tuple[NDArray[Any], NDArray[Any]]
         *smooth, wider = cv2.split(coarse)
         sharp_scale, smooth_scale = 1 / (weight + 1e-6), 1 / (wider + 1e-6)
         detail = [a * sharp_scale - b * smooth_scale for a, b in zip(sharp, smooth, strict=True)]
-        yield np.stack(detail), weight
+        yield detail, weight
         fine = _padded(coarse[::2, ::2])
 
 
@@ -54,7 +54,7 @@ def _blurred(image: NDArray[Any], sigma: float) -> NDArray[Any]:
     return cv2.GaussianBlur(image, (width, width), sigma, borderType=cv2.BORDER_CONSTANT)
 
 
-def _sums(detail: NDArray[Any], weight: NDArray[Any]) -> list[list[float]]:
+def _sums(detail: list[NDArray[Any]], weight: NDArray[Any]) -> list[list[float]]:
     """For tint and for lightness: the weighted sums of x², x, log(x + floor) and 1."""
     weight = weight * weight  # the far tail of a blur says little
     # OpenCV's sums would depend on where an array lies in memory, and so differ from run to run.

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.gum import regions
 from mepat.gum.specimens import Side
 
 PERCENTILES = (2, 10, 25, 50, 75, 90, 98)
@@ -29,8 +30,8 @@ def tint_features(sides: Sequence[Side], end_share: float) -> dict[str, float]:
     values = [
         *mean,
         *lab.std(axis=1, dtype=float),
-        *_percentiles(np.hypot(*lab[1:])),
-        *_percentiles(np.sqrt((offsets * offsets).sum(axis=0))),
+        *_percentiles(regions.length(*lab[1:])),
+        *_percentiles(regions.length(*offsets)),
         *(mean[1:] + _ends(offsets, mean[1:], end_share)).ravel(),
     ]
     return dict(zip(NAMES, map(float, values), strict=True))

@@ -21,7 +21,7 @@ FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".pdf", ".heic", ".heif"})
 PLACEHOLDER_DPI = (72, 96)  # what programs write when they know no scale
 LOWEST_DPI = 50  # anything less is an aspect ratio
-KEPT_DPI = 300  # finer scans are averaged down by a whole factor, to no less than this
+KEPT_DPI = 200  # finer scans are averaged down by a whole factor, to no less than this
 MOST_PAGES = 2
 
 
