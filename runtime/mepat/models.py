@@ -37,10 +37,11 @@ def by_name(names: Iterable[str], matrix: NDArray[Any]) -> dict[str, NDArray[Any
 
 
 def _require_finite(matrix: NDArray[Any], names: tuple[str, ...], kind: str) -> None:
-    finite = np.isfinite(matrix).all(axis=0)
+    finite = np.isfinite(matrix)
     if not finite.all():
+        name = names[int(finite.all(axis=0).argmin())]
         raise Refusal(
-            f"the {kind} {names[int(finite.argmin())]} has no finite value, so this input is "
+            f"the {kind} {name} has no finite value, so this input is "
             "unlike the calibration's. Check the input and record it again."
         )
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from mepat import threads
 from mepat.chewing import epochs, rhythm, usable
 from mepat.chewing.activity import active_frames
 from mepat.chewing.bouts import frame_bouts, joined
@@ -114,13 +115,16 @@ class Recording:
             return epochs.epoch_features(
                 self.values, self.rate, self.spans, names, self.recipe["chewing.epochs"]
             )
-        result, done = np.empty((len(names), len(self.spans)), np.float32), 0
         step = self.recipe["chewing.rhythm"]
-        for values, wanted in self._blocks():
-            found = rhythm.frame_features(values, self.rate, self._frame, step)
-            for row, name in enumerate(names):
-                result[row, done : done + len(wanted)] = found[name][wanted]
-            done += len(wanted)
+
+        def of_block(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+            found = rhythm.frame_features(block[0], self.rate, self._frame, step)
+            return np.array([found[name][block[1]] for name in names], np.float32)
+
+        result, done = np.empty((len(names), len(self.spans)), np.float32), 0
+        for part in threads.in_order(of_block, self._blocks()):
+            result[:, done : done + part.shape[1]] = part
+            done += part.shape[1]
         return result.T
 
     def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:

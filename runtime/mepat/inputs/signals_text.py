@@ -8,7 +8,6 @@ import functools
 import io
 import math
 import re
-from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
+from mepat import threads
 from mepat.inputs import limits, tables
 from mepat.inputs.signals_columns import Channel, sensor_column, time_column, timed
 from mepat.inputs.signals_layout import (
@@ -53,7 +53,9 @@ def read_table(path: Path, column: str | None, rate: float | None) -> Channel:
         source.seek(origin)
         for _ in range(layout.skipped):
             source.readline()
-        return _channel(*_samples(source, layout, sensor, time), layout, time)
+        line = sum(len(cell) + 1 for cell in layout.rows[-1])
+        rows = min(path.stat().st_size // line, limits.SIGNAL_SAMPLES)  # a guess
+        return _channel(*_samples(source, layout, sensor, time, rows), layout, time)
 
 
 def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
@@ -154,8 +156,12 @@ def _blocks(stream: IO[Any], layout: Layout, kinds: dict[str, Any]) -> Iterator[
         infer_schema=False,
         truncate_ragged_lines=True,
     )
-    while block := stream.read(_BLOCK_CHARACTERS):
-        parts = (header, block, stream.readline(HEAD_CHARACTERS))
+
+    def texts() -> Iterator[tuple[Any, ...]]:
+        while block := stream.read(_BLOCK_CHARACTERS):
+            yield header, block, stream.readline(HEAD_CHARACTERS)
+
+    def parsed(parts: tuple[Any, ...]) -> "pl.DataFrame":
         data = b"".join(each.encode() if isinstance(each, str) else each for each in parts)
         if not data.isascii():
             data = data.decode(errors="replace").encode()
@@ -165,16 +171,18 @@ def _blocks(stream: IO[Any], layout: Layout, kinds: dict[str, Any]) -> Iterator[
             data = re.sub(rb"(?m)^ +| +\r?$|(?<= ) +", b"", data)
         try:
             try:
-                yield read(data, schema_overrides=kinds, quote_char='"' if b'"' in data else None)
+                return read(data, schema_overrides=kinds, quote_char='"' if b'"' in data else None)
             except pl.exceptions.ComputeError:
-                yield read(data)
+                return read(data)
         except pl.exceptions.PolarsError as error:
             cause = str(error).splitlines()[0][:100]
             raise ValueError(f"not a readable table ({cause}). Save it again as CSV") from error
 
+    return threads.in_order(parsed, texts())
+
 
 def _samples(
-    stream: IO[Any], layout: Layout, sensor: int, time: int | None
+    stream: IO[Any], layout: Layout, sensor: int, time: int | None, rows: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sensor's values and their stamps. Empty rows and rows of text alone are skipped."""
     # With no time column, an empty cell is a missing sample and an empty line is none.
@@ -182,7 +190,7 @@ def _samples(
     if time is not None:
         example = layout.rows[0][time]
         kinds = {str(sensor): float, str(time): str if is_moment(example) else float}
-    values, stamps = array("d"), array("d")
+    values, stamps = _Column(rows), _Column(0 if time is None else rows)
     for block in _blocks(stream, layout, kinds):
         cells = block[str(sensor)]
         numbers, keep = _numbers(cells), cells.is_not_null()
@@ -196,7 +204,7 @@ def _samples(
                     layout.names[time],
                     "a time. Write seconds, or dates as 2024-05-31T14:30:00.25",
                 )
-            _append(stamps, moments.filter(keep))
+            stamps.append(moments.filter(keep))
         if numbers.null_count() > cells.null_count():
             unread = cells.filter(keep & numbers.is_null()).drop_nulls().str.strip_chars()
             _refuse_any(
@@ -204,17 +212,27 @@ def _samples(
                 layout.names[sensor],
                 "a number. Correct it, or leave the cell empty for no data",
             )
-        _append(values, numbers.filter(keep))
-        if len(values) > limits.SIGNAL_SAMPLES:
+        values.append(numbers.filter(keep))
+        if values.count > limits.SIGNAL_SAMPLES:
             raise ValueError(f"over the limit of {limits.SIGNAL_SAMPLES:,} samples. Split it")
-    if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
-        del stamps[-1], values[-1]  # the logger stopped in the middle of a line
-    return np.frombuffer(values), np.frombuffer(stamps)
+    found, times = values.room[: values.count], stamps.room[: stamps.count]
+    if len(times) > 1 and times[-1] < times[-2] and np.isnan(found[-1]):
+        return found[:-1], times[:-1]  # the logger stopped in the middle of a line
+    return found, times
 
 
-def _append(store: "array[float]", numbers: "pl.Series") -> None:
-    for chunk in numbers.get_chunks():
-        store.frombytes(chunk.to_numpy().view(np.uint8).data)
+class _Column:
+    """Numbers gathered block by block. Room that is never written to costs no memory."""
+
+    def __init__(self, room: int) -> None:
+        self.room, self.count = np.empty(room), 0
+
+    def append(self, numbers: "pl.Series") -> None:
+        if (needed := self.count + len(numbers)) > len(self.room):
+            self.room.resize(needed * 5 // 4, refcheck=False)
+        for chunk in numbers.get_chunks():
+            self.room[self.count :][: len(chunk)] = chunk.to_numpy()
+            self.count += len(chunk)
 
 
 def _refuse_any(cells: "pl.Series", name: str, expected: str) -> None:
