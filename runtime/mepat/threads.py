@@ -1,4 +1,4 @@
-"""Sharing one long input's blocks among cores. Blocks are fixed, so no digit depends on the cores."""
+"""Sharing a long input among cores, in fixed blocks, so that no digit depends on the cores."""
 
 import os
 from collections import deque

@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 from numpy.random import Generator
 
-from mepat.inputs.audio import resample
+from mepat.inputs.resampling import resample_blocks
 from mepat.outputs.tables import write_table
 from mepat.swallow.vocabulary import RATE
 from mepat_calibrations.calibration import Demo
@@ -64,5 +64,5 @@ def self_test_record() -> dict[str, np.ndarray]:
     """Two swallows and a voice between them, of nobody."""
     rng = np.random.default_rng(1)
     sound, _ = sounds.recording(rng, sounds.person(rng), ["water", "speech", "capsule"], pause=0.6)
-    pieces = list(resample([sound[None]], sounds.RATE, RATE))
+    pieces = list(resample_blocks([sound[None]], sounds.RATE, RATE))
     return {"sound": np.concatenate(pieces, axis=1)[0]}

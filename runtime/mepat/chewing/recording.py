@@ -13,8 +13,8 @@ from mepat.chewing import epochs, rhythm, usable
 from mepat.chewing.activity import active_frames
 from mepat.chewing.bouts import frame_bouts, joined
 from mepat.chewing.chews import chew_times
-from mepat.chewing.resampling import resample
 from mepat.inputs.annotations import Annotations
+from mepat.inputs.resampling import resample
 from mepat.inputs.signals import Signal
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.bundle import Recipe, Step

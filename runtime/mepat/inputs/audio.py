@@ -1,6 +1,5 @@
 """Sound files as one channel at a chosen rate, decoded a block at a time."""
 
-import math
 import mmap
 import struct
 from collections.abc import Iterable, Iterator
@@ -10,9 +9,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mepat.inputs import limits
+from mepat.inputs.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
 MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
@@ -20,7 +19,6 @@ SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *
 
 _BLOCK_SAMPLES = 1 << 20
 _MOST_CHUNKS = 100  # before a WAV's samples
-_LOBES = 10  # of the sinc, on each side
 _SAVE_AGAIN = "Save it again as WAV or FLAC."
 
 
@@ -41,7 +39,7 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
     opener = _open_mp4 if path.suffix.lower() in MP4_SUFFIXES else _open_sound
     with opener(path) as stream:
         _check_header(path, stream, rate)
-        pieces = list(resample(_checked_blocks(path, stream), stream.rate, rate))
+        pieces = list(resample_blocks(_checked_blocks(path, stream), stream.rate, rate))
     if not pieces:
         raise Refusal(
             f"{path}: the file holds no sound, or the recorder did not finish it. {_SAVE_AGAIN}"
@@ -54,58 +52,6 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         sound[end - len(piece) : end] = piece
         end -= len(piece)
     return sound
-
-
-def resample(blocks: Iterable[np.ndarray], rate: int, new_rate: int) -> Iterator[np.ndarray]:
-    """Consecutive (channels, samples) blocks at a lower `new_rate`, as float32.
-
-    It equals scipy's `resample_poly(padtype="edge")` of the whole, which takes longer than
-    decoding does. Here each phase of the filter is one product of a matrix and a vector.
-    """
-    taps, starts, stride = _polyphase(rate, new_rate)
-    width = taps.shape[1]
-
-    def filtered(joined: np.ndarray) -> np.ndarray:
-        periods = (joined.shape[1] - width) // stride
-        windows = sliding_window_view(joined, width, axis=1)
-        phases = [
-            windows[:, at::stride][:, :periods] @ row for at, row in zip(starts, taps, strict=True)
-        ]
-        return np.stack(phases, axis=2).reshape(len(joined), -1)
-
-    held: list[np.ndarray] = []
-    read = used = 0
-    for block in blocks:
-        held = held or [np.repeat(block[:, :1], width // 2 - 1, axis=1)]
-        held.append(block)
-        read += block.shape[1]
-        if read - used >= max(_BLOCK_SAMPLES // len(block), stride + width):
-            joined = np.concatenate(held, axis=1, dtype=np.float32)
-            yield (piece := filtered(joined))
-            done = piece.shape[1] // len(taps) * stride
-            held, used = [joined[:, done:]], used + done
-    if held:
-        held.append(np.repeat(held[-1][:, -1:], stride + width, axis=1))
-        left = -(-(read - used) * new_rate // rate)
-        yield filtered(np.concatenate(held, axis=1, dtype=np.float32))[:, :left]
-
-
-def _polyphase(rate: int, new_rate: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """A Kaiser-windowed sinc as a row of taps for each output of a period of input samples.
-
-    Also returns where each row starts, and the period. That is at least a row long, so that a
-    row's windows do not overlap and BLAS can take them in place.
-    """
-    divisor = math.gcd(rate, new_rate)
-    up, down = new_rate // divisor, rate // divisor
-    half = _LOBES * down
-    whole = np.sinc(np.arange(-half, half + 1) / down) * np.kaiser(2 * half + 1, 5.0)
-    whole = np.pad(whole * up / whole.sum(), up)
-    reach = half // up
-    repeats = math.ceil((2 * reach + 2) / down)
-    starts, offsets = np.divmod(np.arange(repeats * up) * down, up)
-    places = up + half + offsets[:, None] - np.arange(-reach, reach + 2) * up
-    return whole[places].astype(np.float32), starts, repeats * down
 
 
 def _check_header(path: Path, stream: _Stream, rate: int) -> None:

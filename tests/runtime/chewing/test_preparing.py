@@ -6,9 +6,9 @@ from scipy import ndimage, signal
 
 from mepat.chewing import smoothing
 from mepat.chewing.activity import active_frames
-from mepat.chewing.resampling import resample
 from mepat.chewing.usable import faults, no_data, resolution
 from mepat.chewing.vocabulary import ACTIVITY, USABLE
+from mepat.inputs.resampling import resample
 from mepat.inputs.signals_timing import runs
 from mepat_protocol.errors import Refusal
 

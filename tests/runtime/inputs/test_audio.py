@@ -5,9 +5,8 @@ import av
 import numpy as np
 import pytest
 import soundfile
-from scipy.signal import resample_poly
 
-from mepat.inputs import audio, limits
+from mepat.inputs import audio, limits, resampling
 from mepat.inputs.audio import read_audio
 from mepat_protocol.errors import Refusal
 
@@ -114,13 +113,13 @@ def test_a_dead_or_inverted_channel_changes_nothing(tmp_path, gains):
 
 @pytest.mark.parametrize("rate", [4000, 4001, 8000, 11025, 44100, 48000, 96000])
 def test_blocks_resample_as_one_piece(rate, monkeypatch):
-    monkeypatch.setattr(audio, "_BLOCK_SAMPLES", 3000)
+    monkeypatch.setattr(resampling, "_SOUND_BLOCK", 3000)
     rng = np.random.default_rng(rate)
     sound = rng.normal(size=(2, 30_011))
     blocks = np.split(sound, np.sort(rng.choice(30_000, 20, replace=False) + 1), axis=1)
-    pieces = list(audio.resample(blocks, rate, 4000))
+    pieces = list(resampling.resample_blocks(blocks, rate, 4000))
     assert len(pieces) > 3
-    whole = resample_poly(sound, 4000, rate, axis=1, padtype="edge")
+    whole = [resampling.resample(each, rate, 4000, np.array([[0, 30_011]])) for each in sound]
     np.testing.assert_allclose(np.concatenate(pieces, axis=1), whole, atol=1e-5)
 
 
