@@ -87,6 +87,7 @@ def expand_folders(inputs: Iterable[str], suffixes: Collection[str]) -> Iterator
             if path.suffix.lower() in suffixes
             and not any(part.startswith(".") for part in path.relative_to(given).parts)
             and not path.name.startswith("~$")
+            and ".overlay" not in path.name  # mepat's own drawing on a scan
             and not path.is_dir()
         ]
         if not found:

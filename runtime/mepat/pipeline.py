@@ -43,6 +43,10 @@ class Pipeline(ABC, Generic[Units]):
         for path in paths:
             yield Case.of(self.columns, {**options, self.columns[0].name: path})
 
+    def checked_together(self, cases: list[Case]) -> list[Case]:
+        """The cases of one call, with a `problem` on any that could be confused with another."""
+        return cases
+
     @abstractmethod
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
         """Every feature that the recipe's steps can compute, with the name of its step."""

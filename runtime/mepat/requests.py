@@ -22,13 +22,15 @@ def requested_cases(
     sheet: AnyPath | None,
     options: Mapping[str, Any],
 ) -> list[Case]:
+    inputs = [path for each in inputs for path in (each if isinstance(each, list) else [each])]
     if bool(inputs) == (sheet is not None):
         raise WrongCall("Give files or folders, or else --sheet FILE, but not both.")
     options = _checked_options(pipeline, options)
     if sheet is not None:
         if options.get("pair"):
             raise WrongCall("--pair is for files. In a sheet, give the second side a column.")
-        return read_sheet(Path(sheet), (*pipeline.columns, *EVERY_SHEET), purpose, options)
+        columns = (*pipeline.columns, *EVERY_SHEET)
+        return pipeline.checked_together(read_sheet(Path(sheet), columns, purpose, options))
     paths = list(expand_folders([os.fspath(each) for each in inputs], pipeline.suffixes))
     cases = list(pipeline.cases(paths, options))
     for column in pipeline.columns:
@@ -37,7 +39,7 @@ def requested_cases(
             raise WrongCall(
                 f"The {pipeline.name} test needs --{column.name}, or a sheet with that column."
             )
-    return cases
+    return pipeline.checked_together(cases)
 
 
 def _checked_options(pipeline: Pipeline[Any], given: Mapping[str, Any]) -> dict[str, Any]:

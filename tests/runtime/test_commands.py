@@ -49,6 +49,8 @@ def test_workers_change_nothing(cli, gum_bundle, wafer):
         ("run BUNDLE --strokes 20", 2, "--sheet"),
         ("run BUNDLE SCAN --strokes 20 --rate 5", 2, "no option 'rate'"),
         ("run BUNDLE SCAN --strokes 20 --by-day", 2, "no table by day"),
+        ("run BUNDLE SCAN --strokes 20 -o r.json", 2, ".csv or .xlsx"),
+        ("run BUNDLE p2_5-strokes.jpg --strokes 20", 1, "the name says 5 strokes"),
         ("run BUNDLE SCAN --strokes 40", 1, "more than the 20"),
         ("run BUNDLE none.jpg --strokes 20", 1, "none.jpg: no such file"),
         ("run SCAN SCAN --strokes 20", 1, "not well-formed"),
@@ -173,3 +175,33 @@ def test_each_command_imports_only_what_it_needs(gum_bundle, wafer):
     assert not imported("--help") & {"numpy", "cv2", "lxml", *heavy}
     assert not imported("validate", gum_bundle, "--schema-only") & {"numpy", *heavy}
     assert imported("run", gum_bundle, wafer(), "--strokes=20") & {"cv2", *heavy} == {"cv2"}
+
+
+def test_one_scans_mask_never_serves_another(cli, gum_bundle, wafer, tmp_path):
+    scans, masks = [wafer("a/x.png"), wafer("b/x.png", 3), wafer("b/y.png")], tmp_path / "masks"
+    run = ("run", gum_bundle, "--strokes=20", "--json")
+    cli(*run, *scans, "--masks", masks)
+    lines = cli(*run, *scans, "--mask", masks).lines
+    assert [line["corrected"] for line in lines] == [None, None, True]
+    assert "would serve 2 scans" in lines[1]["reason"]
+    (tmp_path / "s.csv").write_text("image\na/x.png\nb/y.png\n")
+    lines = cli(*run, "--sheet", tmp_path / "s.csv", "--mask", masks / "y.png").lines
+    assert [line["status"] for line in lines] == ["refused", "refused"]
+    assert cli(*run, wafer("z.png"), "--mask", masks).code == 2
+
+
+def test_a_corrected_mask_is_an_input_and_an_overlay_is_none(cli, wafer, tmp_path):
+    folder, mask = wafer("in/x.png").parent, tmp_path / "masks/x.png"
+    cli("measure", "gum", folder, "--masks", mask.parent, "--overlays", folder / "overlays")
+    assert len(cli("measure", "gum", folder, "--json").lines) == 1
+    with Image.open(mask) as drawn:
+        drawn.rotate(5).save(mask)
+    before = mask.read_bytes()
+    again = cli("measure", "gum", folder, "--mask", mask.parent, "--masks", mask.parent, "--force")
+    assert ("one of the inputs" in again.err, mask.read_bytes()) == (True, before)
+
+
+def test_the_api_takes_a_list_and_no_empty_key(gum_bundle, wafer):
+    assert len(mepat.load(gum_bundle).run([wafer("a.png"), wafer("b.png")], strokes=20)) == 2
+    with pytest.raises(mepat.WrongCall, match="not a public key"):
+        mepat.load(gum_bundle, trust="")

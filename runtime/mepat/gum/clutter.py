@@ -44,6 +44,16 @@ def is_paper(hull: NDArray[Any]) -> bool:
     return area >= 0.955 * width * height or cut_by_frame
 
 
+def is_sticker(shape: Mask, lab: NDArray[Any]) -> bool:
+    """Perfectly round, and of one flat colour that is no colour: white, grey or black."""
+    hull = regions.hull(shape)
+    if cv2.contourArea(hull) < 0.93 * math.pi * cv2.minEnclosingCircle(hull)[1] ** 2:
+        return False
+    colours = lab[shape > 0]
+    usual = np.median(colours, axis=0)
+    return bool(math.hypot(*usual[1:]) < 8 and np.median(np.abs(colours - usual).max(axis=1)) < 1.5)
+
+
 def is_thick(shape: Mask, pixel_mm: float) -> bool:
     """Wider somewhere than a streak of glare."""
     return bool(2 * regions.depth(shape).max() * pixel_mm >= NARROWEST_WAFER_MM)

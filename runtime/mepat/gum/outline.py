@@ -48,6 +48,8 @@ def find_wafers(lab: NDArray[Any], contrast: Contrast) -> list[Mask]:
         for wafer in clutter.join_torn(found, contrast.pixel_mm)
         if clutter.is_wafer_shaped(wafer, least_area)
     ]
+    if len(wafers) > 1:  # alone, it may be a side on which only the white gum shows
+        wafers = [wafer for wafer in wafers if not clutter.is_sticker(wafer, lab)] or wafers
     largest = max(map(cv2.countNonZero, wafers), default=0)
     return reading_order([each for each in wafers if cv2.countNonZero(each) > largest / 5])
 

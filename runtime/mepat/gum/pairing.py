@@ -8,7 +8,11 @@ _SIDE = re.compile(
     r"(?<![a-z])(?:side[ _-]?(?P<numbered>[12ab])|(?P<named>front|back))(?![a-z0-9])"
     r"|(?<=[0-9 _-])(?P<letter>[ab])$"
 )
-_STROKES = re.compile(r"(?<![0-9])([0-9]+)(?:chews?|strokes?|cycles?)")
+_NUMBERED_SIDE = re.compile(r"(.*)[ _-][12]")
+_STROKES = re.compile(
+    r"(?<![0-9])([0-9]+)"
+    r"(?:chews?|strokes?|cycles?|[ _-](?:chews|strokes|cycles)(?![ _-]?[0-9]))"
+)
 
 
 def pair_sides(paths: Sequence[str]) -> list[tuple[tuple[str, ...], str | None]]:
@@ -33,12 +37,25 @@ def pair_sides(paths: Sequence[str]) -> list[tuple[tuple[str, ...], str | None]]
             groups.append((tuple(path for _, path in sorted(sides)), None))
         else:
             groups += [((p,), f"{p}: its other side is missing. {remedy}") for _, p in sides]
-    if len(plain) % 2:
-        groups += [((p,), f"{p}: an odd number of scans cannot be paired. {remedy}") for p in plain]
+    if doubt := _doubt_about_order([Path(path) for path in plain]):
+        groups += [((path,), f"{path}: {doubt}. {remedy}") for path in plain]
     else:
         groups += [(pair, None) for pair in zip(plain[::2], plain[1::2], strict=True)]
     place = {path: index for index, path in enumerate(paths)}
     return sorted(groups, key=lambda group: place[group[0][0]])
+
+
+def _doubt_about_order(paths: Sequence[Path]) -> str | None:
+    """One missing side shifts every later pair, so a doubt about one pair holds for all."""
+    if len(paths) % 2:
+        return "an odd number of scans cannot be paired"
+    for one, other in zip(paths[::2], paths[1::2], strict=True):
+        first, second = (_NUMBERED_SIDE.fullmatch(path.stem.lower()) for path in (one, other))
+        strangers = first and second and first[1] != second[1]
+        apart = one.parent != other.parent and one.name != other.name and len(paths) > 2
+        if strangers or apart:
+            return f"in this order {one} would be paired with {other}, so a side seems missing"
+    return None
 
 
 def strokes_conflict(paths: Sequence[str], strokes: float | None) -> str | None:

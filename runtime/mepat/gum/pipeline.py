@@ -14,7 +14,7 @@ from mepat.gum import cascades, colour, efficiency, overlays, tint
 from mepat.gum import vocabulary as words
 from mepat.gum.features import feature_steps, specimen_features
 from mepat.gum.pairing import pair_sides, strokes_conflict
-from mepat.gum.reading import read_record, scan_names
+from mepat.gum.reading import read_record, scan_names, with_own_masks
 from mepat.gum.same_gum import check_same_gum
 from mepat.gum.specimens import Specimen, find_specimens
 from mepat.inputs import images
@@ -56,8 +56,6 @@ class GumPipeline(Pipeline[Specimen]):
     side_file_kinds = ("pictures", "masks")
 
     def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
-        if options.get("mask") and not Path(options["mask"]).is_dir() and len(paths) > 1:
-            raise WrongCall("For several scans, --mask must be a folder of STEM.png outlines.")
         groups: Sequence[tuple[tuple[str, ...], str | None]] = [((each,), None) for each in paths]
         if options.get("pair") and len(paths) > 1:
             groups = pair_sides(paths)
@@ -67,6 +65,9 @@ class GumPipeline(Pipeline[Specimen]):
             files = dict(zip(("image", "image_b"), scans, strict=False))
             problem = problem or strokes_conflict(scans, options.get("strokes"))
             yield Case.of(self.columns, {**options, **files}, problem)
+
+    def checked_together(self, cases: list[Case]) -> list[Case]:
+        return with_own_masks(cases)
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
         return feature_steps(recipe)

@@ -17,8 +17,8 @@ from mepat.inputs import limits
 from mepat_protocol.errors import Refusal
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
-# PDF and HEIC are taken from a folder so that they are refused aloud, not passed over.
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".pdf", ".heic", ".heif"})
+_UNREAD = (".pdf", ".heic", ".heif", ".webp", ".gif")  # refused aloud, not passed over in a folder
+SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", *_UNREAD})
 PLACEHOLDER_DPI = (72, 96)  # what programs write when they know no scale
 LOWEST_DPI = 50  # anything less is an aspect ratio
 KEPT_DPI = 200  # finer scans are averaged down by a whole factor, to no less than this

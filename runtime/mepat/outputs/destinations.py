@@ -10,7 +10,7 @@ from typing import Any
 from mepat.api import Batch
 from mepat.outputs.files import check_free, write_file
 from mepat.outputs.journal import Journal
-from mepat.outputs.tables import event_rows, flat, write_table
+from mepat.outputs.tables import check_table_name, event_rows, flat, write_table
 from mepat.results import Result
 from mepat_protocol.errors import MepatError, WrongCall
 
@@ -28,6 +28,7 @@ class Destinations:
     def deliver(self, batch: Batch, jobs: int | None) -> Iterator[Result]:
         """Run the batch, save each result and pass it on. The table appears after the last."""
         inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
+        inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]
         journal = self._journal(batch, inputs)
         side_files = _SideFiles(self, inputs)
         if journal and self.resume:
@@ -52,6 +53,7 @@ class Destinations:
         journal = Journal(self.table, batch.bundle.digest if batch.bundle else batch.pipeline.name)
         for path in (self.table, events_path(self.table)):
             check_free(path, force=self.force, inputs=inputs)
+        check_table_name(self.table)
         if journal.path.exists() and not self.resume:
             if not self.force:
                 raise MepatError(

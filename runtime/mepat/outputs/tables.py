@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from mepat.outputs.files import replacing
+from mepat_protocol.errors import WrongCall
 
 Row = dict[str, Any]
 Rows = Callable[[], Iterable[Mapping[str, Any]]]  # called twice, so that none need be in memory
@@ -40,6 +41,11 @@ def event_rows(line: Mapping[str, Any]) -> Iterator[Row]:
 
 def _holds(value: Any, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+
+def check_table_name(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise WrongCall(f"{path}: a table's name ends in .csv or .xlsx. For JSON, add --json.")
 
 
 def write_table(path: Path, rows: Rows) -> None:

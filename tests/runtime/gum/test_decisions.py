@@ -77,6 +77,10 @@ def test_strokes_outside_the_calibration_give_no_efficiency():
     [
         ("a b c d", ["a b", "c d"]),
         ("a b c", []),
+        ("anna_1 bert_1 bert_2 carl_2", []),
+        ("anna_1 anna_2 scan_3 scan_4", ["anna_1 anna_2", "scan_3 scan_4"]),
+        ("p/1 p/2 p/3 q/4", []),
+        ("up/7 down/7 up/8 down/8", ["up/7 down/7", "up/8 down/8"]),
         (
             "1_20chews_side1 2_20chews_side1 2_20chews_side2 3_20chews_side2",
             ["2_20chews_side1 2_20chews_side2"],

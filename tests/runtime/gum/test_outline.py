@@ -122,3 +122,12 @@ def test_real_outlines(data, gum):
             overlaps.append(overlap(np.asarray(a) > 0, np.asarray(b.convert("L")) > 127))
     assert np.mean(overlaps) >= 0.96
     assert min(overlaps) >= 0.9
+
+
+def test_a_round_white_sticker_beside_the_wafer_is_no_specimen(outline):
+    pixels, truth = widened(*made(GUMS[0]), margin=160)
+    cv2.circle(pixels, (100, 100), 70, (245, 245, 242), -1, cv2.LINE_AA)
+    cv2.putText(pixels, "A14", (65, 110), cv2.FONT_HERSHEY_SIMPLEX, 1, (30, 30, 30), 2)
+    found, results = outline(pixels)
+    assert len(results) == 1
+    assert overlap(found, truth) > 0.94
