@@ -58,7 +58,10 @@ def _check_header(
     missing = [name for name in needed if name not in keys and name not in options]
     if missing or not keys:
         names = ", ".join(missing or [column.name for column in columns])
-        raise Refusal(f"{path}: no column is headed {names}. Add or rename it in the header row.")
+        where = " of the first tab, which alone is read" * (path.suffix.lower() == ".xlsx")
+        raise Refusal(
+            f"{path}: no column is headed {names}. Add or rename it in the header row{where}."
+        )
     counts = Counter(keys)
     if twice := [column.name for column in columns if counts[column.name] > 1]:
         raise Refusal(f"{path}: two columns are headed {', '.join(twice)}. Keep one.")

@@ -1,6 +1,7 @@
 """Small tables as people save them: CSV in any usual dialect and encoding, or xlsx."""
 
 import csv
+import functools
 import io
 import math
 import re
@@ -10,6 +11,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from mepat.inputs import limits
 from mepat_protocol.errors import Refusal
@@ -75,9 +77,19 @@ def read_rows(path: Path) -> list[Row]:
 
 def _text_cells(path: Path) -> Iterable[list[str]]:
     text = read_text(path)
-    return csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator(text), skipinitialspace=True
-    )
+    lines, done = io.StringIO(text, newline="").readlines(), 0
+    reader = functools.partial(csv.reader, delimiter=separator(text), skipinitialspace=True)
+    for row in (rows := reader(lines)):
+        if rows.line_num > done + 1:  # a cell of several lines, or a quote that eats rows
+            try:
+                next(reader(lines[done : rows.line_num], strict=True))
+            except csv.Error as error:
+                raise Refusal(
+                    f"{path}, line {done + 1}: a cell opens a quote and does not close it. "
+                    "Remove the quote."
+                ) from error
+        done = rows.line_num
+        yield row
 
 
 def _workbook_cells(path: Path) -> Iterable[list[str]]:
@@ -89,8 +101,14 @@ def _workbook_cells(path: Path) -> Iterable[list[str]]:
         raise Refusal(f"{path}: the workbook is over the size limit once unpacked. Split it.")
     sheet = load_workbook(data, read_only=True, data_only=True).worksheets[0]
     sheet.reset_dimensions()  # some programs store a wrong size, which would drop rows
-    for row in sheet.iter_rows(values_only=True):
-        yield ["" if value is None else str(value) for value in row]
+    for row in sheet.iter_rows():
+        yield ["" if cell.value is None else _as_shown(cell) for cell in row]
+
+
+def _as_shown(cell: Any) -> str:
+    """An id such as 007 may be the number 7 in the format 000."""
+    padded = isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format or "")
+    return str(cell.value).zfill(len(cell.number_format) if padded else 0)
 
 
 def column_key(heading: str) -> str:

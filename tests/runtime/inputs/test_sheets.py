@@ -112,3 +112,20 @@ def test_forms_of_a_study(tmp_path, encoding):
         '[about]\r\ntitle = "Kaugummi für Zähne"\r\n'.encode(encoding)
     )
     assert read_study(tmp_path / "s.toml")["about"] == {"title": "Kaugummi für Zähne"}
+
+
+def test_a_stray_quote_eats_no_row(read):
+    noted = "subject,mass,image,note\n007,12.5,in/a.jpg,{}\nZoë,3,in/b.jpg,\n"
+    for note in ('"two\nlines"', '5" wide', '"torn" at the edge'):
+        check(read(noted.format(note)))
+    with pytest.raises(Refusal, match="line 2: a cell opens a quote"):
+        read(noted.format('"5 mm tear'))
+
+
+def test_an_id_that_a_workbook_pads_with_zeros(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["subject", "mass", "image"], [7, 12.5, "in/a.jpg"], ["Zoë", 3, "in/b.jpg"]):
+        book.active.append(row)
+    book.active["A2"].number_format = "000"
+    book.save(tmp_path / "s.xlsx")
+    check(read(None, "s.xlsx"))
