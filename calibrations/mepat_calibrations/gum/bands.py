@@ -1,5 +1,6 @@
 """From held-out predictions to the healthy scale: each class's median, and its 90% band."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat_calibrations.export import Tensor
+from mepat_calibrations.folds import Fold
 
 TAIL = 0.05
 FEWEST_PEOPLE = 10  # for an interval
@@ -49,15 +51,21 @@ def scale_of_medians(held_out: NDArray[Any], strokes: NDArray[Any]) -> Scale:
     return Scale(rising + (medians - rising).mean(), classes)
 
 
+def can_give_intervals(people: NDArray[Any], folds: Sequence[Fold]) -> bool:
+    """Decided once for a study, so that a bundle has an interval only if its folds tested one."""
+    smallest = min(len(training) for training, _ in folds)
+    return len(np.unique(people)) >= FEWEST_PEOPLE and smallest >= FEWEST_SPECIMENS
+
+
 def healthy_bands(
-    estimates: NDArray[Any], strokes: NDArray[Any], people: NDArray[Any]
+    estimates: NDArray[Any], strokes: NDArray[Any]
 ) -> tuple[list[float], list[float]]:
     """For each class, the order statistics that leave out at most 5% of healthy people a side.
 
     A class too small for that borrows the errors of the nearest classes, in proportion to the
-    spread that each has. With too few people there are no bands.
+    spread that each has.
     """
-    if len(np.unique(people)) < FEWEST_PEOPLE or len(strokes) < FEWEST_SPECIMENS:
+    if len(strokes) < FEWEST_SPECIMENS:
         return [], []
     classes, errors = np.unique(strokes), estimates - strokes
     slope, intercept = np.polyfit(strokes, np.abs(errors), 1)

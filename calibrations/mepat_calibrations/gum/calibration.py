@@ -25,6 +25,7 @@ from mepat_calibrations.gum import (
     twins,
     validation,
 )
+from mepat_calibrations.gum.bands import can_give_intervals
 from mepat_calibrations.gum.dataset import Dataset, Measured, measure_study, number_of_sides
 from mepat_calibrations.gum.scoring import Scored, answers_of
 from mepat_calibrations.work import Work
@@ -76,7 +77,8 @@ class GumCalibration(Calibration):
         # Whatever a model chooses by leaving people out, it chooses with twins kept together.
         linked = dataset.regrouped(groups)
         folds = by_person(people, validation.FOLDS, work.seed)
-        scored = validation.held_out_answers(linked, folds, work)
+        intervals = can_give_intervals(groups, folds)
+        scored = validation.held_out_answers(linked, folds, work, intervals)
         scheme = (
             f"The sheet's people were held out in {len(folds)} folds, with everything fitted "
             "and chosen inside the fold. Errors are in strokes."
@@ -84,9 +86,9 @@ class GumCalibration(Calibration):
         others = validation.baselines(dataset, folds)
         performance = validation.performance(scheme, scored, others, people, len(work.refused))
         if groups is not people:
-            performance = _with_stricter_figures(performance, linked, len(pairs), work)
+            performance = _with_stricter_figures(performance, linked, len(pairs), work, intervals)
 
-        [final] = validation.fit_each([linked], work)
+        [final] = validation.fit_each([linked], work, intervals)
         used = list(dict.fromkeys(n for stage in final.classifier.stages for n in stage.inputs))
         gate = work.options.get("min_mcc", paper.GATE)
         sections = [report.estimates_section(scored), report.classes_section(scored)]
@@ -199,10 +201,10 @@ def _check_design(strokes: Sequence[float], people: Sequence[object]) -> None:
 
 
 def _with_stricter_figures(
-    performance: Performance, linked: Dataset, pairs: int, work: Work
+    performance: Performance, linked: Dataset, pairs: int, work: Work, intervals: bool
 ) -> Performance:
     folds = by_person(linked.people, validation.FOLDS, work.seed)
-    stricter = validation.held_out_answers(linked, folds, work).figures(linked.people)
+    stricter = validation.held_out_answers(linked, folds, work, intervals).figures(linked.people)
     added = {f"{name}_twins_together": stricter[name] for name in STRICTER if name in stricter}
     scheme = (
         f"{performance.scheme} But {pairs} wafers seem to stand under two people each (the same "

@@ -125,7 +125,7 @@ def _unmixedness(x: Tensor, mixed: NDArray[Any]) -> Tensor:
     return (offsets * offsets @ np.transpose(terms)).apply("Sqrt")
 
 
-def fit_default(training: Dataset, seed: int) -> Classifier:
+def fit_default(training: Dataset, seed: int, intervals: bool) -> Classifier:
     classes, space = training.classes, Space.fit(training)
     points = _values(space.formula, len(FEATURES), training)
     centres = _drawn_centres(points, training, seed)
@@ -155,7 +155,8 @@ def fit_default(training: Dataset, seed: int) -> Classifier:
         ceiling = (room * (highest - classes[0]) + classes[0]).clip(classes[0], highest)
         return scale.formula(root).apply("Max", 0).apply("Min", ceiling)
 
-    least, most = healthy_bands(scale(held_out).clip(0, highest), training.strokes, training.people)
+    estimates = scale(held_out).clip(0, highest)
+    least, most = healthy_bands(estimates, training.strokes) if intervals else ([], [])
     return Classifier(
         (stage("mixing", FEATURES, [ESTIMATE], estimate),),
         ORDERED(

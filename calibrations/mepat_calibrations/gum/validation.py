@@ -30,9 +30,9 @@ class Fitted:
     winners: Sequence[paper.Winner] = ()  # of the paper's search
 
 
-def fit_each(trainings: Sequence[Dataset], work: Work) -> list[Fitted]:
+def fit_each(trainings: Sequence[Dataset], work: Work, intervals: bool) -> list[Fitted]:
     if work.method == "default":
-        return [Fitted(each) for each in work.each_fit(fit_default, trainings, work.seed)]
+        return [*map(Fitted, work.each_fit(fit_default, trainings, work.seed, intervals))]
     inputs = [paper.fit_inputs(each, work.options.get("pca")) for each in trainings]
     jobs = [(t, own, c) for t, own in zip(trainings, inputs, strict=True) for c in t.classes]
     found = iter(work.each_fit(paper.search, jobs, work.seed))
@@ -40,9 +40,11 @@ def fit_each(trainings: Sequence[Dataset], work: Work) -> list[Fitted]:
     return [Fitted(paper.cascade(t, w), w) for t, w in zip(trainings, winners, strict=True)]
 
 
-def held_out_answers(dataset: Dataset, folds: Sequence[Fold], work: Work) -> Scored:
+def held_out_answers(
+    dataset: Dataset, folds: Sequence[Fold], work: Work, intervals: bool
+) -> Scored:
     answers = no_answers(len(dataset))
-    fitted = fit_each([dataset.rows(training) for training, _ in folds], work)
+    fitted = fit_each([dataset.rows(training) for training, _ in folds], work, intervals)
     for (_, held_out), each in zip(folds, fitted, strict=True):
         answers[held_out] = answers_of(each.classifier, dataset.rows(held_out))
     return Scored(dataset.strokes, answers)

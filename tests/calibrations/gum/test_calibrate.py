@@ -62,8 +62,8 @@ def test_nothing_of_a_participant_is_in_the_bundle(gum_study, rows):
 def test_no_held_out_person_reaches_a_fit(rows, tmp_path, monkeypatch):
     fit, answer, seen = validation.fit_default, validation.answers_of, {}
 
-    def watched_fit(training, seed):
-        classifier = fit(training, seed)
+    def watched_fit(training, *settings):
+        classifier = fit(training, *settings)
         seen[id(classifier)] = set(training.people)
         return classifier
 
@@ -97,6 +97,14 @@ def test_shuffled_strokes_are_unproven(cli, rows, tmp_path):
     assert cli(*call, "--keep-unproven", "--jobs=1").code == 0
     ran = cli("run", tmp_path / "b.mepat.xml", rows[0]["image"], "--strokes=20")
     assert "[unproven calibration]" in ran.out
+
+
+@pytest.mark.parametrize("people", [9, 10])
+def test_an_interval_is_given_exactly_where_it_was_validated(rows, tmp_path, people):
+    sheet = sheet_of(rows[: 4 * people], tmp_path)
+    bundle = api.calibrate("gum", sheet, tmp_path / "b.mepat.xml", jobs=1).bundle
+    given = bool(bundle.classifier.decision.numbers("least"))
+    assert given == ("coverage" in bundle.performance.figures) == (people == 10)
 
 
 def test_five_people_get_a_bundle_without_an_interval(two_sided):

@@ -59,7 +59,7 @@ def test_bands_hold_about_nine_in_ten_new_people(people):
     strokes = np.tile(classes, people)
     for _ in range(150):
         estimates = strokes * rng.normal(1, 0.2, len(strokes))
-        least, most = np.array(healthy_bands(estimates, strokes, np.arange(len(strokes)) // 3))
+        least, most = np.array(healthy_bands(estimates, strokes))
         held.append(
             stats.norm.cdf(most, classes, classes / 5) - stats.norm.cdf(least, classes, classes / 5)
         )
