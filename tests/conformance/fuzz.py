@@ -1,6 +1,9 @@
 """Coverage-guided fuzzing of the loader. Not part of CI.
 
-pip install atheris && python tests/conformance/fuzz.py CORPUS_FOLDER -max_total_time=1200
+pip install atheris && mkdir corpus
+for round in $(seq 10); do python tests/conformance/fuzz.py corpus -max_total_time=120; done
+
+It goes in rounds because a long run's own memory would grow into the cap of 1 GB.
 """
 
 import random

@@ -7,6 +7,7 @@ import base64
 import copy
 import faulthandler
 import json
+import math
 import random
 import resource
 import sys
@@ -19,6 +20,7 @@ from lxml import etree
 
 from mepat.loading import checked_bundle
 from mepat.pipeline import TESTS, pipeline_of
+from mepat_protocol import limits
 from mepat_protocol.errors import InvalidBundle
 from mepat_protocol.rules import ITEM_BYTES
 from mepat_protocol.vocabulary import Numbers
@@ -76,6 +78,8 @@ def array(root, rng):
     if rng.random() < 0.5:
         shape = [rng.choice([0, 1, 3, each, each * 4]) for each in shape]
         shape = rng.choice([shape, shape, shape[1:], [*shape, 2]])
+    if math.prod(shape) > 2 * limits.SELF_TEST_BYTES:  # after earlier changes by the fuzzer
+        return
     kind = rng.choice([one.get("type")] * 12 + list(ITEM_BYTES))
     draw = np.random.default_rng(rng.getrandbits(32))
     scale = rng.choice([0, 1e-9, 1, 255, 450, 1e4, 1e7, 1e18, -1e3, np.nan, np.inf])

@@ -28,7 +28,7 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
     if not (folder / SHELF).is_dir():
         for name in ("index.html", "index.json"):
             check_free(folder / name, force=force)
-    shelved = sorted((folder / SHELF).glob("*.mepat.xml"))
+    shelved = sorted((folder / SHELF).glob("[!.]*.mepat.xml"))
     bundles = {b.digest: b for b in (read_bundle(read_bytes(each), str(each)) for each in shelved)}
     published, refusals = [], []
     for path in map(Path, paths):

@@ -45,7 +45,7 @@ def pull(
             "Tell the catalogue's owner."
         )
     path = Path(output or ".")
-    if path.is_dir():
+    if path.is_dir() or not path.suffix:
         path /= f"{bundle.test}-{bundle.digest[:12]}.mepat.xml"
     check_free(path, force=force)
     write_file(path, data)
