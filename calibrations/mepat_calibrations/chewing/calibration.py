@@ -31,6 +31,15 @@ class Sample:
         self.recordings = [each for _, each in measured]
         self.people: list[str] = [case["subject"] for case in self.cases]
 
+    def left_out(self) -> list[Section]:
+        notes = [
+            f"{case['annotations']}: labels left out, and taken as not chewing: "
+            f"{', '.join(each.unknown[:8])}."
+            for case, each in zip(self.cases, self.recordings, strict=True)
+            if each.unknown
+        ]
+        return [Section("Events left out", notes)] if notes else []
+
     def check(self) -> None:
         """Refuse a study in which some fold would have nothing to learn from."""
         pairs = zip(self.people, self.recordings, strict=True)
@@ -114,6 +123,7 @@ class ChewingCalibration(Calibration):
     input_options = {
         "column": "the sensor's column or channel, if the files hold several",
         "rate": "samples a second, if the files hold no time",
+        "timezone": "that of the days, such as America/Chicago, if times count from 1970",
     }
     promised = ("balanced_accuracy", "f1", "count_error")
     headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
@@ -148,7 +158,7 @@ class ChewingCalibration(Calibration):
             models[-1].classifier,
             performance,
             [_self_test()],
-            [report.held_out(names, answers), *sections],
+            [report.held_out(names, answers), *sections, *sample.left_out()],
         )
 
     def _compared(self, sample: Sample, best: paper.Search, work: Work) -> Section:

@@ -19,6 +19,7 @@ class Labelled:
     features: np.ndarray  # a row for each of the recording's spans
     bouts: np.ndarray  # seconds from the first sample
     chews: np.ndarray  # in each bout; NaN where nobody counted
+    unknown: tuple[str, ...] = ()  # labels that were left out
 
     @classmethod
     def of(cls, recording: Recording, bouts: np.ndarray, chews: np.ndarray) -> "Labelled":
@@ -60,4 +61,5 @@ class Model:
 def read_labelled(case: Case, recipe: Recipe) -> Labelled:
     coded = annotations_of(case)
     [recording] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
-    return Labelled.of(recording, recording.aligned(coded), coded.chews)
+    labelled = Labelled.of(recording, recording.aligned(coded), coded.chews)
+    return replace(labelled, unknown=coded.unknown)

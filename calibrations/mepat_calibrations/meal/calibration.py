@@ -69,6 +69,7 @@ class MealCalibration(Calibration):
     input_options = {
         "column": "the sensor's column, where recordings have several",
         "rate": "samples a second, where recordings have no time",
+        "timezone": "that of the days, such as America/Chicago, if times count from 1970",
     }
     promised = ("mass_mape", "energy_mape")
     headline = {"mass_mape": "lower", "energy_mape": "lower"}

@@ -8,6 +8,8 @@ import numpy as np
 
 from mepat.chewing.bouts import covered, joined
 from mepat.chewing.recording import Recording
+from mepat.inputs.signals_zones import zones_in_words
+from mepat.overlaps import Recorded, copies_among
 
 Values = dict[str, Any]
 DAY = 86_400
@@ -126,19 +128,39 @@ def _day(sums: Mapping[str, Any]) -> Values:
 
 def by_day(results: Iterable[Mapping[str, Any]]) -> list[Values]:
     """One row for each day. A subject's recordings of one date are added up; others stay apart."""
-    groups: dict[tuple[Any, ...], list[tuple[Mapping[str, Any], Values]]] = {}
-    for index, result in enumerate(results):
-        whose = result.get("subject") if result.get("started") else None
-        for day in result.get("days") or ():
-            groups.setdefault((whose or index, day["day"]), []).append((result, day))
-    return [_added(group) for group in groups.values()]
+    found = [result for result in results if result.get("days")]
+    recordings = [_recorded(result, index) for index, result in enumerate(found)]
+    copies = copies_among(recordings)
+    groups: dict[tuple[Any, ...], list[tuple[int, Values]]] = {}
+    for index, result in enumerate(found):
+        for day in () if index in copies else result["days"]:
+            groups.setdefault((recordings[index].whose, day["day"]), []).append((index, day))
+    rows = []
+    for group in groups.values():
+        own = {index: found[index] for index, _ in group}
+        left_out = [recordings[copy].name for copy, first in copies.items() if first in own]
+        added = _added(list(own.values()), [day for _, day in group])
+        rows.append(added | {"copies_left_out": " + ".join(left_out) or None})
+    return rows
 
 
-def _added(group: Sequence[tuple[Mapping[str, Any], Values]]) -> Values:
-    first, day = group[0]
+def _recorded(result: Mapping[str, Any], index: int) -> Recorded:
+    started = result["started"] and datetime.fromisoformat(result["started"])
+    return Recorded(
+        " + ".join(result["inputs"]),
+        (started and result.get("subject")) or index,
+        result["days"][0]["day"],
+        started,
+        result["recorded_seconds"] + result["no_data_seconds"],
+        result["bouts"],
+    )
+
+
+def _added(results: Sequence[Mapping[str, Any]], days: Sequence[Values]) -> Values:
     return {
-        "inputs": [path for result, _ in group for path in result["inputs"]],
-        "subject": first.get("subject"),
-        "day": day["day"],
-        **_day({name: sum(each[name] or 0 for _, each in group) for name in SUMS}),
+        "inputs": [path for result in results for path in result["inputs"]],
+        "subject": results[0].get("subject"),
+        "day": days[0]["day"],
+        "timezone": zones_in_words(result["started"] for result in results),
+        **_day({name: sum(each[name] or 0 for each in days) for name in SUMS}),
     }

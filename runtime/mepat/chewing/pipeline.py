@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from mepat.chewing.vocabulary import (
     VOCABULARY,
 )
 from mepat.inputs import signals
-from mepat.inputs.annotations import Annotations, read_annotations
+from mepat.inputs.annotations import Annotations, left_out_in_words, read_annotations
 from mepat.pipeline import Pipeline, Values
 from mepat.results import Result
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest
@@ -41,7 +40,7 @@ TOTALS = (
 def annotations_of(case: Case) -> Annotations:
     """A label with no text, as Audacity makes them, is a bout unless the study says otherwise."""
     labels = {"": "chew", **case.get("labels", {})}
-    return read_annotations(case["annotations"], labels, case["recording"])
+    return read_annotations(case["annotations"], labels, case["recording"], case.get("subject"))
 
 
 class ChewingPipeline(Pipeline[Recording]):
@@ -51,6 +50,7 @@ class ChewingPipeline(Pipeline[Recording]):
         Column("annotations", "file", ("measure", "calibrate"), unique=True),
         Column("column", "text"),
         Column("rate", "number", low=0.001, high=1e6),
+        Column("timezone", "text"),
     )
     options = ("labels",)
     suffixes = frozenset(signals.SUFFIXES)
@@ -83,10 +83,8 @@ class ChewingPipeline(Pipeline[Recording]):
             yield "a chewing bundle embeds no detector."
 
     def read(self, case: Case, recipe: Recipe) -> Arrays:
-        path: Path = case["recording"]
-        return record_of(
-            signals.read_signal(path, column=case.get("column"), rate=case.get("rate"))
-        )
+        reading = {name: case.get(name) for name in ("column", "rate", "timezone")}
+        return record_of(signals.read_signal(case["recording"], **reading))
 
     def units(self, record: Arrays, recipe: Recipe) -> Sequence[Recording]:
         return [Recording.of(record, recipe)]
@@ -108,7 +106,7 @@ class ChewingPipeline(Pipeline[Recording]):
         features = {name: values.pop(name) for name in TOTALS} | {
             "annotated_chews": coded.chews.sum()
         }
-        return [(recording, {"features": features, **values})]
+        return [(recording, {"features": features, **values, "unknown_labels": coded.unknown})]
 
     def describe(self, values: Values) -> str:
         values = values | (values.get("features") or {})
@@ -124,7 +122,7 @@ class ChewingPipeline(Pipeline[Recording]):
         if values["no_data"]:
             causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
             line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
-        return line
+        return line + left_out_in_words(values.get("unknown_labels", ()))
 
     def side_files(
         self, kind: str, case: Case, found: Sequence[tuple[Recording, Values | None]]

@@ -157,19 +157,8 @@ class Recording:
 
     def aligned(self, coded: Annotations) -> np.ndarray:
         """Coded bouts on this recording's time, or a Refusal if they cannot belong to it."""
-        origin = self.start
-        if coded.clock != "elapsed":
-            if self.clock is None:
-                raise Refusal(
-                    "the annotations hold dates, and the recording none. Give both in seconds."
-                )
-            if (coded.clock == "utc") != (self.clock.tzinfo is not None):
-                raise Refusal(
-                    "only one of the recording and its annotations names a time zone. "
-                    "Write both with one, as in 2024-05-31T14:30:00+02:00."
-                )
-            origin = self.clock.replace(tzinfo=self.clock.tzinfo or UTC).timestamp()
-        bouts = np.round(coded.bouts - origin, 4)
+        origin = self.start if coded.clock == "elapsed" else 0
+        bouts = np.round(coded.on_clock(self.clock).bouts - origin, 4)
         outside = (bouts[:, 0] < -OVERHANG) | (bouts[:, 1] > self.seconds + OVERHANG)
         if outside.any():
             start, end = bouts[outside][0] + self.start

@@ -64,6 +64,7 @@ READING = together(
     option("--dpi", type=float, help="Gum: the scale of scans that state none."),
     option("--column", help="Signals: the sensor's column."),
     option("--rate", type=float, help="Signals: Hz, where there is no time."),
+    option("--timezone", metavar="ZONE", help="Signals: that of the days, as America/Chicago."),
     option(
         "--label",
         "labels",

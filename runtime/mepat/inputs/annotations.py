@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
@@ -33,6 +34,10 @@ BOUT_GAP_SECONDS = 2.0  # single chews further apart than this are in separate b
 _COUNT_LAST = re.compile(rf"(.*?)[\s:=,(]*(?:\b[xn×]=?\s*)?({COUNT})(?:\s*chews?)?\)?", re.I)
 _COUNT_FIRST = re.compile(rf"({COUNT})\s*(\D+)")
 _LONGEST_COUNTED_LABEL = 80
+_EATING = re.compile(
+    r"eat(s|ing|en)?|ate|(chew|masti[cg]|munch|crunch|ingest).*|feeding|intake"
+    r"|kauen|kauwen|essen|eten|comer|comiendo|manger|mâcher"
+)
 
 Array = NDArray[np.float64]
 
@@ -137,6 +142,12 @@ def read_annotations(
     return Annotations(bites, bouts, chews, swallows, clock, unknown)
 
 
+def left_out_in_words(unknown: Sequence[str]) -> str:
+    """A further line for a result, if any labels were left out."""
+    listed = ", ".join(map(repr, unknown[:8]))
+    return f"\n  labels left out: {listed}; see --label" if unknown else ""
+
+
 def _key(label: str) -> str:
     return column_key(normalize("NFKC", label))
 
@@ -171,12 +182,16 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
 
 def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_known: bool) -> None:
     remedy = "to bite, chew, swallow or ignore, with --label OWN=KIND or [labels] in study.toml"
+    if unknown == ("",) and not any_known:
+        raise ValueError("it has no label column, or an empty one. Add one headed 'label'")
     if unknown and not any_known:
         listed = ", ".join(f"'{label}'" for label in unknown[:8])
         raise ValueError(f"no label is bite, chew or swallow; it has {listed}. Map them {remedy}")
     meant = [name for name, kind in names.items() if kind != "ignore"]
     for label in unknown[:1000]:
-        within = [word for word in re.findall(r"[^\W_]+", _key(label)) if word in meant]
+        words = re.findall(r"[^\W_]+", _key(label))
+        within = [word for word in words if word in meant]
+        within += ["chew" for word in words if _EATING.fullmatch(word)]
         if close := within or get_close_matches(_key(label), meant, n=1, cutoff=0.85):
             raise ValueError(f"is '{label}' meant as '{close[0]}'? Correct it, or map it {remedy}")
 
@@ -260,10 +275,13 @@ def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
     bouts, chews = _spans(coded), np.array([_count(event) for event in coded], float)
     bouts[:-1, 1] = np.minimum(bouts[:-1, 1], bouts[1:, 0])
 
-    marks = _spans(_once(singles))
+    singles = _once(singles)
+    marks = _spans(singles)
     middles = marks.mean(axis=1)
     home = np.searchsorted(bouts[:, 0], middles, side="right") - 1
-    inside = middles <= np.r_[bouts[:, 1], -np.inf][home]
+    ends = np.r_[bouts[:, 1], -np.inf][home]
+    _check_lone_points(singles, middles >= ends, coded)
+    inside = middles <= ends
     marked = np.bincount(home[inside], minlength=len(bouts))
     chews = np.where(np.isnan(chews) & (marked > 0), marked, chews)
 
@@ -271,6 +289,23 @@ def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
     bouts, chews = np.vstack([bouts, runs]), np.r_[chews, counts]
     order = np.argsort(bouts[:, 0], kind="stable")
     return bouts[order], chews[order]
+
+
+def _check_lone_points(
+    singles: list[Event], outside: NDArray[np.bool_], coded: list[Event]
+) -> None:
+    """Under a label that mostly marks long bouts, a lone point is a bout whose end is missing."""
+    apart = np.diff([-math.inf, *(each.start for each in singles), math.inf]) > BOUT_GAP_SECONDS
+    lone = outside & apart[:-1] & apart[1:]
+    long = Counter((e.tier, e.label) for e in coded if e.end - e.start > 2 * SINGLE_CHEW_SECONDS)
+    marked = Counter((e.tier, e.label) for e in compress(singles, ~lone))
+    for event in compress(singles, lone):
+        key = event.tier, event.label
+        if event.start == event.end and event.count in ("", "NA") and long[key] > marked[key]:
+            raise ValueError(
+                f"{event.place}: '{event.label}' has no end, and its other rows are bouts. "
+                "Add the end, or a count of 1 for a single chew"
+            )
 
 
 def _runs(marks: Array, breaks: Array) -> tuple[Array, Array]:

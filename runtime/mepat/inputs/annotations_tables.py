@@ -1,5 +1,6 @@
 """Events from tables: our CSV, BORIS's two exports, Audacity's labels and ELAN's tab export."""
 
+import math
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from mepat.inputs.annotations_events import COUNT, Clock, Event, parse_time
 from mepat.inputs.tables import Row, check_not_thousands, column_key, read_rows
+from mepat.inputs.time_units import REMEDY, SECONDS_IN, unit_of
 from mepat_protocol.errors import Refusal
 
 _COLUMNS = {
@@ -18,8 +20,11 @@ _COLUMNS = {
     "chews": ("chews", "chew_count"),
     "status": ("status", "behavior_type"),
 }
-_UNIT = re.compile(r"_?[(\[](.*)[)\]]$|_(s|sec|seconds|ms|msec|min|ss\.msec|hh:mm:ss\.ms)$")
-_SECONDS_IN = {"ms": 0.001, "msec": 0.001, "milliseconds": 0.001, "min": 60.0, "minutes": 60.0}
+_LIKE_LABEL = ("type", "kind", "activity", "action", "class", "category", "code", "labels")
+_UNIT = re.compile(
+    rf"_?[(\[](.*)[)\]]$|_(?:in_)?({'|'.join(SECONDS_IN)}|µs|frames|ss\.msec|hh:mm:ss\.ms)$"
+)
+_NOT_SECONDS = re.compile(r".*frame.*|h+:m(m|in)?")
 _ELAN_TIME = {
     "clock": re.compile(r"\d+:\d\d:\d\d[.,]\d+"),
     "milliseconds": re.compile(r"\d+"),
@@ -31,7 +36,7 @@ _NO_EVENT = re.compile(r"\\$|#(?![A-Z/0]+[!?]?$|#+$)")
 _LONG_SECONDS = 100  # for a typical event
 _HEADER = "Put the header start,end,label above the columns, with times in seconds."
 
-Column = tuple[int, float]  # its index, and the seconds in one of its units
+Column = tuple[int, float]  # its index, and the seconds in one of its units; NaN if unknown
 
 
 def read_table(path: Path) -> list[Event]:
@@ -71,9 +76,9 @@ def _named_columns(header: Row) -> dict[str, Column]:
                 raise ValueError(f"row {header.number}: two columns are '{name}'. Remove one")
             if found:
                 index, unit = found[0]
-                if "frame" in unit:
-                    raise ValueError(f"row {header.number}: '{name}' is in frames. Give seconds")
-                columns.setdefault(role, (index, _SECONDS_IN.get(unit, 1.0)))
+                if _NOT_SECONDS.fullmatch(unit):
+                    raise ValueError(f"row {header.number}: '{name}' is in {unit}. Give seconds")
+                columns.setdefault(role, (index, unit_of(f"({unit})") or 1.0))
     return columns
 
 
@@ -87,7 +92,10 @@ def _is_time(text: str) -> bool:
 
 def _time(row: Row, column: Column) -> tuple[float, Clock]:
     try:
-        return parse_time(row.cell(column[0]), column[1])
+        seconds, clock = parse_time(row.cell(column[0]), column[1])
+        if math.isnan(seconds):
+            raise ValueError(f"the unit in its heading is not known. {REMEDY}")
+        return seconds, clock
     except ValueError as error:
         raise ValueError(f"row {row.number}, column {column[0] + 1}: {error}") from None
 
@@ -124,6 +132,8 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
     _check_decimal_marks(rows, columns)
     if "label" not in columns and any(key.startswith("begin_time") for key in keys):
         return _read_tier_columns(header, columns, rows)
+    if "label" not in columns and (like := [key for key in keys if key in _LIKE_LABEL]):
+        raise ValueError(f"it has no label column. If '{like[0]}' is that, head it 'label'")
     is_boris = "behavior" in keys and "subject" in keys
     # BORIS has no column for a count: coders put it in a modifier or the comment.
     notes = [n for n, key in enumerate(keys) if is_boris and key.startswith(("modif", "comment"))]

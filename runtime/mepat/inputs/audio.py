@@ -1,24 +1,22 @@
 """Sound files as one channel at a chosen rate, decoded a block at a time."""
 
-import mmap
-import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
 from mepat.inputs import limits
+from mepat.inputs.audio_files import blocks_of, open_sound
 from mepat.inputs.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
 MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
 SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *MP4_SUFFIXES)
 
-_BLOCK_SAMPLES = 1 << 20
-_MOST_CHUNKS = 100  # before a WAV's samples
+_FRAMES_PER_SECOND = 10  # whole cycles of both 50 and 60 Hz
+_ABOVE_STEADY = 4  # in power: 6 dB
 _SAVE_AGAIN = "Save it again as WAV or FLAC."
 
 
@@ -31,7 +29,7 @@ class _Stream:
 
 
 def read_audio(path: Path, rate: int) -> np.ndarray:
-    """The channel of greatest variance, as float32 at `rate` Hz, with full scale at 1.
+    """The liveliest channel, as float32 at `rate` Hz, with full scale at 1.
 
     Channels are never mixed, since an inverted one would cancel the other.
     """
@@ -44,14 +42,25 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         raise Refusal(
             f"{path}: the file holds no sound, or the recorder did not finish it. {_SAVE_AGAIN}"
         )
-    variance = sum(piece.var(axis=1, dtype=np.float64) * piece.shape[1] for piece in pieces)
-    channel = int(np.argmax(variance))
+    channel = _liveliest(pieces, max(rate // _FRAMES_PER_SECOND, 1)) if stream.channels > 1 else 0
     sound = np.empty(end := sum(piece.shape[1] for piece in pieces), np.float32)
     while pieces:  # freed as they are copied, so that a long recording is held only once
         piece = pieces.pop()[channel]
         sound[end - len(piece) : end] = piece
         end -= len(piece)
     return sound
+
+
+def _liveliest(pieces: list[np.ndarray], frame: int) -> int:
+    """The channel with most power well above its own steady level; hum and hiss have none."""
+    whole = (piece[:, : piece.shape[1] // frame * frame] for piece in pieces)
+    powers = np.hstack([each.reshape(len(each), -1, frame).var(2, np.float64) for each in whole])
+
+    def liveliness(power: np.ndarray) -> tuple[float, float]:
+        steady = np.percentile(power[power > 0], 20) if power.any() else 0
+        return np.maximum(power - _ABOVE_STEADY * steady, 0).sum(), power.sum()
+
+    return max(range(len(powers)), key=lambda channel: liveliness(powers[channel]))
 
 
 def _check_header(path: Path, stream: _Stream, rate: int) -> None:
@@ -87,46 +96,15 @@ def _checked_blocks(path: Path, stream: _Stream) -> Iterator[np.ndarray]:
         yield block
 
 
-def _mended(source: BinaryIO) -> int | mmap.mmap:
-    """The file's descriptor, or a mended view of a WAV whose header would mislead libsndfile.
-
-    An interrupted recorder leaves the data's size at 0. And 24-bit samples with a block align of
-    4 bytes are taken for 32-bit ones, even where the bytes a second say 3.
-    """
-    view = mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_COPY)
-    at, mended = 12, False
-    for _ in range(_MOST_CHUNKS if view[:4] + view[8:12] == b"RIFFWAVE" else 0):
-        if at + 24 > len(view):
-            break
-        name, size, channels, rate, flow, align, bits = struct.unpack_from("<4sI2xHIIHH", view, at)
-        if (name, bits, align, flow) == (b"fmt ", 24, 4 * channels, 3 * channels * rate):
-            struct.pack_into("<H", view, at + 20, 3 * channels)
-            mended = True
-        if name == b"data":
-            if size == 0:
-                struct.pack_into("<I", view, at + 4, min(len(view) - at - 8, 2**32 - 1))
-                mended = True
-            break
-        at += 8 + size + size % 2
-    return view if mended else source.fileno()
-
-
 @contextmanager
 def _open_sound(path: Path) -> Iterator[_Stream]:
     import soundfile
 
-    class Forward(soundfile.SoundFile):
-        def seekable(self) -> bool:  # seeking, as after each read, fails in a FLAC of no length
-            return False
-
-    def blocks(file: soundfile.SoundFile) -> Iterator[np.ndarray]:
-        while len(block := file.read(_BLOCK_SAMPLES // file.channels, "float32", always_2d=True)):
-            yield block.T
-
     try:
-        with path.open("rb") as source, Forward(_mended(source), closefd=False) as file:
+        with open_sound(path) as file:
             stated = 0 if file.frames == np.iinfo(np.int64).max else file.frames
-            yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks(file))
+            blocks = blocks_of(file, "float32")
+            yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks)
     except soundfile.LibsndfileError as error:
         raise Refusal(
             f"{path}: not a sound file, or a damaged one ({error.error_string}). {_SAVE_AGAIN}"

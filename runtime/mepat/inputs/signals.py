@@ -8,6 +8,7 @@ import numpy as np
 
 from mepat.inputs import limits, signals_binary, signals_text
 from mepat.inputs.signals_timing import bridge, even_samples
+from mepat.inputs.signals_zones import named_zone
 from mepat_protocol.errors import Refusal
 
 _READERS = {
@@ -37,8 +38,14 @@ class Signal:
         return len(self.values) / self.rate
 
 
-def read_signal(path: Path, *, column: str | None = None, rate: float | None = None) -> Signal:
-    """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time."""
+def read_signal(
+    path: Path, *, column: str | None = None, rate: float | None = None, timezone: str | None = None
+) -> Signal:
+    """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time.
+
+    A clock that has a zone, as times since 1970 have UTC, is moved to `timezone`.
+    """
+    zone = named_zone(timezone) if timezone else None
     limits.check_file(path, limits.SIGNAL_BYTES)
     try:
         channel = _READERS.get(path.suffix.lower(), signals_text.read_table)(path, column, rate)
@@ -46,4 +53,7 @@ def read_signal(path: Path, *, column: str | None = None, rate: float | None = N
     except ValueError as error:
         raise Refusal(f"{path}: {error}.") from error
     bridge(values, even_rate)
-    return Signal(values, even_rate, start, channel.clock)
+    clock = channel.clock
+    if zone and clock and clock.tzinfo:
+        clock = clock.astimezone(zone)
+    return Signal(values, even_rate, start, clock)

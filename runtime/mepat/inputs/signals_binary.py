@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from mepat.inputs import limits
+from mepat.inputs.audio_files import blocks_of, open_sound
 from mepat.inputs.signals_columns import Channel, names_time, sensor_column, time_column, timed
 from mepat.inputs.signals_timing import check_size
 from mepat.inputs.tables import column_key
@@ -61,14 +62,14 @@ def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
     import soundfile
 
     try:
-        with path.open("rb") as stream, soundfile.SoundFile(stream) as sound:
+        with open_sound(path) as sound:
             check_size(sound.frames / sound.samplerate, sound.samplerate)
             names = [str(number + 1) for number in range(sound.channels)]
             index = sensor_column(names, range(sound.channels), column)
             values, filled = np.empty(sound.frames), 0
-            for block in sound.blocks(1 << 18, always_2d=True):
-                values[filled : filled + len(block)] = block[:, index]
-                filled += len(block)
+            for block in blocks_of(sound, "float64"):
+                values[filled : filled + block.shape[1]] = block[index]
+                filled += block.shape[1]
             return Channel(values[:filled], rate=sound.samplerate)
     except soundfile.LibsndfileError as error:
         raise ValueError(f"not a readable WAV file ({error.error_string}) Save it again") from error

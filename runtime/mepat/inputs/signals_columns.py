@@ -1,5 +1,6 @@
 """Which column of a recording is time and which is the sensor. Faults raise ValueError."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,12 +9,10 @@ from datetime import UTC, datetime
 import numpy as np
 
 from mepat.inputs.tables import column_key
+from mepat.inputs.time_units import REMEDY, SECONDS_IN, unit_of, words
 
 _TIME = {"t", "ts", "time", "times", "timestamp", "timestamps", "datetime", "epoch", "elapsed"}
 _TIME |= {"tiempo", "temps", "tempo", "zeit"}
-_UNITS = {"s": 1.0, "sec": 1.0, "secs": 1.0, "seconds": 1.0, "min": 60.0, "minutes": 60.0}
-_UNITS |= {"ms": 1e-3, "msec": 1e-3, "millis": 1e-3, "milliseconds": 1e-3}
-_UNITS |= {"us": 1e-6, "µs": 1e-6, "micros": 1e-6, "microseconds": 1e-6, "ns": 1e-9}
 _COUNTERS = {"", "#", "index", "sample", "sample_number", "row", "unnamed:_0"}
 
 
@@ -27,14 +26,11 @@ class Channel:
     clock: datetime | None = None
 
 
-def _words(heading: str) -> list[str]:
-    return re.findall(r"[a-zµ]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
-
-
 def names_time(heading: str) -> bool:
-    words = _words(heading)
-    return not _TIME.isdisjoint(words) or (
-        len(words) == 1 and len(words[0]) > 2 and words[0] in _UNITS
+    """By a word for time, or by a unit alone, such as 'millis'. 'Hour' is a part of a date."""
+    found = words(heading)
+    return not _TIME.isdisjoint(found) or (
+        len(found) == 1 and len(found[0]) > 2 and SECONDS_IN.get(found[0], math.inf) <= 60
     )
 
 
@@ -80,6 +76,12 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
     return found[0]
 
 
+def oldest_first(values: np.ndarray, stamps: np.ndarray) -> None:
+    """Reverse, in place, samples that were saved with the newest first."""
+    if np.sign(np.diff(stamps[:100_000])).sum() < 0:
+        values[:], stamps[:] = values[::-1], stamps[::-1]
+
+
 def timed(values: np.ndarray, stamps: np.ndarray, heading: str) -> Channel:
     """A channel whose numeric `stamps` become seconds, in place.
 
@@ -88,12 +90,15 @@ def timed(values: np.ndarray, stamps: np.ndarray, heading: str) -> Channel:
     """
     if len(stamps) == 0:
         return Channel(values, stamps)
-    first = float(stamps[0])
-    named = next((_UNITS[word] for word in _words(heading) if word in _UNITS), None)
-    for unit in [named] if named else [1.0, 1e-3, 1e-6, 1e-9]:
+    oldest_first(values, stamps)
+    first, named = float(stamps[0]), unit_of(heading)
+    unknown = named is not None and math.isnan(named)
+    for unit in [named] if named and not unknown else [1.0, 1e-3, 1e-6, 1e-9]:
         if 1e9 <= first * unit < 4e9:
             stamps -= first
             stamps *= unit
             return Channel(values, stamps, clock=datetime.fromtimestamp(first * unit, UTC))
+    if unknown:
+        raise ValueError(f"the unit of '{heading}' is not known. {REMEDY}")
     stamps *= named or 1.0
     return Channel(values, stamps)

@@ -10,11 +10,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 
 from mepat.inputs import tables
 from mepat.inputs.signals_columns import names_time
+from mepat.inputs.time_units import SECONDS_IN, words
 
 HEAD_CHARACTERS = 1 << 16
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf")
@@ -28,6 +30,9 @@ GROUPED = {
 TIME_OF_DAY = re.compile(r"\d\d?:\d\d:\d\d([.,]\d+)?")
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\d{4}-\d\d-\d\d")
 _DATED = re.compile(rf"({_DATE.pattern})([T ])\d\d?:\d\d:\d\d.*")
+# A date in a column of its own: a spreadsheet adds midnight to it, and a logger may write 20240531.
+MIDNIGHT, COMPACT_DATE = r"[T ]00:00:00(\.0+)?$", r"^(\d{4})(\d\d)(\d\d)$"
+_DATE_HEADINGS = {"date", "datum", "fecha"}
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
 
 
@@ -37,6 +42,28 @@ class Layout:
     names: list[str]
     skipped: int  # lines above the first sample
     rows: list[list[str]]  # the first samples' cells
+
+    @cached_property
+    def date(self) -> int | None:
+        """The column that holds the date alone, where another holds the time of day."""
+        first, last = self.rows[0], self.rows[-1]
+        alone = [
+            index
+            for index, (name, cell) in enumerate(zip(self.names, first, strict=True))
+            if all(_DATE.fullmatch(re.sub(MIDNIGHT, "", each)) for each in (cell, last[index]))
+            or (cell and not is_moment(cell) and _DATE_HEADINGS.intersection(words(name)))
+        ]
+        times = [cell for index, cell in enumerate(first) if is_moment(cell) and index not in alone]
+        return alone[0] if alone and times and TIME_OF_DAY.fullmatch(times[0]) else None
+
+    def first_time(self, time: int) -> str:
+        """The first cell of the column `time`, after its date if that stands apart."""
+        if self.date is None:
+            return self.rows[0][time]
+        day = re.sub(COMPACT_DATE, r"\1-\2-\3", re.sub(MIDNIGHT, "", self.rows[0][self.date]))
+        if not _DATE.fullmatch(day):
+            raise ValueError(f"'{day[:40]}' is not a date. Write dates as 2024-05-31")
+        return f"{day} {self.rows[0][time]}"
 
 
 def number(cell: str) -> float:
@@ -144,6 +171,10 @@ def _is_text(cell: str) -> bool:
     return cell.lower() not in MISSING and np.isnan(number(cell)) and not is_moment(cell)
 
 
+def _is_unit(cell: str) -> bool:
+    return cell.strip("()[]").isalpha() and " ".join(words(cell)) in SECONDS_IN
+
+
 def _names(above: list[list[str]], width: int) -> list[str]:
     """The headings nearest above the samples, with a row of units joined on; else 1, 2, ..."""
     rows = [row for row in above if any(row)]
@@ -154,12 +185,11 @@ def _names(above: list[list[str]], width: int) -> list[str]:
         is_title = len(last) == 1 and (width != 2 or " " in last[0])
         return [str(number + 1) for number in range(width)] if is_title else last
     names = [re.sub(r"^[#%/]+\s*(?=\w)", "", cell) for cell in fitting[-1]]
-    unit = re.compile(r"[(\[]?(s|secs?|seconds|ms|msec|us|µs|min)[)\]]?")
     named_above = len(fitting) > 1 and any(map(names_time, fitting[-2]))
     units_only = named_above and not any(map(names_time, names))
-    if units_only or (len(fitting) > 1 and any(map(unit.fullmatch, names))):
+    if units_only or (len(fitting) > 1 and any(map(_is_unit, names))):
         return [
-            f"{name} {cell}" if unit.fullmatch(cell) else name
+            f"{name} {cell}" if _is_unit(cell) else name
             for name, cell in zip(fitting[-2], names, strict=True)
         ]
     return names

@@ -10,6 +10,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -17,11 +18,13 @@ import numpy as np
 
 from mepat import threads
 from mepat.inputs import limits, tables
-from mepat.inputs.signals_columns import Channel, sensor_column, time_column, timed
+from mepat.inputs.signals_columns import Channel, oldest_first, sensor_column, time_column, timed
 from mepat.inputs.signals_layout import (
     COMMENT,
+    COMPACT_DATE,
     GROUPED,
     HEAD_CHARACTERS,
+    MIDNIGHT,
     MISSING,
     Layout,
     date_form,
@@ -64,9 +67,10 @@ def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
     first = {
         index: np.array([number(cell) for cell in texts])
         for index, texts in enumerate(cells)
-        if holds_numbers(texts)
+        if holds_numbers(texts) and index != layout.date
     }
     dated = [index for index, texts in enumerate(cells) if is_moment(texts[0])]
+    dated = [index for index in dated if index != layout.date]
     time = dated[0] if dated else time_column(layout.names, first)
     sensor = sensor_column(layout.names, [index for index in first if index != time], column)
     if any(re.fullmatch(r"-?\d{3}", cell) for cell in cells[sensor]):
@@ -77,12 +81,15 @@ def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
 def _channel(values: np.ndarray, stamps: np.ndarray, layout: Layout, time: int | None) -> Channel:
     if time is None:
         return Channel(values)
-    example = layout.rows[0][time]
+    example = layout.first_time(time)
     if not is_moment(example):
         return timed(values, stamps, layout.names[time])
     stamps -= stamps[:1].copy()
+    oldest_first(values, stamps)
+    earlier = float(stamps[:1].sum())  # than the first row
+    stamps -= earlier
     if dated := date_form(example):
-        return Channel(values, stamps, clock=dated[1])
+        return Channel(values, stamps, clock=dated[1] + timedelta(seconds=earlier))
     for midnight in np.flatnonzero(np.diff(stamps) < -12 * 3600)[:100]:
         stamps[midnight + 1 :] += 24 * 3600
     return Channel(values, stamps)
@@ -188,19 +195,23 @@ def _samples(
     # With no time column, an empty cell is a missing sample and an empty line is none.
     kinds: dict[str, Any] = {str(sensor): str}
     if time is not None:
-        example = layout.rows[0][time]
+        example = layout.first_time(time)
         kinds = {str(sensor): float, str(time): str if is_moment(example) else float}
+        kinds |= {} if layout.date is None else {str(layout.date): str}
     values, stamps = _Column(rows), _Column(0 if time is None else rows)
     for block in _blocks(stream, layout, kinds):
         cells = block[str(sensor)]
         numbers, keep = _numbers(cells), cells.is_not_null()
         if time is not None:
-            moments = _moments(block[str(time)], example)
+            written = block[str(time)]
+            if layout.date is not None:
+                written = _with_dates(written, block[str(layout.date)])
+            moments = _moments(written, example)
             keep = moments.is_finite()
             if not keep.all(ignore_nulls=False):
                 keep = keep.fill_null(False)
                 _refuse_any(
-                    block[str(time)].filter(~keep & numbers.is_not_null()).cast(str).fill_null(""),
+                    written.filter(~keep & numbers.is_not_null()).cast(str).fill_null(""),
                     layout.names[time],
                     "a time. Write seconds, or dates as 2024-05-31T14:30:00.25",
                 )
@@ -251,6 +262,11 @@ def _numbers(texts: "pl.Series") -> "pl.Series":
     for pattern, mark in GROUPED.items():
         texts = texts.str.replace_all(mark, "").zip_with(texts.str.contains(pattern), texts)
     return texts.str.replace_many([",", "−"], [".", "-"]).cast(float, strict=False)
+
+
+def _with_dates(times: "pl.Series", dates: "pl.Series") -> "pl.Series":
+    dates = dates.fill_null("").str.strip_chars().str.replace(MIDNIGHT, "")
+    return dates.str.replace(COMPACT_DATE, "${1}-${2}-${3}") + " " + times.str.strip_chars()
 
 
 def _moments(texts: "pl.Series", example: str) -> "pl.Series":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +11,10 @@ import numpy as np
 from mepat.cases import Case
 from mepat.engine import judge
 from mepat.inputs.annotations import Annotations
+from mepat.inputs.signals_zones import zones_in_words
 from mepat.meal.meals import Meal
 from mepat.meal.vocabulary import TARGETS
+from mepat.overlaps import Recorded, copies_among
 from mepat.pipeline import Values, pipeline_of
 from mepat_protocol.errors import Refusal
 
@@ -40,7 +43,11 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
     bouts, holes = _spans(found["bouts"]), _spans(found["no_data"])
     chews = np.array([bout["chews"] for bout in found["bouts"]], float)
     days = [day["day"] for day in found["days"] for _ in range(day["episodes"] or 0)]
-    wear = [{"day": day["day"], "wear_seconds": day["recorded_seconds"]} for day in found["days"]]
+    wear = [
+        {"day": day["day"], "wear_seconds": day["recorded_seconds"]}
+        | {"no_data_seconds": day["no_data_seconds"], "recording_started": found["started"]}
+        for day in found["days"]
+    ]
     meals = []
     for number, (episode, day) in enumerate(zip(found["episodes"], days, strict=True), 1):
         start, end = episode["start"], episode["end"]
@@ -76,24 +83,61 @@ def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Values]:
 
     def row_of(result: Result, day: str | int | None) -> Values:
         subject = result.values.get("subject")
-        blank: Values = {"inputs": [], "subject": subject, "day": day}
+        blank: Values = {"inputs": [], "subject": subject, "day": day, "timezone": None}
         blank |= dict.fromkeys(sums.values(), 0.0)
         blank |= {"episodes": 0, "refused": 0, "wear_seconds": 0.0, "note": DRINKS}
+        blank |= {"copies_left_out": None}
         row = rows.setdefault(((isinstance(day, str) and subject) or result.inputs, day), blank)
         row["inputs"] += [path for path in result.inputs if path not in row["inputs"]]
         return row
 
-    for result in results:
+    for result, copies in _without_copies(results):
         if "wear" not in result.values:  # the whole recording was refused
             row_of(result, None)["refused"] += 1
         for day in result.values.get("wear", ()):
-            row_of(result, day["day"])["wear_seconds"] += day["wear_seconds"]
+            row = row_of(result, day["day"])
+            row["wear_seconds"] += day["wear_seconds"]
+            row["timezone"] = [*(row["timezone"] or ()), day["recording_started"]]
+            row["copies_left_out"] = " + ".join(filter(None, [row["copies_left_out"], *copies]))
         if "episode" in result.values:
             row = row_of(result, result["day"])
             row["refused" if result.reason else "episodes"] += 1
             for score, name in sums.items():
                 row[name] = round(row[name] + (result[score] or 0), 2)
     for row in rows.values():
+        row["timezone"] = zones_in_words(row["timezone"] or ())
+        row["copies_left_out"] = row["copies_left_out"] or None
         if not row["episodes"] and (row["refused"] or not row["wear_seconds"]):
             row.update(dict.fromkeys(sums.values()))
     return list(rows.values())
+
+
+def _without_copies(results: Sequence[Result]) -> list[tuple[Result, list[str]]]:
+    """Each result that counts, with the names of its recording's copies."""
+    groups: list[list[Result]] = []  # each recording's episodes
+    for result in results:
+        if not groups or result.values.get("episode", 1) == 1:
+            groups.append([])
+        groups[-1].append(result)
+    recordings = [_recorded(group) for group in groups]
+    copies = copies_among(recordings)
+    return [
+        (result, [recordings[copy].name for copy, first in copies.items() if first == index])
+        for index, group in enumerate(groups)
+        if index not in copies
+        for result in group
+    ]
+
+
+def _recorded(episodes: Sequence[Result]) -> Recorded:
+    first = episodes[0]
+    wear = first.values.get("wear") or []
+    started = wear[0]["recording_started"] if wear else None
+    return Recorded(
+        " + ".join(first.inputs),
+        (started and first.values.get("subject")) or first.inputs,
+        wear[0]["day"] if wear else None,
+        datetime.fromisoformat(started) if started else None,
+        round(sum(day["wear_seconds"] + day["no_data_seconds"] for day in wear), 2),
+        [(each.start, each.end, each.chews) for each in episodes if "episode" in each.values],
+    )

@@ -99,7 +99,8 @@ def recipe_features(meal: Meal, recipe: Recipe) -> list[float]:
     if missing := [name for name in recipe.features if name not in found]:
         uncounted = int(np.isnan(meal.events.chews).sum())
         if uncounted and any(name in CHEW for name in missing):
-            cause = f"{uncounted} of its bouts have no count of chews. Add the counts"
+            cause = f"{uncounted} of its bouts have no count of chews. "
+            cause += "Add the counts, in a column headed 'chews'"
         else:
             cause = "it has too few events for that. Check that it is a whole meal"
         raise Refusal(f"this bundle needs the meal's {', '.join(missing)}, but {cause}.")

@@ -10,6 +10,7 @@ import numpy as np
 
 from mepat.cases import Case, Column
 from mepat.inputs import signals
+from mepat.inputs.annotations import left_out_in_words
 from mepat.meal import episodes
 from mepat.meal.meals import Meal, coding, event_features, recipe_features, signal_features
 from mepat.meal.records import coded_meal, read_coded
@@ -33,6 +34,7 @@ class MealPipeline(Pipeline[Meal]):
         Column("energy", "number", low=0.1, high=1e5),
         Column("column", "text"),
         Column("rate", "number", low=0.1, high=1e6),
+        Column("timezone", "text"),
     )
     options = ("labels",)
     suffixes = frozenset({".eaf", ".textgrid", *signals.SUFFIXES})
@@ -130,9 +132,7 @@ class MealPipeline(Pipeline[Meal]):
             )
         if "episode" in values:
             return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
-        if unknown := values["unknown_labels"]:
-            line += f"\n  labels left out: {', '.join(map(repr, unknown[:8]))}; see --label"
-        return line
+        return line + left_out_in_words(values["unknown_labels"])
 
     def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
         if bundle.recipe.detector is None:

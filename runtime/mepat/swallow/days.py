@@ -3,11 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
+from mepat.overlaps import Recorded, copies_among
 from mepat.results import Result
 from mepat.swallow.dates import Day, check_alike, named_day, stated_day
 from mepat.swallow.vocabulary import UNCERTAIN
@@ -16,6 +20,8 @@ from mepat_protocol.errors import Refusal
 
 LEVEL = 0.05
 DAY_SECONDS = 24 * 3600
+NAME_SECONDS = 60  # a time in a name may be to the minute
+SERIAL_SECONDS = 3600  # an earlier time may be a serial number: 20260314_0002.wav
 _CAPSULE = re.compile(r"(?<!no[ _-])(?<!without[ _-])(capsul|kapsel|pill|tablet|medic)", re.I)
 
 
@@ -39,7 +45,7 @@ def counted_labels(labels: Sequence[str]) -> list[str]:
 
 
 def by_day(results: Sequence[Result], decision: Step) -> list[dict[str, Any]]:
-    """A row for each counted label and each day from the first to the last, then undated files."""
+    """A row for each counted label and each day from the first to the last, then those left out."""
     if len({result.values.get("subject") for result in results} - {None}) > 1:
         raise Refusal("A table by day is about one person. Give each subject a sheet of their own.")
     dated, undated = [], []
@@ -55,13 +61,32 @@ def by_day(results: Sequence[Result], decision: Step) -> list[dict[str, Any]]:
         check_alike(day for day, _ in dated)
     except ValueError as fault:
         raise Refusal(f"No table by day: {fault}.") from fault
-    tallies = _tallies(dated)
+    heard = [each for each in dated if not each[1].reason]
+    recordings = [_recorded(*each) for each in heard]
+    copies = copies_among(recordings, NAME_SECONDS)
+    left_out = undated + [
+        f"{recordings[copy].name}: it is a copy of {recordings[first].name}."
+        for copy, first in copies.items()
+    ]
+    counted = [each for index, each in enumerate(heard) if index not in copies]
+    tallies = _tallies(counted + [each for each in dated if each[1].reason])
     rows = [
         {"day": str(Day(number, dated[0][0].is_date)), **_row(tallies[number], label, decision)}
         for number in range(min(tallies, default=0), max(tallies, default=-1) + 1)
         for label in counted_labels(decision.texts("labels"))
     ]
-    return rows + [dict.fromkeys(rows[0]) | {"reading": f"left out: {why}"} for why in undated]
+    return rows + [dict.fromkeys(rows[0]) | {"reading": f"left out: {why}"} for why in left_out]
+
+
+def _recorded(day: Day, result: Result) -> Recorded:
+    """Its clock counts if the sheet or its own name gives it: a folder's is that of many files."""
+    started = None
+    with suppress(ValueError):
+        own = day if result.values.get("day") else named_day(PurePath(result.inputs[0]).name)
+        if own.start_seconds >= SERIAL_SECONDS:
+            started = datetime.fromordinal(own.number) + timedelta(seconds=own.start_seconds)
+    name = " + ".join(result.inputs)
+    return Recorded(name, None, day.number, started, result.seconds, result.swallows)
 
 
 def _tallies(dated: Sequence[tuple[Day, Result]]) -> defaultdict[int, _Tally]:

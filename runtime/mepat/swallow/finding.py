@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from mepat.inputs.signals_timing import runs
 from mepat.swallow.bands import flow_between
 
 FRAMES_PER_SECOND = 100
 _SILENCE = 1e-10  # mean square: the rounding noise of 16-bit sound
+_DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
 _BLOCK_FRAMES = 6000
 
 
@@ -75,6 +77,43 @@ def background(level: np.ndarray, frames: int) -> np.ndarray:
     here = np.arange(len(level))
     before, after = (np.clip(i // stride, 0, len(quiet) - 1) for i in (here - frames, here))
     return np.maximum(quiet[before], quiet[after])
+
+
+def floor_of(power: np.ndarray, level: np.ndarray, settings: Finding) -> np.ndarray:
+    """The background without digital silence, against which any hiss would be a burst.
+
+    Silence stays the floor only far from sound that has a background of its own, as where a noise
+    gate lets nothing but the swallows through.
+    """
+    frames = _frames(settings.background_seconds)
+    floor, silent = background(level, frames), power <= _DIGITAL_SILENCE
+    if not silent.any():
+        return floor
+    silent = _widened(silent, 6)  # the filter and the level smear an edge so far
+    parting = np.zeros_like(silent)
+    for first, last in runs(silent).tolist():
+        parting[first:last] = last - first >= _frames(0.6)
+    kept = np.zeros_like(silent)
+    for first, last in runs(~parting).tolist():
+        live = ~silent[first:last]
+        kept[first:last] = live & _has_background(level[first:last][live], settings)
+    if kept.any():
+        own = background(level[kept], frames)
+        near = _widened(kept, frames)
+        floor[near] = own[np.maximum(np.cumsum(kept)[near] - 1, 0)]
+    return floor
+
+
+def _has_background(level: np.ndarray, settings: Finding) -> bool:
+    """Whether a stretch of sound is too long for one swallow, or steady at its quietest."""
+    if not 0 < len(level) <= _frames(settings.longest_seconds):
+        return len(level) > 0
+    return bool(np.count_nonzero(abs(level - np.percentile(level, 10)) <= 3) >= _frames(0.6))
+
+
+def _widened(mask: np.ndarray, frames: int) -> np.ndarray:
+    counts = np.cumsum(np.pad(mask, (frames + 1, frames)))
+    return counts[2 * frames + 1 :] > counts[: len(mask)]
 
 
 def _frames(seconds: float) -> int:
@@ -148,7 +187,7 @@ def find_swallows(sound: np.ndarray, rate: int, settings: Finding) -> list[Burst
     if not len(power):
         return []
     level, smooth = _decibels(power, 3), _decibels(power, 11)
-    floor = background(level, _frames(settings.background_seconds))
+    floor = floor_of(power, level, settings)
     summits = _summits(smooth, floor + settings.loud_db)
     heights = smooth[summits]
     longest = _frames(settings.longest_seconds)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mepat.pipeline import Columns, Record
     from mepat.results import Result
 
+LEAST_SECONDS = 1.0  # of sound, to say that a recording holds no swallow
 _MOST_TIMES = 12  # listed in a line of text
 
 
@@ -70,9 +71,14 @@ class SwallowPipeline(Pipeline[Recording]):
         return [recording_of(sound, recipe)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
-        if not units.live_seconds():
+        if not (live := units.live_seconds()):
             raise Refusal(
                 "the signal is flat throughout. Check the microphone, and record again.",
+                swallows=[],
+            )
+        if live < LEAST_SECONDS and not units.swallows:
+            raise Refusal(
+                f"too short: it holds {live:g} s of sound, and no swallow. Record again.",
                 swallows=[],
             )
         return feature_rows(units, recipe)

@@ -176,3 +176,33 @@ def test_figures_from_counts():
     expected = {"balanced_accuracy": (0.75 + 0.875) / 2, "f1": 280 / 310, "count_error": 0.05}
     expected |= {"count_bias": -0.05, "paper_accuracy_30s": (140 / 150 + 0.875) / 2}
     assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_labels_that_are_left_out_are_named_and_a_subject_is_picked(cli, demo, tmp_path):
+    path = tmp_path / "bouts.csv"
+    path.write_text("start,end,label,subject\n20,30,chewing,A\n40,50,gum,A\n20,60,chewing,B\n")
+    call = ("measure", "chewing", demo / "new-person.csv", "--annotations", path, "--subject", "A")
+    [found] = cli(*call, "--json").lines
+    assert (found["features"]["chewing_seconds"], found["unknown_labels"]) == (10, ["gum"])
+    assert "labels left out: 'gum'" in cli(*call).out
+
+
+def test_the_report_names_labels_that_were_left_out(cli, tmp_path, small_search):
+    sheet = generate.write_study(tmp_path, 0, people=3)
+    coded = next(tmp_path.rglob("*-bouts.csv"))
+    coded.write_text(coded.read_text().rstrip() + "\n1,4,yawn,\n")
+    options = ("--method", "paper", "--keep-unproven", "--jobs", 1)
+    cli("calibrate", "chewing", sheet, "-o", tmp_path / "a.mepat.xml", *options)
+    assert "taken as not chewing: yawn" in (tmp_path / "a.report.html").read_text(encoding="utf-8")
+
+
+def test_the_days_are_in_the_zone_that_is_named(cli, demo, bundle, tmp_path):
+    rows = [row.split(",") for row in (demo / "new-person.csv").read_text().splitlines()[1:3000]]
+    path = tmp_path / "dinner.csv"
+    path.write_text("time,v\n" + "".join(f"{1_709_600_400 + float(t)},{v}\n" for t, v in rows))
+    call = ("run", bundle, path, "--by-day", "--json")
+    days = cli(*call).lines + cli(*call, "--timezone", "America/Chicago").lines
+    assert [(day["day"], day["timezone"]) for day in days] == [
+        ("2024-03-05", "UTC"),
+        ("2024-03-04", "UTC-06:00"),
+    ]

@@ -187,3 +187,10 @@ def test_a_record_of_another_shape_is_refused(name):
     record = records.record_of(generate_meals(0, 1, 1)[0].events, np.ones(100), 100)
     with pytest.raises(Refusal, match="rows of start and end"):
         records.coded_meal({**record, name: np.ones((3, 3))})
+
+
+def test_counts_under_another_heading_are_asked_for_by_name(cli, demos, tmp_path):
+    demo = demos("meal")
+    path = tmp_path / "meal.csv"
+    path.write_text((demo / "meals/meal001.csv").read_text().replace(",chews", ",count", 1))
+    assert "in a column headed 'chews'" in cli("run", demo / "meal.mepat.xml", path).out

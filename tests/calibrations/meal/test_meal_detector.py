@@ -95,3 +95,16 @@ def test_rest_sums_to_zero_and_a_dead_sensor_to_nothing(cli, bundle, tmp_path):
 def test_evaluate_uses_the_detector(cli, bundle):
     [found] = cli("evaluate", bundle, bundle.with_name("weighed.csv"), "--json", "--jobs", 1).lines
     assert found["performance"]["mass_mape"] < 0.1
+
+
+def test_a_copy_counts_once_and_an_overlap_is_refused(cli, bundle, tmp_path):
+    parts = [eaten(11)[0], rest(60)]
+    first, copy = (write_day(tmp_path / name, parts) for name in ("a.csv", "b.csv"))
+    call = ("run", bundle, "--subject", "A", "--by-day", "--json", "--jobs", 1, first)
+    [once] = cli(*call).lines
+    assert once["timezone"] == "as recorded"
+    for again in (copy, first):
+        assert cli(*call, again).lines == [once | {"copies_left_out": str(again)}]
+    refused = cli(*call, write_day(tmp_path / "cut.csv", [parts[0]]))
+    assert (refused.code, refused.out.count(SUM)) == (1, 0)
+    assert "cut.csv overlap by" in refused.out + refused.err

@@ -228,3 +228,11 @@ def test_another_method_reuses_the_features(sheet, tmp_path, monkeypatch):
 def test_a_record_that_is_no_sound_is_refused(bundle, sound):
     with pytest.raises(Refusal, match="one row of float32"):
         judge_record(mepat.load(bundle).bundle, {"sound": sound})
+
+
+def test_a_moment_of_sound_is_no_data_for_its_day(cli, bundle, tmp_path):
+    path = tmp_path / "2026-04-03.wav"
+    soundfile.write(path, np.random.default_rng(0).normal(0, 0.01, 10), 8000)
+    finished = cli("run", bundle, path, "--by-day", "--json")
+    assert "too short" in finished.err
+    assert [day["reading"] for day in finished.lines] == ["no data"]

@@ -14,6 +14,7 @@ from mepat.chewing.recording import Recording, record_of
 from mepat.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
 from mepat.inputs.signals import Signal
 from mepat_protocol.bundle import Recipe
+from mepat_protocol.errors import Refusal
 
 
 def chewing(seconds, bouts, hertz=1.25):
@@ -125,8 +126,26 @@ def test_days_end_at_the_local_midnight_and_add_up():
     found = summary(datetime(2024, 5, 31, 23, 55, tzinfo=timezone(timedelta(hours=-6))))
     days = [(each["day"], each["chews"], each["recorded_seconds"]) for each in found["days"]]
     assert days == [("2024-05-31", 40, 295), ("2024-06-01", 20, 300)]
-    results = [found | {"subject": who, "inputs": ["x"]} for who in "aab"]
-    assert [row["chews"] for row in episodes.by_day(results)] == [80, 40, 40, 20]
+    earlier = summary(datetime(2024, 5, 31, 23, 45, tzinfo=timezone(timedelta(hours=-6))))
+    earlier["bouts"] = earlier["bouts"][1:]
+    results = [
+        each | {"subject": who, "inputs": [name]}
+        for each, who, name in zip((found, earlier, found, found), "aaab", "wxyz", strict=True)
+    ]
+    rows = episodes.by_day(results)
+    assert [row["chews"] for row in rows] == [100, 20, 40, 20]
+    assert [row["copies_left_out"] for row in rows] == ["y", "y", None, None]
+    assert {row["timezone"] for row in rows} == {"UTC-06:00"}
+
+
+def test_one_persons_overlapping_recordings_are_not_added():
+    starts = {"x": "2024-05-31T23:58:00-06:00", "y": "2024-06-01T06:03:00Z"}
+    results = [
+        summary(datetime.fromisoformat(start)) | {"subject": "a", "inputs": [name]}
+        for name, start in starts.items()
+    ]
+    with pytest.raises(Refusal, match="x and y overlap by 300 s"):
+        episodes.by_day(results)
 
 
 def test_a_day_with_no_data_is_not_a_day_of_fasting():

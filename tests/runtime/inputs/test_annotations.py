@@ -219,6 +219,14 @@ def test_serial_numbers_are_not_counts(read):
         ("start,end,label\n5,soon,bite\n", "row 2, column 2: 'soon' is not a time"),
         ("start,end,label\n5,5,6,5,bite\n", "more cells than the header"),
         ('start,end,label\n9.5,9.9,bite\n"1,234","1,235",bite\n', "'1,234' is ambiguous"),
+        ("Start (m),End (m),label\n1,2,bite\n", "the unit in its heading is not known"),
+        ("Start (hh:mm),End (hh:mm),label\n12:01,12:02,bite\n", "is in hh:mm"),
+        ("start,end,label\n1,9,chewing\n12,,chewing\n", "row 3: 'chewing' has no end"),
+        ("start,end,label\n1,9,chew\n9,,chew\n20,,chew\n", "row 3: 'chew' has no end"),
+        ("start,end,label\n1,9,chewing\n12,19,Eating\n", "is 'Eating' meant as 'chew'"),
+        ("start,end,label\n1,9,chewing\n12,19,mastication\n", "meant as 'chew'"),
+        ("start,end,type\n1,2,bite\n", "no label column. If 'type'"),
+        ("start,end,what\n1,2,bite\n", "no label column"),
         ("start,start,label\n1,2,bite\n", "two columns"),
         ("start,end,label,chews\n1,9,chew,2.5\n", "no count of chews"),
         ("start,end,label,chews\n1,,chew,12\n", "has no end"),
@@ -269,3 +277,18 @@ def test_files_that_the_tools_saved(data, name, events, labelled, first):
     named = [event for event in found if event.label]
     assert (len(found), len(named)) == (events, labelled)
     assert (named[0].start, named[0].end, named[0].label) == pytest.approx(first)
+
+
+@pytest.mark.parametrize(
+    ("form", "unit"),
+    [(" (mins)", 60), (" (msecs)", 1e-3), (" [h]", 3600), ("_mins", 60), (" (\u00b5s)", 1e-6)],
+)
+def test_a_headings_unit_is_read(read, form, unit):
+    header = f"Start{form},End{form},label,Chews (n)\n"
+    found = read(lines(header, lambda a, b, k, n: f"{a / unit:.9f},{b / unit:.9f},{k},{n}"))
+    assert_allclose(found.bouts, BOUTS, atol=1e-4)
+
+
+def test_a_lone_chew_stands_among_single_chews_or_with_a_count(read):
+    assert list(read("start,label\n1,chew\n2,chew\n9,chew\n").chews) == [2, 1]
+    assert list(read("start,end,label,chews\n1,9,chew,12\n20,,chew,1\n").chews) == [12, 1]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from mepat.inputs import audio, limits, resampling
+from mepat.inputs import audio_files, limits, resampling
 from mepat.inputs.audio import read_audio
 from mepat_protocol.errors import Refusal
 
@@ -58,7 +58,7 @@ def test_every_format_gives_the_same_sound(tmp_path, name, form, tolerance):
 def test_an_mp3_has_no_seam_between_blocks(tmp_path, monkeypatch):
     soundfile.write(tmp_path / "a.mp3", np.random.default_rng(0).normal(0, 0.1, 200_000), 44100)
     whole = read_audio(tmp_path / "a.mp3", 4000)
-    monkeypatch.setattr(audio, "_BLOCK_SAMPLES", 1 << 14)
+    monkeypatch.setattr(audio_files, "_BLOCK_SAMPLES", 1 << 14)
     np.testing.assert_allclose(read_audio(tmp_path / "a.mp3", 4000), whole, atol=1e-5)
 
 
@@ -94,6 +94,9 @@ def with_list_chunk(data):
         lambda data: patched(data, 32, "<H", 1),
         lambda data: patched(data, 32, "<H", 4),
         lambda data: patched(patched(data, 4, "<I", 36), 40, "<I", 0),
+        lambda data: patched(patched(data, 4, "<I", 9036), 40, "<I", 9000),
+        lambda data: data + b"cue " + struct.pack("<I", 4000) + b"\x7f" * 4000,
+        lambda data: data + b"ID3\4\0\0\0\0" + b"\x7f" * 4000,
         with_list_chunk,
     ],
 )
@@ -185,3 +188,15 @@ def test_unusable_sound_is_refused_with_the_cause(tmp_path, monkeypatch, sound, 
     soundfile.write(tmp_path / "a.wav", sound, rate, "FLOAT")
     with pytest.raises(Refusal, match=cause):
         read_audio(tmp_path / "a.wav", 4000)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("noise", [50, 60, "hiss", "late hiss"])
+def test_a_dead_channel_with_loud_hum_or_hiss_does_not_win(tmp_path, noise, order):
+    dead = np.random.default_rng(0).normal(0, 0.5, 16000)
+    if noise == "late hiss":
+        dead[:8000] = 0
+    elif noise != "hiss":
+        dead = 0.9 * np.sin(2 * np.pi * noise * np.arange(16000) / 16000)
+    soundfile.write(tmp_path / "a.wav", np.c_[dead, chord(16000)][:, ::order], 16000, "FLOAT")
+    assert_chord(tmp_path / "a.wav")

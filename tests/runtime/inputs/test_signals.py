@@ -281,3 +281,79 @@ def test_the_necklace_opens_as_saved(data):
     signal = read_signal(data / "chewing-necklace" / "recording.csv", column="proximity")
     assert (signal.rate, signal.clock.timestamp()) == (20, 1581365774.73)
     assert signal.seconds == pytest.approx(1216.75, abs=0.05)
+
+
+def two_lunches(header, row):
+    days = [NOON + timedelta(days=day, seconds=t) for day in (0, 1) for t in TIMES.tolist()]
+    return [header, *(row.format(d=d, v=v) for d, v in zip(days, [*VALUES] * 2, strict=True))]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Date,Time,v", "{d:%Y-%m-%d,%H:%M:%S.%f},{v}"),
+        ("Uhr;v;Tag", "{d:%H:%M:%S,%f};{v};{d:%d.%m.%Y}"),
+        ("date,time,v", "{d:%Y%m%d,%H:%M:%S.%f},{v}"),
+        ("Date,Time,v", "{d:%Y-%m-%d 00:00:00,%H:%M:%S.%f},{v}"),
+        ("stamp,Date,Time,v", "{d:%Y-%m-%dT%H:%M:%S.%f,%Y-%m-%d,%H:%M:%S.%f},{v}"),
+    ],
+)
+def test_a_column_of_dates_joins_the_time_of_day_in_either_order(read, header, row, order):
+    header, *rows = two_lunches(header, row)
+    signal = read("\n".join([header, *rows[::order]]))
+    assert (signal.clock, signal.start) == (NOON.replace(tzinfo=None), 0)
+    assert runs(np.isfinite(signal.values)).tolist() == [[0, 1000], [8_640_000, 8_641_000]]
+    np.testing.assert_allclose(signal.values[-1000:], VALUES, atol=0.01)
+
+
+def test_a_column_of_dates_that_cannot_be_read_is_not_ignored(read):
+    with pytest.raises(Refusal, match="'31 May' is not a date"):
+        read("\n".join(two_lunches("Date,Time,v", "{d:%d %b,%H:%M:%S.%f},{v}")))
+
+
+@pytest.mark.parametrize("origin", [0, NOON.timestamp()])
+def test_the_newest_row_may_come_first(read, origin):
+    signal = read(table(times=origin + TIMES[::-1], values=VALUES[::-1]))
+    assert (signal.start, signal.clock) == (0, NOON if origin else None)
+    np.testing.assert_allclose(signal.values, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        *(("time (h)", 3600), ("Time [mins]", 60), ("time_msecs", 1e-3), ("time (mS)", 1e-3)),
+        *(("time (\u03bcs)", 1e-6), ("time (\u00b5s)", 1e-6), ("Time (elapsed)", 1)),
+    ],
+)
+def test_a_headings_unit_is_read(read, heading, unit):
+    signal = read(table(f"{heading},v", "{t},{v}", TIMES / unit))
+    assert (signal.rate, len(signal.values)) == (100, 1000)
+
+
+@pytest.mark.parametrize("heading", ["time (m)", "time (мс)", "time_ticks", "time (min.sec)"])
+def test_an_unknown_unit_is_refused(read, heading):
+    with pytest.raises(Refusal, match=r"the unit of .* is not known"):
+        read(table(f"{heading},v"))
+
+
+@pytest.mark.parametrize("zone", ["America/Chicago", "UTC-6", "-06:00"])
+def test_times_since_1970_are_put_in_the_named_zone(read, zone):
+    text = table(times=1_709_600_400 + TIMES)
+    assert read(text).clock.isoformat() == "2024-03-05T01:00:00+00:00"
+    assert read(text, timezone=zone).clock.isoformat() == "2024-03-04T19:00:00-06:00"
+
+
+@pytest.mark.parametrize("zone", ["Chicago", "America", "UTC+25"])
+def test_an_unknown_zone_is_refused(read, zone):
+    with pytest.raises(Refusal, match="is no time zone"):
+        read(table(), timezone=zone)
+
+
+@pytest.mark.parametrize("size", [0, 600])
+def test_a_wav_with_a_stale_size_is_read_whole(tmp_path, size):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, VALUES / 2000, 100)
+    data = path.read_bytes()
+    path.write_bytes(data[:40] + size.to_bytes(4, "little") + data[44:])
+    np.testing.assert_allclose(read_signal(path).values, VALUES / 2000, atol=1e-4)

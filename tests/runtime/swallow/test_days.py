@@ -130,3 +130,19 @@ def test_drift_is_the_change_of_the_geometric_mean():
     }
     assert drift(np.array([20.0, 20]), stored)["drifted"] is False
     assert drift(np.array([]), stored)["drift"] is None
+
+
+def test_a_copy_counts_once():
+    names = ("2026-04-02.wav", "2026-04-02 (1).wav")
+    day, copy = by_day([heard(name, "capsule", "water") for name in names], DECISION)
+    assert (day["recordings"], day["swallows"]) == (1, 2)
+    assert copy["reading"] == "left out: 2026-04-02 (1).wav: it is a copy of 2026-04-02.wav."
+
+
+def test_recordings_whose_clocks_overlap_are_refused():
+    first = heard("20260314_080000.wav", "water")
+    with pytest.raises(Refusal, match=r"080000\.wav and .*080500\.wav overlap by 300 s"):
+        by_day([first, heard("20260314_080500.wav", "capsule")], DECISION)
+    names = ("20260314_0809", "20260314_0001", "20260314_0002", "20260314_0800/a")
+    [day] = by_day([first, *(heard(f"{name}.wav") for name in names)], DECISION)
+    assert day["recordings"] == 5

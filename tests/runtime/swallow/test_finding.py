@@ -110,3 +110,23 @@ def test_real_doppler_swallows_are_found(data):
             found, false = found + bool(near), false + (not near)
     assert found >= 16
     assert false <= 6
+
+
+@pytest.mark.parametrize("seconds", [1, 2, 4, 20])
+@pytest.mark.parametrize(("before", "after"), [(0.3, 0), (0, 0.5), (1, 1), (8, 8)])
+def test_hiss_beside_digital_silence_is_no_swallow(seconds, before, after):
+    assert (
+        spans(np.pad(0.01 * hiss()[: seconds * RATE], (int(before * RATE), int(after * RATE))))
+        == []
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_swallow_is_found_beside_digital_silence_and_alone_in_it(seed):
+    sound, _ = generated(seed, ["water"])
+    [(start, end)] = spans(sound)
+    gated = np.zeros_like(sound)
+    inside = slice(round(start * RATE), round(end * RATE))
+    gated[inside] = sound[inside]
+    for each in (sound, gated):
+        np.testing.assert_allclose(spans(np.pad(each, RATE)), [(start + 1, end + 1)], atol=0.1)
