@@ -120,6 +120,17 @@ def swallow_cases(scratch):
     swallow.write_sound(SUITE / "inputs/throat.flac", sound)
     for method in ("default", "paper"):
         yield run(bundle(f"swallow-{method}", sheet, scratch), ["throat.flac"])
+    yield silence_and_hum_case()
+
+
+def silence_and_hum_case():
+    """Hiss between digital silences, then the throat; the other channel holds only hum."""
+    throat, rate = soundfile.read(SUITE / "inputs/throat.flac")
+    hiss = np.random.default_rng(7).normal(0, 0.003, rate)
+    live = np.concatenate([np.pad(hiss, (rate // 2, rate)), throat])
+    hum = 0.3 * np.sin(2 * np.pi * 50 * np.arange(len(live)) / rate)
+    soundfile.write(SUITE / "inputs/silence-and-hum.flac", np.c_[hum, live], rate)
+    return run("swallow-default", ["silence-and-hum.flac"], "silence-and-hum")
 
 
 def meal_cases(scratch):
