@@ -177,7 +177,7 @@ def _recipe(method: str, sides: int) -> Recipe:
     steps: tuple[Step, ...] = (words.GRID(sides=sides), words.OUTLINE())
     if method == "paper":
         steps += (words.MEAN_SHIFT(), words.COLOUR(), words.TINT())
-        return Recipe(steps, (*colour.CODES, *tint.ENDS, "light_mean"))
+        return Recipe(steps, (*colour.CODES, *tint.ENDS))
     steps += (words.COLOUR(), words.TINT(), words.TEXTURE(), words.SHAPE())
     return Recipe(steps, tuple(dict.fromkeys((*default.FEATURES, *colour.CODES, *tint.ENDS))))
 
@@ -217,10 +217,9 @@ def _with_stricter_figures(
 def self_tests(dataset: Dataset, sides: int) -> list[Record]:
     """A small generated wafer in about the gum's colours, so that the models have work to do."""
     typical = {name: np.median(values).round() for name, values in dataset.features.items()}
-    ends = np.reshape([typical[name] for name in tint.ENDS], (2, 2))
-    lab = np.column_stack([np.full(2, typical["light_mean"]), ends]).astype(np.float32)
+    lab = np.array([typical[name] for name in tint.ENDS], np.float32).reshape(2, 3)
     pale, vivid = (cv2.cvtColor(lab[None], cv2.COLOR_Lab2RGB)[0] * 255).round().tolist()
-    background = (20, 20, 20) if typical["light_mean"] > 50 else (235, 235, 235)
+    background = (20, 20, 20) if lab[:, 0].mean() > 50 else (235, 235, 235)
     gum = generator.Gum(tuple(vivid), tuple(pale), background, area_mm2=230, dpi=150)
     scans = generator.specimen(6, gum, np.random.default_rng(0), sides)
     record = {"strokes": np.array(dataset.classes[-1])}

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mepat.gum.same_gum import end_colours, stray
+from mepat.gum.same_gum import end_colours, end_lights, stray, too_light
 from mepat.gum.vocabulary import SAME_GUM
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_protocol.bundle import Step
 
-LEAST_REACH, SPARE = 6.0, 3.0  # a*b* units
+LEAST_REACH, LEAST_LIGHT_REACH, SPARE = 6.0, 7.0, 3.0  # L*a*b* units
 NEUTRAL = 10.0  # chroma up to which an end is white, grey or black, and so can get no purer
 SMALLER, LARGER = 4.0, 2.0  # unchewed gum spreads far less under the press
 
@@ -26,10 +26,20 @@ def fit_domain(training: Dataset, *, with_area: bool) -> Step:
     # An end that is still coloured but points towards grey may fade to it, and a little beyond.
     to_grey = np.maximum(-(ends / outwards).real + NEUTRAL / 2, 0)
     ends += outwards * np.where(purer, 60, to_grey)
-    line = {"red": ends.real.clip(-128, 128).round(2), "yellow": ends.imag.clip(-128, 128).round(2)}
-    reach = np.percentile(stray(training.features, SAME_GUM(**line, reach=1)), 99) + SPARE
+    lights, along = end_lights(training.features).ravel(), ((colours - centre) / direction).real
+    slope = direction * (along @ lights) / (along @ along + len(along))  # 0 if the tint is steady
+    line = {
+        "red": ends.real.clip(-128, 128).round(2),
+        "yellow": ends.imag.clip(-128, 128).round(2),
+        "usual": np.round([lights.mean(), centre.real, centre.imag], 2),
+        "light_slopes": np.round([slope.real, slope.imag], 3).clip(-10, 10),
+    }
+    draft = SAME_GUM(**line, reach=1, light_reach=1)
+    strays = (stray(training.features, draft), np.abs(too_light(training.features, draft)))
+    reaches = np.percentile(strays, 99, axis=1) + SPARE
+    reach, light_reach = np.maximum(reaches, (LEAST_REACH, LEAST_LIGHT_REACH)).round(1)
     area = []
     if with_area:
         small, large = np.percentile(training.features["area_mm2"], [5, 95])
         area = [round(small / SMALLER), round(large * LARGER)]
-    return SAME_GUM(**line, reach=round(max(reach, LEAST_REACH), 1), area_mm2=area)
+    return SAME_GUM(**line, reach=reach, light_reach=light_reach, area_mm2=area)

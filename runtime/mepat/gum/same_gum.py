@@ -15,7 +15,7 @@ Features = Mapping[str, NDArray[Any]]
 
 def end_colours(features: Features) -> NDArray[Any]:
     """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
-    pale_red, pale_yellow, vivid_red, vivid_yellow = (features[name] for name in ENDS)
+    _, pale_red, pale_yellow, _, vivid_red, vivid_yellow = (features[name] for name in ENDS)
     return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
 
 
@@ -28,11 +28,34 @@ def stray(features: Features, domain: Step) -> NDArray[Any]:
     return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
 
 
+def end_lights(features: Features) -> NDArray[Any]:
+    return np.array([features[name] for name in ENDS[::3]])
+
+
+def too_light(features: Features, domain: Step) -> NDArray[Any]:
+    """By how much both of a specimen's colours are lighter than this gum is at their tints.
+
+    Negative for darker. Unmixed colours lie far from the usual tint, and get more room.
+    """
+    light, red, yellow = domain.numbers("usual")
+    away = end_colours(features) - complex(red, yellow)
+    along_red, along_yellow = domain.numbers("light_slopes")
+    excess = end_lights(features) - (light + along_red * away.real + along_yellow * away.imag)
+    room = domain.number("widening") * np.abs(away)
+    return np.maximum((excess - room).min(axis=0), 0) + np.minimum((excess + room).max(axis=0), 0)
+
+
 def check_same_gum(features: Features, domain: Step) -> None:
     if stray(features, domain)[0] > domain.number("reach"):
         raise Refusal(
             "its colours are not those of the gum that this bundle was calibrated on. "
             "Use that gum and a like scanner, or a bundle for this gum."
+        )
+    if abs(excess := too_light(features, domain)[0]) > domain.number("light_reach"):
+        raise Refusal(
+            f"it is much {'lighter' if excess > 0 else 'darker'} than the scans that this bundle "
+            "was calibrated on, which would falsify the result. Check the gum and the scanner's "
+            "brightness, or have the bundle adapted to this scanner."
         )
     if span := domain.numbers("area_mm2"):
         area = features["area_mm2"][0]

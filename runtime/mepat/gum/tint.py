@@ -15,7 +15,7 @@ MEANS = ("light_mean", "red_mean", "yellow_mean")
 SPREADS = ("light_sd", "red_sd", "yellow_sd")
 CHROMAS = tuple(f"chroma_{each}" for each in PERCENTILES)
 DEVIATIONS = tuple(f"deviation_{each}" for each in PERCENTILES)
-ENDS = ("pale_red", "pale_yellow", "vivid_red", "vivid_yellow")
+ENDS = ("pale_light", "pale_red", "pale_yellow", "vivid_light", "vivid_red", "vivid_yellow")
 NAMES = (*MEANS, *SPREADS, *CHROMAS, *DEVIATIONS, *ENDS)
 
 
@@ -26,13 +26,13 @@ def tint_features(sides: Sequence[Side], end_share: float) -> dict[str, float]:
     """
     lab = np.concatenate([_smoothed(side) for side in sides], axis=1)
     mean = lab.mean(axis=1, dtype=float)
-    offsets = lab[1:] - mean[1:, None]
+    offsets = lab - mean[:, None]
     values = [
         *mean,
         *lab.std(axis=1, dtype=float),
         *_percentiles(regions.length(*lab[1:])),
-        *_percentiles(regions.length(*offsets)),
-        *(mean[1:] + _ends(offsets, mean[1:], end_share)).ravel(),
+        *_percentiles(regions.length(*offsets[1:])),
+        *(mean + _ends(offsets, mean, end_share)).ravel(),
     ]
     return dict(zip(NAMES, map(float, values), strict=True))
 
@@ -49,9 +49,10 @@ def _percentiles(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _ends(offsets: NDArray[Any], mean: NDArray[Any], share: float) -> NDArray[Any]:
-    """The mean offsets of the outermost pixels along the main axis; the greyer end first."""
-    along = np.linalg.eigh(offsets @ offsets.T)[1][:, 1] @ offsets
+    """The mean offsets of the outermost pixels along the tints' main axis; the greyer end first."""
+    tints = offsets[1:]
+    along = np.linalg.eigh(tints @ tints.T)[1][:, 1] @ tints
     count = max(1, int(share * len(along)))
     order = np.argpartition(along, [count - 1, len(along) - count])
     ends = np.array([offsets[:, rows].mean(axis=1) for rows in (order[:count], order[-count:])])
-    return ends[np.argsort(np.hypot(*(mean + ends).T))]
+    return ends[np.argsort(np.hypot(*(mean + ends).T[1:]))]

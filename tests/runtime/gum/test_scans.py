@@ -197,3 +197,12 @@ def test_features_repeat_to_the_last_digit_wherever_arrays_lie_in_memory(test, w
         results = test.run(*scans, strokes=20, features=True) + mepat.measure("gum", *scans)
         seen.add(repr([result.features for result in results]))
     assert len(seen) == 1
+
+
+@pytest.mark.parametrize(("gain", "refused"), [(0.75, True), (0.95, False), (1.05, False)])
+def test_a_dark_scanner_does_not_make_a_healthy_person_impaired(test, wafer, gain, refused):
+    path = wafer(strokes=20)
+    with Image.open(path) as scan:
+        scan.point(lambda level: gain * level).save(path, dpi=(150, 150))
+    [result] = test.run(path, strokes=20)
+    assert "much darker" in result.reason if refused else result.efficiency > 0.6
