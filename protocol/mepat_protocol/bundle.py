@@ -36,6 +36,10 @@ class Settings:
     acquisition: Facts
     population: Facts
 
+    @property
+    def device(self) -> str:
+        return self.acquisition.get("device", NOT_STATED)
+
 
 @dataclass(frozen=True)
 class Step:

@@ -24,7 +24,7 @@ def read_sheet(
     present = {column: keys.index(column.name) for column in columns if column.name in keys}
     texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
     seen = _SeenFiles(by_content=purpose == "calibrate")
-    spellings: dict[str, tuple[str, int]] = {}
+    spellings: dict[str, tuple[str, str]] = {}
     cases = []
     for row in rows:
         values, faults = dict(options), []
@@ -37,7 +37,7 @@ def read_sheet(
                     if column.kind == "file":
                         seen.check(values[column.name], row.number, column.unique)
                     elif column.name == "subject" and purpose == "calibrate":
-                        _check_spelling(text, row.number, spellings)
+                        check_spelling(text, f"row {row.number}", spellings)
                 elif purpose in column.needed_to and column.name not in values:
                     raise ValueError("the cell is empty. Fill it in, or delete the row")
             except ValueError as fault:
@@ -76,13 +76,13 @@ def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:
     return text
 
 
-def _check_spelling(subject: str, row: int, spellings: dict[str, tuple[str, int]]) -> None:
-    """One person under P01 and p01 would be on both sides of a fold."""
+def check_spelling(subject: str, place: str, spellings: dict[str, tuple[str, str]]) -> None:
+    """One person under P01 and p01 would count as two. Raises ValueError with the cause."""
     key = "".join(unicodedata.normalize("NFKC", subject).casefold().split())
-    first, first_row = spellings.setdefault(key, (subject, row))
+    first, first_place = spellings.setdefault(key, (subject, place))
     if first != subject:
         raise ValueError(
-            f"'{subject}' looks like '{first}' in row {first_row}. Spell one person's name one "
+            f"'{subject}' looks like '{first}' in {first_place}. Spell one person's name one "
             "way, and give two people clearly different names"
         )
 

@@ -17,7 +17,7 @@ from mepat.studies.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.studies.paper import paper_analysis
 from mepat.studies.result_files import Entry
 from mepat.studies.visits import Row, Visits, listed, sort_visits
-from mepat_protocol.bundle import NOT_STATED, Bundle
+from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
 Rows = list[dict[str, Any]]
@@ -109,7 +109,7 @@ def comparison_of(
         note for judge in judges for note in _notes(judge, visits, bundle, mix_bundles)
     ]
     if bundle:
-        device = bundle.settings.acquisition.get("device", NOT_STATED)
+        device = bundle.settings.device
         notes.append(f"The bundle was calibrated on: {device}.")
     return Comparison(
         test,

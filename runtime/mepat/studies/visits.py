@@ -1,10 +1,13 @@
 """Results sorted by person and visit, with the visits in the order in which they took place."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import Any
 
+from mepat.inputs.sheets import check_spelling
 from mepat.studies.result_files import Entry
 from mepat_protocol.errors import Refusal, WrongCall
 
@@ -14,6 +17,7 @@ People = dict[str, dict[str, list[Row]]]  # person → visit → its results, vi
 _FIRST = re.compile(r"(before|prior|baseline|initial|pre(?![a-z])|pre-?(op|treat))")
 _DAY_OR_MONTH_FIRST = re.compile(r"\b\d{1,2}[./-]\d{1,2}[./-]\d{2,4}|^\d{1,2}[/-]\d{4}")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_PARTS = ("specimen", "episode")  # which of an input's results it is
 MOST_LISTED = 10
 
 
@@ -52,13 +56,13 @@ def sort_visits(entries: Sequence[Entry], numbers: Collection[str], order: Seque
             )
     spelling: dict[str, str] = {}
     people: People = {}
-    seen, copies = set(), []
+    rows, copies = _without_copies(rows)
+    names: dict[str, tuple[str, str]] = {}
     for place, row in rows:
-        # A result that is given twice is no repeat, and would make the test look free of noise.
-        if "inputs" in row and frozenset(row.items()) in seen:
-            copies.append(f"({place})")
-            continue
-        seen.add(frozenset(row.items()))
+        try:
+            check_spelling(row["subject"], place, names)
+        except ValueError as fault:
+            raise Refusal(f"{place}: {fault}.") from fault
         visit = spelling.setdefault(_key(row["visit"]), row["visit"])
         people.setdefault(row["subject"], {}).setdefault(visit, []).append(row)
     ordered = _given(order, spelling) if order else _in_time(list(spelling.values()))
@@ -66,11 +70,47 @@ def sort_visits(entries: Sequence[Entry], numbers: Collection[str], order: Seque
     if refused:
         notes.append(f"Refused results are left out: {listed([f'({p})' for p in refused])}.")
     if copies:
-        notes.append(f"Copies of other results are left out: {listed(copies)}.")
+        notes.append(f"Other results of the same input are left out: {listed(copies)}.")
     rank = {visit: index for index, visit in enumerate(ordered)}
     for person, own in people.items():
         people[person] = {v: own[v] for v in sorted(own.keys() & rank, key=rank.__getitem__)}
     return Visits(ordered, people, notes)
+
+
+def _without_copies(rows: list[tuple[str, Row]]) -> tuple[list[tuple[str, Row]], list[str]]:
+    """One input measured twice is no repeat, and would make the test look free of noise.
+
+    Its corrected result is kept, or else its last.
+    """
+    seen: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
+    copies = set()
+    for index in sorted(range(len(rows)), key=lambda i: (not _is_corrected(rows[i][1]), -i)):
+        if "inputs" not in (row := rows[index][1]):
+            continue
+        part = (str(row.get(name)).removesuffix(".0") for name in _PARTS)
+        key = (row["subject"], _key(row["visit"]), row.get("bundle"), _folders(row)[-1:], *part)
+        if any(_same_input(row, other) for other in seen[key]):
+            copies.add(index)
+        seen[key].append(row)
+    kept = [each for index, each in enumerate(rows) if index not in copies]
+    return kept, [f"({rows[index][0]})" for index in sorted(copies)]
+
+
+def _is_corrected(row: Row) -> bool:
+    return row.get("corrected", "").lower() == "true"
+
+
+def _folders(row: Row) -> tuple[str, ...]:
+    """The parts of the first input's path."""
+    parts = PureWindowsPath(row["inputs"].split(" + ")[0]).parts  # it knows both separators
+    return tuple(part for part in parts if part != "..")
+
+
+def _same_input(one: Row, other: Row) -> bool:
+    """For equal file names: one path ends in the other, or the file moved and gave the same."""
+    short, long = sorted((_folders(one), _folders(other)), key=len)
+    numbers = [{k: v for k, v in row.items() if isinstance(v, float)} for row in (one, other)]
+    return long[len(long) - len(short) :] == short or numbers[0] == numbers[1]
 
 
 def _key(visit: str) -> str:

@@ -78,6 +78,29 @@ def test_a_result_given_twice_is_no_repeat():
     assert found["efficiency"].repeatability[0]["degrees_of_freedom"] == 1
 
 
+@pytest.mark.parametrize(
+    ("path", "value", "corrected", "change"),
+    [
+        ("C:\\study\\one\\b.jpg", 0.7, False, 0.4),
+        ("b.jpg", 0.6, True, 0.3),
+        ("moved/b.jpg", 0.8, False, 0.5),
+        ("two/b.jpg", 0.6, False, 0.4),  # another specimen, so the two are averaged
+    ],
+)
+def test_one_scan_measured_again_is_no_repeat(path, value, corrected, change):
+    first = line("x", "after", 0.8, inputs=["one/b.jpg"])
+    again = line("x", "after", value, inputs=[path], corrected=corrected)
+    lines = [again, first] if corrected else [first, again]
+    found = mepat.compare(line("x", "before", 0.3, inputs=["a.jpg"]), lines)["efficiency"]
+    assert found.patients[0]["change"] == pytest.approx(change)
+    assert bool(found.repeatability) == path.startswith("two")
+
+
+def test_a_subject_spelled_in_two_ways_is_pointed_out():
+    with pytest.raises(mepat.Refusal, match="'a1' looks like 'A1'"):
+        mepat.compare(line("A1", "before", 0.3), line("a1", "after", 0.8))
+
+
 @pytest.mark.parametrize(("after", "verdict"), [(0.4, None), (0.6, "increase")])
 def test_beyond_the_calibrated_range_only_the_bound_counts(after, verdict):
     before = line("x", "before", 0.02, range="below", efficiency_bound=0.25)
