@@ -1,16 +1,25 @@
 """Doing one thing to many items, in order, on as many cores as pay, with a progress bar."""
 
 import functools
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, TypeVar
 
-from mepat.clusters import Call, for_workers
 from mepat_protocol.errors import MepatError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+Call = Callable[[], Any]
+
+# Inside `mepat.cluster`: what makes the calls there, and gives their outcomes in order.
+elsewhere: ContextVar[Callable[[Iterable[Call]], Iterator[Any]] | None] = ContextVar(
+    "elsewhere", default=None
+)
 
 WORKER_START_SECONDS = 1.0  # about what starting workers costs, with their imports
 
@@ -48,7 +57,7 @@ def _outcomes(
     jobs: int | None,
     heavy: bool,
 ) -> Iterator[Outcome]:
-    done, spent, remote = 0, 0.0, for_workers.get()
+    done, spent, remote = 0, 0.0, elsewhere.get()
     share_out = bool(remote) or (jobs != 1 and (heavy or jobs is not None) and len(items) > 1)
     while done < len(items) and not share_out:
         started = time.perf_counter()
@@ -61,19 +70,30 @@ def _outcomes(
         share_out = jobs is None and left > 1 and ahead > 2 * WORKER_START_SECONDS
     if done < len(items):
         calls = (functools.partial(work, item, *arguments) for item in items[done:])
-        yield from _shared_out(map(remote, calls) if remote else calls, None if remote else jobs)
+        yield from remote(calls) if remote else shared_out(calls, jobs)
 
 
-def _shared_out(calls: Iterable[Call], jobs: int | None) -> Iterator[Any]:
+def shared_out(calls: Iterable[Call], jobs: int | None = None) -> Iterator[Any]:
     from concurrent.futures import BrokenExecutor
 
     from joblib import Parallel, delayed
 
     parallel = Parallel(n_jobs=jobs or -1, return_as="generator")
+    # A call goes as the function, not as an argument: on Dask, joblib would put a large argument
+    # on one worker alone, and it would be lost with that worker.
+    here = Path.cwd()
     try:
-        yield from parallel(delayed(call)() for call in calls)
+        yield from parallel(delayed(functools.partial(_in_folder, here, call))() for call in calls)
     except BrokenExecutor as error:
         raise MepatError(
             "A worker was stopped, most likely for lack of memory. Try again with fewer --jobs; "
             "a batch with -o goes on where it was with --resume."
         ) from error
+
+
+def _in_folder(folder: Path, call: Call) -> Any:
+    """Workers outlive a batch, and the caller may have changed folder since they started."""
+    if not folder.is_dir():
+        raise MepatError(f"A worker cannot see {folder}. Share the folder under the same path.")
+    os.chdir(folder)
+    return call()

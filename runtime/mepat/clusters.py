@@ -1,22 +1,16 @@
 """Sending batches and calibrations to a Dask cluster, through joblib."""
 
 import functools
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
+from mepat import batches
+from mepat.batches import Call
 from mepat.extras import require_extra
 from mepat_protocol.errors import MepatError
 
 PATIENCE_SECONDS = 20
-
-Call = Callable[[], Any]
-
-# While a cluster is in use: what makes a call fit for its workers.
-for_workers: ContextVar[Callable[[Call], Call] | None] = ContextVar("for_workers", default=None)
 
 
 @contextmanager
@@ -27,7 +21,7 @@ def cluster(address: str) -> Iterator[None]:
     """
     require_extra("cluster")
     from distributed import Client
-    from joblib import parallel_config
+    from joblib.parallel import get_active_backend, parallel_config
 
     with ExitStack() as stack:
         try:
@@ -39,24 +33,38 @@ def cluster(address: str) -> Iterator[None]:
                 "`dask scheduler` and `dask worker`, and give an address such as tcp://HOST:8786."
             ) from error
         stack.enter_context(parallel_config(backend="dask"))
-        # The call goes as the function, not as an argument: joblib would put a large argument on
-        # one worker alone, and it would be lost with that worker.
-        here = (Path.cwd(), _version())
-        token = for_workers.set(lambda call: functools.partial(_as_here, call, *here))
-        stack.callback(for_workers.reset, token)
+        # Where it counts one thread, joblib does the work itself, on this machine.
+        backend, _ = get_active_backend()
+        threads = backend.effective_n_jobs
+        backend.effective_n_jobs = lambda n_jobs: max(threads(n_jobs), 2)
+        token = batches.elsewhere.set(functools.partial(_on_workers, address))
+        stack.callback(batches.elsewhere.reset, token)
         yield
 
 
-def _as_here(call: Call, folder: Path, version: str) -> Any:
+def _on_workers(address: str, calls: Iterable[Call]) -> Iterator[Any]:
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+    from distributed.comm import CommClosedError
+
+    try:
+        yield from batches.shared_out(
+            functools.partial(_as_here, call, _version()) for call in calls
+        )
+    except (CancelledError, KilledWorker, CommClosedError) as error:
+        raise MepatError(
+            f"{address}: the scheduler was lost, or its workers keep stopping. Start them again; "
+            "a batch with -o goes on where it was with --resume."
+        ) from error
+
+
+def _as_here(call: Call, version: str) -> Any:
     """Runs on a worker."""
     from threadpoolctl import threadpool_limits
 
-    if _version() != version or not folder.is_dir():
-        raise MepatError(
-            f"A worker of the cluster needs mepat {version} (it has {_version()}) and the folder "
-            f"{folder}. Install that version, and share the folder under the same path."
-        )
-    os.chdir(folder)
+    if _version() != version:
+        raise MepatError(f"A worker has mepat {_version()}. Install {version} on every one.")
     with threadpool_limits(1):  # more threads can change last digits
         return call()
 

@@ -1,5 +1,7 @@
 """A real Dask scheduler and two worker processes on loopback, one of them stopped midway."""
 
+import operator
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -15,7 +17,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
 
 @pytest.fixture
 def dask(tmp_path):
-    """The scheduler's address and its workers, which start in another folder than the client."""
+    """The scheduler's address, its process, and its workers, in a folder of their own."""
     with ExitStack() as stack:
 
         def start(*arguments):
@@ -33,19 +35,19 @@ def dask(tmp_path):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
+        scheduler = start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
         with Client(scheduler_file=str(tmp_path / "s.json"), timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
-        yield address, workers
+        yield address, scheduler, workers
 
 
 def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monkeypatch, tmp_path):
-    address, workers = dask
+    address, _, workers = dask
     monkeypatch.chdir(gum_bundle.parent)
     run = ("run", gum_bundle.name, "--sheet", "samples.csv", "--json")
-    alone, shared_out, seen = cli(*run, "--jobs=1"), batches._shared_out, []
+    alone, shared_out, seen = cli(*run, "--jobs=1"), batches.shared_out, []
 
     def stopping_a_worker(*arguments):
         for outcome in shared_out(*arguments):
@@ -54,7 +56,7 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
                 workers[0].kill()
             yield outcome
 
-    monkeypatch.setattr(batches, "_shared_out", stopping_a_worker)
+    monkeypatch.setattr(batches, "shared_out", stopping_a_worker)
     together = cli(*run, "--cluster", address)
     assert (together.code, together.out, len(seen)) == (0, alone.out, 48)
     assert workers[0].poll() is not None
@@ -65,10 +67,37 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
     assert mepat.load(again).bundle.uid == mepat.load(gum_bundle).bundle.uid
 
 
+def test_a_lone_worker_gets_the_work_and_a_lost_scheduler_is_named(dask, gum_bundle):
+    address, scheduler, workers = dask
+    workers[0].kill()
+    workers[0].wait()
+    with mepat.cluster(address):
+        assert set(batches.each(operator.call, [os.getpid] * 3)) == {workers[1].pid}
+    sheet = gum_bundle.with_name("samples.csv")
+    call = [
+        sys.executable,
+        "-m",
+        "mepat",
+        "run",
+        gum_bundle,
+        "--sheet",
+        sheet,
+        "--cluster",
+        address,
+    ]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+        run.stdout.readline()
+        scheduler.kill()
+        _, said = run.communicate(timeout=120)
+    assert (run.returncode, "Traceback" in said) == (1, False), said
+    assert "the scheduler was lost" in said
+
+
 def test_a_worker_without_the_folder_or_the_version_says_so(tmp_path):
-    for folder, version in ((tmp_path / "none", clusters._version()), (tmp_path, "0.0")):
-        with pytest.raises(mepat.MepatError, match="share the folder"):
-            clusters._as_here(print, folder, version)
+    with pytest.raises(mepat.MepatError, match="Share the folder"):
+        batches._in_folder(tmp_path / "none", print)
+    with pytest.raises(mepat.MepatError, match=r"Install 0\.0"):
+        clusters._as_here(print, "0.0")
 
 
 def test_an_address_that_is_none(cli, gum_bundle):

@@ -205,3 +205,11 @@ def test_the_api_takes_a_list_and_no_empty_key(gum_bundle, wafer):
     assert len(mepat.load(gum_bundle).run([wafer("a.png"), wafer("b.png")], strokes=20)) == 2
     with pytest.raises(mepat.WrongCall, match="not a public key"):
         mepat.load(gum_bundle, trust="")
+
+
+def test_workers_follow_the_caller_into_another_folder(wafer, tmp_path, monkeypatch):
+    for strokes in (3, 20):
+        wafer(f"{strokes}/a.png", strokes), wafer(f"{strokes}/b.png", strokes)
+        monkeypatch.chdir(tmp_path / str(strokes))
+        one, two = (mepat.measure("gum", "a.png", "b.png", jobs=jobs) for jobs in (1, 2))
+        assert one == two

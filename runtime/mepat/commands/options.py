@@ -32,8 +32,11 @@ def output(help: str, *, required: bool = False) -> Decorator:
 
 def _join_cluster(context: click.Context, _: click.Parameter, address: str | None) -> None:
     if address:
+        import logging
+
         from mepat.clusters import cluster
 
+        logging.disable()  # Dask logs a traceback for each lost connection; mepat's error says it
         context.with_resource(cluster(address))
 
 
