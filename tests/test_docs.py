@@ -20,8 +20,9 @@ def blocks(page):
 @pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, cli, demos, tmp_path, monkeypatch):
     for test in TESTS:
-        if f"demo-{test}" in page.read_text("utf-8"):
-            shutil.copytree(demos(test), tmp_path / f"demo-{test}")
+        for folder in (f"demo-{test}", f"mepat-demo/{test}"):
+            if folder in page.read_text("utf-8"):
+                shutil.copytree(demos(test), tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, code in blocks(page):

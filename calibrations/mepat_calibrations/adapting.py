@@ -67,7 +67,7 @@ def adapt(
     if worse := worse_than_stated(parent, findings.performance):
         unmet += ["Adapting does not restore the parent's performance:", *worse]
         unmet += ["Check the device's settings and the procedure, or calibrate anew."]
-    parents_device = parent.settings.acquisition.get("device", NOT_STATED)
+    parents_device = parent.settings.device
     acquisition = {**findings.acquisition, "parent_device": parents_device}
     findings = replace(findings, acquisition=acquisition, unmet=[*findings.unmet, *unmet])
     child = assemble(calibration, parent.method, findings, facts)

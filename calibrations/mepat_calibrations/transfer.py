@@ -171,6 +171,6 @@ def judge_transfer(
         more,
         margin,
         checks,
-        bundle.settings.acquisition.get("device", NOT_STATED),
+        bundle.settings.device,
         bundle.settings.population.get("eligibility", NOT_STATED),
     )

@@ -1,8 +1,10 @@
 """What a run gives for one specimen, recording or meal: values, or the reason for none."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 
@@ -48,6 +50,14 @@ class Result:
         values = {name: value for name, value in line.items() if name not in own}
         marks = tuple(line["marks"])
         return cls(tuple(line["inputs"]), line["reason"], values, line["bundle"], marks)
+
+
+def without_folders(text: str, paths: Iterable[str]) -> str:
+    """`text` with only the file names of `paths` and of a sheet. A folder may name a patient."""
+    for path in sorted(paths, key=len, reverse=True):
+        name = PureWindowsPath(path).name or path  # it knows both separators
+        text = text.replace(path, name).replace(str(Path(path)), name)
+    return re.sub(r"(?m)^.*[/\\](?=[^/\\\n]+, row \d)", "", text)
 
 
 def plain(value: Any) -> Any:

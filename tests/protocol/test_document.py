@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from lxml import etree
 
+import mepat
 from mepat_protocol import limits
 from mepat_protocol.document import digest, parse
 from mepat_protocol.errors import InvalidBundle
@@ -87,6 +88,13 @@ def test_all_problems_come_at_once_with_their_lines():
     marked = (b"sha256=", b"created=")
     lines = {n for n, line in enumerate(broken.split(b"\n"), 1) if any(m in line for m in marked)}
     assert {problem.line for problem in caught.value.problems} == lines
+
+
+def test_a_rate_cut_to_half_a_number_is_a_problem_and_no_crash(tmp_path):
+    root = parse((CONFORMANCE / "valid/chewing-paper.mepat.xml").read_bytes())
+    root.find("selfTest/array[@name='rate']").text = "AAAA"
+    (tmp_path / "b.xml").write_bytes(etree.tostring(root))
+    assert [problem.code for problem in mepat.validate(tmp_path / "b.xml")] == ["array"]
 
 
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))

@@ -48,7 +48,7 @@ def conclude(work: Callable[[], "Outcome"], as_json: bool) -> None:
             "The bundle is marked so." if kept else "No bundle was written; --keep-unproven would."
         )
         print(f"UNPROVEN {outcome.reason} {fate}", file=sys.stderr)
-    elif outcome.reason:
+    elif outcome.reason and (as_json or not outcome.transfer):  # else it was just printed
         print(outcome.reason, file=sys.stderr)
     sys.exit(int(bool(outcome.refused) or not (outcome.status == "ok" or kept)))
 

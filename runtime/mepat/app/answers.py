@@ -10,10 +10,11 @@ from typing import Any
 from mepat.api import CalibratedTest, batch_of
 from mepat.app.uploads import Upload, on_disk
 from mepat.cases import Case
+from mepat.outputs.tables import event_rows
 from mepat.pipeline import pipeline_of
 from mepat.reports.overview import overview
 from mepat.reports.page import render, shown
-from mepat.reports.patient import as_picture, explanation, renamed, signature, title_of
+from mepat.reports.patient import as_picture, explanation, signature, title_of
 from mepat.reports.patient_view import view_of
 from mepat.reports.wording import MARKS
 from mepat.results import Result
@@ -53,7 +54,7 @@ def about(test: CalibratedTest) -> dict[str, Any]:
         "marks": bundle.about.marks,
         "warnings": [MARKS[mark].capitalize() for mark in bundle.about.marks],
         "signed": signature(test),
-        "device": bundle.settings.acquisition.get("device"),
+        "device": bundle.settings.device,
         "procedure": bundle.settings.procedure,
         "accuracy": view.accuracy(bundle),
         "sections": sections,
@@ -69,7 +70,7 @@ def run(bundle: Bundle, sent: Sent) -> dict[str, Any]:
         case, outlines = view.corrected(case, sent.drawn) if sent.drawn else (case, {})
         results = view.run(case, bundle)
     return {
-        "results": [_result(renamed(result, names), bundle) for result in results],
+        "results": [_result(_renamed(result, names), bundle) for result in results],
         "outlines": _addresses(outlines),
     }
 
@@ -136,11 +137,14 @@ def in_page_words(reason: str, bundle: Bundle) -> str:
 
 
 def _result(result: Result, bundle: Bundle) -> dict[str, Any]:
+    wants_pair = "pair" in _OPTION.findall(result.reason or "")
     result = replace(result, reason=result.reason and in_page_words(result.reason, bundle))
     explained, part = explanation(result, bundle), view_of(bundle.test).part(result)
     return {
         "line": result.as_dict(),
         "headline": explained.headline,
+        "wants_pair": wants_pair,
+        "has_events": any(event_rows(result.as_dict())),
         "doubtful": bool(explained.cautions),
         "meaning": explained.meaning,
         "pictures": _addresses(result.files.get("pictures", {})),
@@ -150,3 +154,12 @@ def _result(result: Result, bundle: Bundle) -> dict[str, Any]:
 
 def _addresses(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name: as_picture(name, content).address for name, content in files.items()}
+
+
+def _renamed(result: Result, names: Mapping[str, str]) -> Result:
+    """The result with other names for its files, in its reason too."""
+    reason = result.reason
+    for path, name in names.items():
+        reason = reason and reason.replace(path, name).replace(str(Path(path)), name)
+    inputs = tuple(names.get(path, path) for path in result.inputs)
+    return replace(result, inputs=inputs, reason=reason)

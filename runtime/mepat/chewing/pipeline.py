@@ -148,7 +148,8 @@ def _seconds(test: SelfTest) -> float:
     signal, rate = test.arrays.get("signal"), test.arrays.get("rate")
     if signal is None or rate is None:
         return 0
-    rates = np.frombuffer(rate.data, np.dtype(rate.type).newbyteorder("<"))
+    kind = np.dtype(rate.type).newbyteorder("<")
+    rates = np.frombuffer(rate.data, kind, len(rate.data) // kind.itemsize)
     return math.prod(signal.shape) / float(rates[0]) if len(rates) and rates[0] >= 1 else 0
 
 

@@ -1,24 +1,19 @@
-"""The gum test in plain words, and its outlines as the page lets a person correct them."""
+"""The gum test in plain words, for the page and the patient report."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from mepat.cases import Case
-from mepat.engine import run_case
-from mepat.gum import overlays, regions
+from mepat.gum import brush, overlays, regions
 from mepat.gum.efficiency import NORMAL, TAGS
 from mepat.gum.pairing import pair_sides
-from mepat.gum.reading import MASK_COLUMNS, scan_names
 from mepat.gum.specimens import Side, Specimen
 from mepat.gum.vocabulary import GRID
 from mepat.inputs import images, limits
 from mepat.pipeline import Values
 from mepat.reports.patient_view import (
-    Canvas,
     Explanation,
     Field,
     Form,
@@ -29,9 +24,7 @@ from mepat.reports.patient_view import (
 )
 from mepat.results import Result
 from mepat_protocol.bundle import Bundle
-from mepat_protocol.errors import WrongCall
 
-CANVAS_PIXELS = 1600  # on an A4 page, as fine as the grid that features are measured on
 PICTURE_PIXELS = 640
 OUTSIDE_BRIGHTNESS = 0.6
 SCALE_END = 1.5
@@ -119,31 +112,8 @@ class GumView(PatientView):
         found = [group for group, _ in pair_sides(names) if len(group) == 2]
         return [(a, b) for a, b in found if pair_sides([b, a])[0][0] == (a, b)]
 
-    def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
-        found = run_case(replace(case, problem=None), bundle, ["masks"])
-        masks = list(found[0].files.get("masks", {}).values())
-        canvases = []
-        for index, (stem, page) in enumerate(_pages(case)):
-            scan = Image.fromarray(page.pixels)
-            scan.thumbnail((CANVAS_PIXELS, CANVAS_PIXELS))
-            outline = np.full((scan.height, scan.width, 2), (255, 0), np.uint8)
-            if masks:
-                outline[..., 1] = _resized(masks[index], scan.size, "L")
-            jpeg = images.encode(np.asarray(scan), "JPEG", quality=90)
-            box = Image.fromarray(outline).getbbox() or (0, 0, *scan.size)
-            canvases.append(Canvas(stem, jpeg, images.encode(outline, "PNG"), box))
-        return canvases
-
-    def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
-        """The masks are written beside the case's first scan, which is the page's own copy."""
-        values, files = dict(case.values), {}
-        sides = zip(MASK_COLUMNS.values(), _pages(case), strict=False)
-        for index, (column, (stem, page)) in enumerate(sides):
-            if index in drawn:
-                files[f"{stem}.png"] = images.encode(_resized(drawn[index], page.size, "A"), "PNG")
-                values[column] = case["image"].with_name(f".{column}.png")
-                values[column].write_bytes(files[f"{stem}.png"])
-        return replace(case, values=values), files
+    canvases = staticmethod(brush.canvases)
+    corrected = staticmethod(brush.corrected)
 
 
 def _close_up(side: Side) -> bytes:
@@ -157,22 +127,6 @@ def _close_up(side: Side) -> bytes:
     scan = replace(side.scan, rgb=dimmed)
     cut = Side(scan, np.s_[0 : len(rgb), 0 : rgb.shape[1]], outline, outline)
     return images.encode(overlays.overlay(scan, [(1, cut)], PICTURE_PIXELS), "JPEG", quality=88)
-
-
-def _pages(case: Case) -> list[tuple[str, images.Page]]:
-    paths = [case[column] for column in MASK_COLUMNS if case.get(column)]
-    pages = [page for path in paths for page in images.read_pages(path, case.get("dpi"))]
-    return [(stem, page) for (_, stem), page in zip(scan_names(case), pages, strict=True)]
-
-
-def _resized(png: bytes, size: tuple[int, int], channel: str) -> np.ndarray:
-    """One channel of a mask at another size, as 255 and 0."""
-    try:
-        with Image.open(io.BytesIO(png), formats=["PNG"]) as mask:
-            smooth = mask.getchannel(channel).resize(size, Image.Resampling.BILINEAR)
-    except (OSError, ValueError) as error:
-        raise WrongCall("The outline is no PNG with transparency. Draw it again.") from error
-    return np.asarray(smooth.point(lambda level: 255 * (level > 127)))
 
 
 def _estimate(result: Result) -> Explanation:

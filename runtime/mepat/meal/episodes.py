@@ -16,6 +16,7 @@ from mepat.meal.meals import Meal
 from mepat.meal.vocabulary import TARGETS
 from mepat.overlaps import Recorded, copies_among
 from mepat.pipeline import Values, pipeline_of
+from mepat.reports.patient_timeline import spans_of
 from mepat_protocol.errors import Refusal
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
     """A meal for each episode. With none, one that is refused, and still tells the wear time."""
     [recording] = pipeline_of(detector.test).units(record, detector.recipe)
     found = judge(detector, recording).values
-    bouts, holes = _spans(found["bouts"]), _spans(found["no_data"])
+    bouts, holes = spans_of(found["bouts"]), spans_of(found["no_data"])
     chews = np.array([bout["chews"] for bout in found["bouts"]], float)
     days = [day["day"] for day in found["days"] for _ in range(day["episodes"] or 0)]
     wear = [
@@ -62,10 +63,6 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
     problem = "no eating episode was detected. If the person ate, check where the sensor sat."
     return meals or [Meal(nothing, known={"wear": wear}, problem=problem)]
-
-
-def _spans(events: Sequence[Mapping[str, Any]]) -> np.ndarray:
-    return np.array([(event["start"], event["end"]) for event in events], float).reshape(-1, 2)
 
 
 def in_words(values: Mapping[str, Any]) -> str:

@@ -4,15 +4,14 @@ No LOINC or SNOMED CT code is claimed: the codes are mepat's own, and are the re
 """
 
 import json
-import re
 import uuid
 from collections.abc import Iterable
 from datetime import date
-from pathlib import PureWindowsPath
 from typing import Any
 
 from mepat.outputs.tables import flat
 from mepat.reports.wording import DISCLAIMER, MARKS
+from mepat.results import without_folders
 from mepat.studies.outcomes import Line, Outcomes, Quantity, outcomes_of
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.errors import Refusal
@@ -22,7 +21,6 @@ Resource = dict[str, Any]
 UCUM = "http://unitsofmeasure.org"
 ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
 CODES = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat result keys')}"
-_SHEETS_FOLDER = re.compile(r"^.*[/\\](?=[^/\\\n]+, row \d)", re.MULTILINE)
 
 
 def fhir_bundle(lines: Iterable[Line], bundle: Bundle) -> Resource:
@@ -52,7 +50,7 @@ def _entry(resource: Resource, *distinction: Any) -> Resource:
 
 
 def _device(bundle: Bundle) -> Resource:
-    device = bundle.settings.acquisition.get("device", NOT_STATED)
+    device = bundle.settings.device
     return {
         "resourceType": "Device",
         "identifier": [{"system": "urn:ietf:rfc:3986", "value": f"urn:uuid:{bundle.uid}"}],
@@ -77,24 +75,18 @@ def _observation(line: Line, outcomes: Outcomes, bundle: Bundle) -> Resource:
         observation["encounter"] = {"type": "Encounter", "display": visit}
     if day := _date(line):
         observation["effectiveDateTime"] = day
-    if files := [{"display": _without_folders(path, line)} for path in line["inputs"]]:
+    if files := [{"display": without_folders(path, line["inputs"])} for path in line["inputs"]]:
         observation["derivedFrom"] = files
     notes = [f"{MARKS[mark].capitalize()}." for mark in bundle.about.marks]
     if line["reason"]:
         error = {"system": ABSENT, "code": "error"}
-        reason = _without_folders(line["reason"], line)
+        reason = without_folders(line["reason"], line["inputs"])
         observation["dataAbsentReason"] = {"coding": [error], "text": reason}
     else:
         observation |= _findings(line, outcomes)
         notes += outcomes.remarks(line)
     observation["note"] = [{"text": note} for note in (*notes, DISCLAIMER)]
     return observation
-
-
-def _without_folders(text: str, line: Line) -> str:
-    for path in sorted(line["inputs"], key=len, reverse=True):
-        text = text.replace(path, PureWindowsPath(path).name or path)  # it knows both separators
-    return _SHEETS_FOLDER.sub("", text)
 
 
 def _date(line: Line) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -14,11 +14,11 @@ from mepat.outputs.files import check_free, write_file
 from mepat.reports.page import Picture, render
 from mepat.reports.patient_view import Explanation, view_of
 from mepat.reports.wording import MARKS
+from mepat.results import Result, without_folders
 from mepat_protocol.bundle import NOT_STATED
 
 if TYPE_CHECKING:
     from mepat.requests import AnyPath
-    from mepat.results import Result
     from mepat_protocol.bundle import Bundle
 
 
@@ -80,7 +80,7 @@ def report_html(test: CalibratedTest, results: Iterable[Result]) -> str:
         people=bundle.performance.counts.get("people"),
         reference=population.get("reference", NOT_STATED),
         eligibility=population.get("eligibility", NOT_STATED),
-        device=bundle.settings.acquisition.get("device", NOT_STATED),
+        device=bundle.settings.device,
         material="; ".join(f"{name}: {text}" for name, text in bundle.food_or_sensor.items()),
         maker=", ".join(bundle.operator.get(key, NOT_STATED) for key in ("name", "institution")),
         signed=signature(test),
@@ -99,13 +99,6 @@ def signature(test: CalibratedTest) -> str:
 
 
 def _without_folders(result: Result) -> Result:
-    return renamed(result, {path: Path(path).name for path in result.inputs})
-
-
-def renamed(result: Result, names: Mapping[str, str]) -> Result:
-    """The result with other names for its files, in its reason too."""
-    reason = result.reason
-    for path, name in names.items():
-        reason = reason and reason.replace(path, name).replace(str(Path(path)), name)
-    inputs = tuple(names.get(path, path) for path in result.inputs)
+    inputs = tuple(without_folders(path, [path]) for path in result.inputs)
+    reason = result.reason and without_folders(result.reason, result.inputs)
     return replace(result, inputs=inputs, reason=reason)

@@ -160,4 +160,5 @@ def stated(bundle: Bundle, sentences: Mapping[str, str]) -> str:
 SENSOR_FIELDS = (
     Field("column", "Sensor column", "text", "Only where a file has several"),
     Field("rate", "Sampling rate (Hz)", "number", "Only where a file has no time column"),
+    Field("timezone", "Time zone", "text", "Only for times since 1970, such as Europe/Madrid"),
 )

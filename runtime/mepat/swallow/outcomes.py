@@ -1,7 +1,5 @@
 """What a swallow result measures, for comparisons and exports."""
 
-from collections import Counter
-
 from mepat.studies.outcomes import Line, Outcomes, Quantity
 from mepat.swallow.vocabulary import UNCERTAIN
 from mepat_protocol.bundle import Bundle
@@ -12,9 +10,9 @@ def _by_label(line: Line) -> list[tuple[Quantity, float]]:
         title = "Uncertain swallows" if label == UNCERTAIN else f"Swallows that sound like {label}"
         return Quantity(f"swallows_{'_'.join(label.split())}", title, "swallows", "{swallows}")
 
-    swallows = line["swallows"] if isinstance(line["swallows"], list) else []  # a table has none
-    counts = Counter(str(swallow.get("label", UNCERTAIN)) for swallow in swallows)
-    return [(counted(label), count) for label, count in sorted(counts.items())]
+    cells = line.get("counts") or line  # a table has them as columns
+    counts = {k.removeprefix("swallows_"): n for k, n in cells.items() if k.startswith("swallows_")}
+    return [(counted(label), int(float(n))) for label, n in sorted(counts.items())]
 
 
 def _remarks(line: Line) -> list[str]:

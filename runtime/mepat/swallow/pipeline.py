@@ -35,7 +35,15 @@ class SwallowPipeline(Pipeline[Recording]):
     )
     suffixes = frozenset(audio.SUFFIXES)
     vocabulary = VOCABULARY
-    result_keys = ("swallows", "seconds", "flat_seconds", "high_to_low_ratio", "drift", "drifted")
+    result_keys = (
+        "swallows",
+        "counts",
+        "seconds",
+        "flat_seconds",
+        "high_to_low_ratio",
+        "drift",
+        "drifted",
+    )
     side_file_kinds = ("pictures",)
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
@@ -96,7 +104,9 @@ class SwallowPipeline(Pipeline[Recording]):
             )
         ]
         drifting = drift(units.ratios()[~answers.unlike], bundle.recipe[DRIFT.name])
-        return {"swallows": swallows, **_lengths(units), **drifting}
+        found = [each["label"] for each in swallows]
+        counts = {f"swallows_{label}": found.count(label) for label in labels}
+        return {"swallows": swallows, "counts": counts, **_lengths(units), **drifting}
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         recipe = Recipe(FINDING_STEPS, ())

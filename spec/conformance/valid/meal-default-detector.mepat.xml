@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.0" test="meal" method="default" uid="3585db43-c00a-57df-a02c-961edab3ad31" created="2027-01-04">
+<mepat format="1.0" test="meal" method="default" uid="3256d6c4-c846-573e-bc0b-3096b88f0209" created="2027-01-04">
   <about generated="true" personal="false" unproven="false">
     <title>Conformance: meal-default-detector</title>
     <intendedUse>not stated</intendedUse>
@@ -1586,7 +1586,7 @@ AAAAAAAAAAA=
       <expected name="end">[147.5]</expected>
       <expected name="chews">[112]</expected>
       <expected name="note">["drinks not observed"]</expected>
-      <expected name="wear">[[{"day": 1, "wear_seconds": 159.0}]]</expected>
+      <expected name="wear">[[{"day": 1, "wear_seconds": 159.0, "no_data_seconds": 0.0, "recording_started": null}]]</expected>
     </expectedResults>
   </selfTest>
 </mepat>

@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.0" test="swallow" method="default" uid="e7b8ca02-03c3-5c9e-a1ec-51781e9968a5" created="2027-01-04">
+<mepat format="1.0" test="swallow" method="default" uid="3afbd4f9-1cad-53a8-988b-04c30977f4f9" created="2027-01-04">
   <about generated="true" personal="true" unproven="false">
     <title>Conformance: swallow-default</title>
     <intendedUse>not stated</intendedUse>
@@ -2047,6 +2047,7 @@ ujGF9TmC44e5Z2qYOgkkpDk2nHu6EoBmOnxMIbkxdOY5Q4zsNZOL0blbUaS5LlKNuhfyqbkCfW44
     <expectedResults relative="0.001" absolute="0.02">
       <expected name="status">["ok"]</expected>
       <expected name="swallows">[[{"start": 0.75, "end": 1.47, "pharyngeal_start": 0.756, "pharyngeal_end": 1.263, "label": "water", "score": 1.0, "doubt": null}, {"start": 4.96, "end": 5.4, "pharyngeal_start": 4.97, "pharyngeal_end": 5.391, "label": "water", "score": 1.0, "doubt": null}]]</expected>
+      <expected name="counts">[{"swallows_capsule": 0, "swallows_water": 2, "swallows_uncertain": 0}]</expected>
       <expected name="seconds">[6.571]</expected>
       <expected name="flat_seconds">[0.0]</expected>
       <expected name="high_to_low_ratio">[2.765]</expected>

@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.0" test="swallow" method="paper" uid="f63c852c-10cf-5ebd-9d51-4b23757b4deb" created="2027-01-04">
+<mepat format="1.0" test="swallow" method="paper" uid="1a2024c6-1550-5c45-afff-8f5f3e8b2a63" created="2027-01-04">
   <about generated="true" personal="true" unproven="true">
     <title>Conformance: swallow-paper</title>
     <intendedUse>not stated</intendedUse>
@@ -2059,6 +2059,7 @@ ujGF9TmC44e5Z2qYOgkkpDk2nHu6EoBmOnxMIbkxdOY5Q4zsNZOL0blbUaS5LlKNuhfyqbkCfW44
     <expectedResults relative="0.001" absolute="0.02">
       <expected name="status">["ok"]</expected>
       <expected name="swallows">[[{"start": 0.75, "end": 1.47, "pharyngeal_start": 0.756, "pharyngeal_end": 1.263, "label": "water", "score": 0.751, "doubt": null}, {"start": 4.96, "end": 5.4, "pharyngeal_start": 4.97, "pharyngeal_end": 5.391, "label": "capsule", "score": 0.972, "doubt": null}]]</expected>
+      <expected name="counts">[{"swallows_capsule": 1, "swallows_water": 1, "swallows_uncertain": 0}]</expected>
       <expected name="seconds">[6.571]</expected>
       <expected name="flat_seconds">[0.0]</expected>
       <expected name="high_to_low_ratio">[2.765]</expected>

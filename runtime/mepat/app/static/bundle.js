@@ -21,7 +21,7 @@ const section = ({ title, text, tables }) => [
 ];
 
 export function showBundle(bundle) {
-  const facts = `${bundle.test} · Calibrated on: ${bundle.device ?? "not stated"} · ${bundle.signed}`;
+  const facts = `${bundle.test} · Calibrated on: ${bundle.device} · ${bundle.signed}`;
   const more = element(
     "button",
     { type: "button", onclick: () => byId("about").showModal() },

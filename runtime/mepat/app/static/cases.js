@@ -10,6 +10,10 @@ export const isRefused = (item) =>
 
 const identity = ({ file, name }) => [name, file.size, file.lastModified].join("\0");
 
+// Corrected outlines, and the times of bouts and swallows, are in no table.
+export const needsZip = (item) =>
+  item.drawn.some(Boolean) || Boolean(item.answer?.results.some((each) => each.has_events));
+
 export class Cases {
   items = [];
   #queue = new Set();
@@ -39,7 +43,7 @@ export class Cases {
 
   // A file that may do alone, such as a TIFF, is among these once its refusal asks for a pair.
   get unpaired() {
-    const asks = (item) => item.answer?.results[0].line.reason?.includes(" Pair ");
+    const asks = (item) => item.answer?.results[0].wants_pair;
     return this.single.filter((item) => item.state === "waiting" || asks(item));
   }
 

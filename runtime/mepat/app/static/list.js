@@ -1,6 +1,6 @@
 // The list of cases, with the count of what is done and what is not exported.
 
-import { isRefused, nameOf } from "./cases.js";
+import { isRefused, nameOf, needsZip } from "./cases.js";
 import { byId, counted, element } from "./dom.js";
 
 const SIGNS = { waiting: "?", queued: "…", done: "✓" };
@@ -76,9 +76,9 @@ export function showCounts(cases) {
   byId("progress").setAttribute("aria-busy", counts["to go"] > 0);
   byId("progress").textContent = said.map(([name, number]) => `${number} ${name}`).join(" · ");
   const left = cases.unexported;
-  const drawn = left.some((item) => item.drawn.some(Boolean));
+  const zipOnly = left.some((item) => item.drawn.some(Boolean)) ? "corrected outlines" : "each event’s time";
   byId("saved").textContent = left.length
-    ? `${left.length} not exported, and lost if this page closes.${drawn ? " Only “Export all” keeps corrected outlines." : ""}`
+    ? `${left.length} not exported, and lost if this page closes.${left.some(needsZip) ? ` Only “Export all” keeps ${zipOnly}.` : ""}`
     : "Everything is exported.";
   byId("results").hidden = !cases.items.length;
   byId("pair-in-order").hidden = cases.single.filter((item) => item.state === "waiting").length < 2;

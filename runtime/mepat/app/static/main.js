@@ -1,7 +1,7 @@
 // Ties the page's parts together.
 
 import { showBundle } from "./bundle.js";
-import { Cases, nameOf } from "./cases.js";
+import { Cases, nameOf, needsZip } from "./cases.js";
 import { showCase, showState } from "./detail.js";
 import { announce, byId, counted, download, element, guarded } from "./dom.js";
 import { chosen, dropped, endsIn } from "./dropping.js";
@@ -102,7 +102,6 @@ async function add(files) {
   else if (inputs.length) announce("Those files are in the list already.");
 }
 
-// Only the zip holds corrected outlines, so a table leaves those cases unexported.
 async function exportAs(kind) {
   const work = cases;
   byId("saved").textContent = "Preparing the export…";
@@ -112,7 +111,7 @@ async function exportAs(kind) {
     const kept = work.items.map((item) => work.kept(item, kind === "zip"));
     const name = `mepat-${new Date().toLocaleDateString("sv")}.${ENDINGS[kind]}`;
     download(await server.exported(work.bundle, kind, kept), name);
-    for (const [item, count] of edits) if (kind === "zip" || !item.drawn.some(Boolean)) item.exported = count;
+    for (const [item, count] of edits) if (kind === "zip" || !needsZip(item)) item.exported = count;
   } finally {
     showCounts(cases);
   }
