@@ -12,6 +12,8 @@ from mepat_protocol.errors import Refusal
 
 Features = Mapping[str, NDArray[Any]]
 
+BURNT_OUT = 99.0  # L*
+
 
 def end_colours(features: Features) -> NDArray[Any]:
     """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
@@ -42,7 +44,9 @@ def too_light(features: Features, domain: Step) -> NDArray[Any]:
     along_red, along_yellow = domain.numbers("light_slopes")
     excess = end_lights(features) - (light + along_red * away.real + along_yellow * away.imag)
     room = domain.number("widening") * np.abs(away)
-    return np.maximum((excess - room).min(axis=0), 0) + np.minimum((excess + room).max(axis=0), 0)
+    lighter = excess - room
+    lighter[0, end_lights(features)[0] > BURNT_OUT] = np.inf  # it could be no lighter
+    return np.maximum(lighter.min(axis=0), 0) + np.minimum((excess + room).max(axis=0), 0)
 
 
 def check_same_gum(features: Features, domain: Step) -> None:
