@@ -32,7 +32,9 @@ def sized(test, folder, size, browser):
     files = [folder / cell for each in rows for cell in each.cells if "/" in cell]
     study, new = (cold_reading(each, folder / "listing") for each in (files, work.inputs))
     fit = ("calibrate", test, work.sheet, "-o", bundle, "--keep-unproven", "--force")
-    yield "`calibrate --method paper`", command(*fit, "--no-cache", "--method=paper").over(study)
+    slow = test == "chewing" and size > 1  # its nested search over 60 people takes over 6 minutes
+    paper = "not timed" if slow else command(*fit, "--no-cache", "--method=paper").over(study)
+    yield "`calibrate --method paper`", paper
     yield "`calibrate`", command(*fit, repeats=1).over(study)
     yield "`calibrate` again, another seed", command(*fit, "--seed=1").over(study)
     yield "`evaluate`", command("evaluate", bundle, work.sheet).over(study)
@@ -44,12 +46,14 @@ def sized(test, folder, size, browser):
         *(f"--{name}={value}" for name, value in work.options.items()),
         "--force",
     )
-    yield "`measure`", command("measure", test, *given).over(new)
+    further = [f"--{name}={value}" for name, value in work.to_measure.items()]
+    yield "`measure`", command("measure", test, *given, *further).over(new)
     yield "`run`", command("run", bundle, *given, "-o", results).over(new)
     yield "`report`", command("report", bundle, *given, "-o", folder / "patient.html").over(new)
 
     warm, loaded = reading(work.inputs), mepat.load(bundle)
-    yield "Python: `measure`", call(lambda: mepat.measure(test, *work.inputs, jobs=1)).over(warm)
+    measure = functools.partial(mepat.measure, test, *work.inputs, jobs=1, **work.to_measure)
+    yield "Python: `measure`", call(measure).over(warm)
     run = functools.partial(loaded.run, *work.inputs, jobs=1, **work.options)
     yield "Python: `run`", call(run).over(warm)
     with page.opened(browser, bundle, work.options.get("strokes")) as drop:

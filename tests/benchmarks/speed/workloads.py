@@ -38,6 +38,7 @@ class Workload:
     sheet: object  # a study to calibrate on
     inputs: list  # to run on
     options: dict = field(default_factory=dict)
+    to_measure: dict = field(default_factory=dict)  # further options of `measure`
 
 
 def scans(folder, count):
@@ -94,7 +95,12 @@ def workload(test, folder, size):
         return Workload(sheet, scans(new, 10 * size), {"strokes": 20})
     if test == "chewing":
         sheet = chewing.write_study(folder, SEED, people=6 * size)
-        return Workload(sheet, [jaw_recording(new / "jaw.csv", [MEAL_HOUR] * size)])
+        starts = [3600 * hour + at for hour in range(size) for at in range(900, 2400, 20)]
+        pl.DataFrame({"start": starts, "end": np.add(starts, 15), "label": "chew"}).write_csv(
+            new / "bouts.csv"
+        )
+        recording = jaw_recording(new / "jaw.csv", [MEAL_HOUR] * size)
+        return Workload(sheet, [recording], to_measure={"annotations": new / "bouts.csv"})
     if test == "swallow":
         sheet = swallow.write_clips(
             folder, np.random.default_rng(SEED), {"a": SPEAKER}, each=10 * size
