@@ -12,6 +12,7 @@ from typing import Any
 
 from mepat.api import CalibratedTest
 from mepat.app.uploads import file_name
+from mepat.outputs.files import Names
 from mepat.outputs.tables import dump_table, event_rows, flat
 from mepat.pipeline import pipeline_of
 from mepat.reports.patient import report_html
@@ -92,15 +93,8 @@ def _everything(test: CalibratedTest, cases: Sequence[Kept]) -> Iterator[tuple[s
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """The second file with one name gets NAME-2."""
-    buffer, taken = io.BytesIO(), set()
+    buffer, names = io.BytesIO(), Names()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files:
-            path = first = PurePosixPath(name)
-            copy = 1
-            while str(path).lower() in taken:
-                copy += 1
-                path = first.with_stem(f"{first.stem}-{copy}")
-            taken.add(str(path).lower())
-            archive.writestr(str(path), content)
+            archive.writestr(str(names.claim(PurePosixPath(name))), content)
     return buffer.getvalue()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mepat.api import Batch
-from mepat.outputs.files import check_free, write_file
+from mepat.outputs.files import Names, check_free, write_file
 from mepat.outputs.journal import Journal
 from mepat.outputs.tables import check_table_name, event_rows, flat, write_table
 from mepat.results import Result
@@ -33,7 +33,7 @@ class Destinations:
         side_files = _SideFiles(self, inputs)
         if journal and self.resume:
             batch = replace(batch, cases=journal.remaining(batch.cases))
-            side_files.taken.update(journal.side_files())
+            side_files.names.taken.update(journal.side_files())
             yield from map(Result.from_dict, journal.lines())
         found = batch.results(jobs=jobs, side_files=tuple(self.folders))
         for results, case in zip(found, batch.cases, strict=True):
@@ -83,8 +83,7 @@ class _SideFiles:
     def __init__(self, destinations: Destinations, inputs: Sequence[Path]) -> None:
         self.destinations = destinations
         self.inputs = inputs
-        self.taken: set[str] = set()
-        self.copies: dict[Path, int] = {}
+        self.names = Names()
 
     @cached_property
     def _inputs_by_inode(self) -> dict[int, list[Path]]:
@@ -97,14 +96,10 @@ class _SideFiles:
         written = []
         for kind, named in files.items():
             for name, content in named.items():
-                path = first = self.destinations.folders[kind] / name
-                while str(path).lower() in self.taken:
-                    self.copies[first] = self.copies.get(first, 1) + 1
-                    path = first.with_stem(f"{first.stem}-{self.copies[first]}")
+                path = self.names.claim(self.destinations.folders[kind] / name)
                 if not (path.is_file() and path.read_bytes() == content):
                     alike = self._inputs_by_inode[path.stat().st_ino] if path.exists() else ()
                     check_free(path, force=self.destinations.force, inputs=alike)
                     write_file(path, content)
                 written.append(str(path).lower())
-                self.taken.add(written[-1])
         return written

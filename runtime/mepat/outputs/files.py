@@ -3,10 +3,28 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePath
+from typing import BinaryIO, TypeVar
 
 from mepat_protocol.errors import MepatError
+
+Name = TypeVar("Name", bound=PurePath)
+
+
+class Names:
+    """Gives the second file with one name, in any case, NAME-2."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()  # in lower case
+        self.copies: dict[PurePath, int] = {}
+
+    def claim(self, wanted: Name) -> Name:
+        path = wanted
+        while str(path).lower() in self.taken:
+            self.copies[wanted] = self.copies.get(wanted, 1) + 1
+            path = wanted.with_stem(f"{wanted.stem}-{self.copies[wanted]}")
+        self.taken.add(str(path).lower())
+        return path
 
 
 def check_free(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
