@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mepat.commands.main import THREAD_VARIABLES, main
+from mepat.cli.main import THREAD_VARIABLES, main
 
 for name in THREAD_VARIABLES:
     os.environ.setdefault(name, "1")
@@ -69,7 +69,7 @@ def demos(tmp_path_factory):
 def gum_study(tmp_path_factory):
     """A generated study of 12 people at 5 to 20 strokes, calibrated by the default method."""
     from mepat_calibrations.api import calibrate
-    from mepat_calibrations.gum.generator import Gum, write_study
+    from mepat_calibrations.gum.simulate import Gum, write_study
 
     folder = tmp_path_factory.mktemp("gum")
     sheet = write_study(folder, Gum(dpi=150), people=12, strokes=(5, 10, 15, 20))
@@ -87,7 +87,7 @@ def wafer(tmp_path):
     import numpy as np
     from PIL import Image
 
-    from mepat_calibrations.gum.generator import Gum, specimen
+    from mepat_calibrations.gum.simulate import Gum, specimen
 
     def save(name="scan.png", strokes=10, seed=0, gum=None, **options):
         gum = gum or Gum(dpi=150)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mepat.pipeline import TESTS
+from mepat.core.pipeline import TESTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,9 +1,9 @@
 """The lab's Python API."""
 
-from mepat_calibrations.adapting import adapt
-from mepat_calibrations.calibrating import calibrate, init
-from mepat_calibrations.demo import demo
-from mepat_calibrations.evaluation import evaluate
-from mepat_calibrations.outcome import Outcome
+from mepat_calibrations.workflows.adapt import adapt
+from mepat_calibrations.workflows.calibrate import calibrate, init
+from mepat_calibrations.workflows.demo import demo
+from mepat_calibrations.workflows.evaluate import evaluate
+from mepat_calibrations.workflows.outcome import Outcome
 
 __all__ = ["Outcome", "adapt", "calibrate", "demo", "evaluate", "init"]

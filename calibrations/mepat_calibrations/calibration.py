@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from mepat.pipeline import check_test
+from mepat.core.pipeline import check_test
 
 if TYPE_CHECKING:
-    from mepat.cases import Case
-    from mepat.pipeline import Record
-    from mepat.reports.page import Section
+    from mepat.core.cases import Case
+    from mepat.core.pipeline import Record
+    from mepat.documents.sections import Section
     from mepat_calibrations.work import Work
     from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat_calibrations.export import Tensor
+from mepat_calibrations.export.formulas import Tensor
 
 Stack = NDArray[Any]  # the first axis runs over the networks
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from scipy.special import ndtri, stdtrit
 
-from mepat.cases import Case
-from mepat.pipeline import check_test
-from mepat.reports.overview import facts_table, with_interval
-from mepat.reports.page import Section, Table, shown
+from mepat.core.cases import Case
+from mepat.core.pipeline import check_test
+from mepat.documents.overview import facts_table, with_interval
+from mepat.documents.sections import Section, Table, shown
 from mepat_calibrations.calibration import Findings
-from mepat_calibrations.proof import FEWEST_PEOPLE
+from mepat_calibrations.validation.significance import FEWEST_PEOPLE
 from mepat_calibrations.work import Work
 from mepat_protocol.bundle import NOT_STATED, Bundle, Figure, Figures, Performance
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from joblib import Memory
 
 import mepat
-from mepat import batches
-from mepat.cases import Case
-from mepat.engine import reason_for
-from mepat.inputs.sheets import file_sha256
+from mepat.batches import workers
+from mepat.core.cases import Case
+from mepat.core.engine import reason_for
+from mepat.readers.sheets import file_sha256
 from mepat_protocol.errors import Refusal, WrongCall
 
 Item = TypeVar("Item")
@@ -37,7 +37,7 @@ class Work:
         `measure` is a module's own function. Keep what it returns small: features, not inputs.
         """
         shared = (measure, arguments, self.cache, _code_stamp())
-        outcomes = batches.each(_attempt, cases, *shared, jobs=self.jobs, label="Measuring")
+        outcomes = workers.each(_attempt, cases, *shared, jobs=self.jobs, label="Measuring")
         measured = []
         for outcome, case in zip(outcomes, cases, strict=True):
             if isinstance(outcome, Refusal):
@@ -57,7 +57,7 @@ class Work:
     ) -> list[Outcome]:
         """`fit(item, *arguments)` for each fold or other item. `heavy`: each takes seconds."""
         return list(
-            batches.each(fit, items, *arguments, jobs=self.jobs, label="Fitting", heavy=heavy)
+            workers.each(fit, items, *arguments, jobs=self.jobs, label="Fitting", heavy=heavy)
         )
 
 

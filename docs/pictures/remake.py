@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import mepat
 from mepat_calibrations.api import demo
-from mepat_calibrations.gum.generator import Gum, specimen
+from mepat_calibrations.gum.simulate import Gum, specimen
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / "tests"))

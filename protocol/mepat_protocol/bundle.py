@@ -125,7 +125,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class Proof:
+class Significance:
     """The one-sided test against the best constant answer, and its outcome in words."""
 
     p: float
@@ -142,7 +142,7 @@ class Performance:
     counts: Mapping[str, int]
     figures: Figures
     baselines: Mapping[str, Figures]
-    proof: Proof
+    proof: Significance
     confusion: Confusion | None = None
     line: int | None = field(default=None, compare=False, repr=False)
 

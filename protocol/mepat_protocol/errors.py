@@ -1,11 +1,41 @@
 """Everything that mepat raises on purpose. Each message names the cause and the remedy."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+_SETTING = re.compile(r"\{([a-z_]+)\}")
+
+
+def as_flag(setting: str) -> str:
+    """A setting as the command line writes it: `pair_wafers` is `--pair-wafers`."""
+    return "--" + setting.replace("_", "-")
 
 
 class MepatError(Exception):
-    """A fault in what the user gave. The command line shows the message, with no traceback."""
+    """A fault in what the user gave. The command line shows the message, with no traceback.
+
+    `cause` says what is wrong and may quote the user's text. `remedy` says what to do, and names
+    a setting in braces, as in "Give it with {dpi}.", so that each interface can word it in its
+    own terms. `code` is stable, for programs to act on.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", *, code: str = "error") -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.code = cause, remedy, code
+
+    @property
+    def setting(self) -> str | None:
+        """The setting that would mend it: the first that the remedy names."""
+        return next(iter(_SETTING.findall(self.remedy)), None)
+
+    def worded(self, name_of: Callable[[str], str] = as_flag) -> str:
+        """The cause and the remedy, with each setting called what `name_of` calls it."""
+        remedy = _SETTING.sub(lambda found: name_of(found[1]), self.remedy)
+        return f"{self.cause} {remedy}" if remedy else self.cause
+
+    def __str__(self) -> str:
+        return self.worded()
 
 
 class Refusal(MepatError):
@@ -14,8 +44,10 @@ class Refusal(MepatError):
     `known` holds values that the refused result can still show, such as which wafer it is.
     """
 
-    def __init__(self, message: str, **known: object) -> None:
-        super().__init__(message)
+    def __init__(
+        self, cause: str, remedy: str = "", *, code: str = "refused", **known: object
+    ) -> None:
+        super().__init__(cause, remedy, code=code)
         self.known = known
 
 
@@ -42,7 +74,8 @@ class InvalidBundle(MepatError):
     def __init__(self, problems: Iterable[Problem], source: str = "bundle") -> None:
         self.problems = tuple(problems)
         self.source = source
-        super().__init__(self.problems, source)
+        super().__init__(str(self), code="invalid-bundle")
+        self.args = (self.problems, source)  # so that it can be pickled
 
     def __str__(self) -> str:
         return "\n".join(problem.describe(self.source) for problem in self.problems)

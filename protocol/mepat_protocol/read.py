@@ -19,10 +19,10 @@ from mepat_protocol.bundle import (
     Figures,
     Parameter,
     Performance,
-    Proof,
     Recipe,
     SelfTest,
     Settings,
+    Significance,
     Stage,
     Step,
 )
@@ -196,7 +196,7 @@ class _Reader:
             self.named(element.iterfind("count"), lambda count: int(count.get("value"))),
             self.figures(element),
             self.named(element.iterfind("baseline"), self.figures),
-            Proof(float(proof.get("p")), content(proof)),
+            Significance(float(proof.get("p")), content(proof)),
             None if confusion is None else self.confusion(confusion),
             element.sourceline,
         )

@@ -64,7 +64,7 @@ def _counted(count: tuple[int, int], noun: str) -> str:
 
 
 @dataclass(frozen=True)
-class Word:
+class StepDefinition:
     """A step of the vocabulary. Calling it makes the Step, with defaults filled in."""
 
     name: str
@@ -84,7 +84,9 @@ def _parameter(value: Any) -> Parameter:
     return tuple(float(each) for each in values)
 
 
-def step_problems(step: Step, role: Role, vocabulary: Iterable[Word]) -> Iterator[Problem]:
+def step_problems(
+    step: Step, role: Role, vocabulary: Iterable[StepDefinition]
+) -> Iterator[Problem]:
     words = {(word.name, word.version): word for word in vocabulary if word.role == role}
     word = words.get((step.name, step.version))
     if word is None:

@@ -1,4 +1,4 @@
-from mepat.commands.main import main
+from mepat.cli.main import main
 
 if __name__ == "__main__":
     main()

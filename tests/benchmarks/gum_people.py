@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import mepat
-from mepat.outputs.tables import write_table
+from mepat.batches.tables import write_table
 from mepat_calibrations.api import calibrate
 
 BLUE = Path(os.environ["MEPAT_DATA"], "gum-blue")

@@ -12,7 +12,7 @@ from PIL import Image
 
 import mepat
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.gum import generator
+from mepat_calibrations.gum import simulate as generator
 
 DATA = Path(os.environ["MEPAT_DATA"])
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.generate import write_study
+from mepat_calibrations.meal.simulate import write_study
 
 TARGETS = ("mass", "energy")
 

@@ -16,10 +16,10 @@ from pathlib import Path
 import numpy as np
 
 import mepat
-from mepat.outputs.tables import write_table
+from mepat.batches.tables import write_table
 from mepat_calibrations.api import calibrate, evaluate
 from mepat_calibrations.swallow import sounds
-from mepat_calibrations.swallow.generated import write_clips, write_sound
+from mepat_calibrations.swallow.simulate import write_clips, write_sound
 
 SEED = int(os.environ.get("SEED", "9000"))
 METHODS = ("paper", "default")

@@ -15,12 +15,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from mepat.outputs.tables import write_table
+from mepat.batches.tables import write_table
 from mepat_calibrations.api import adapt, calibrate, evaluate
-from mepat_calibrations.calibrating import labelled_cases
 from mepat_calibrations.gum import dataset, twins
 from mepat_calibrations.gum.calibration import _recipe
 from mepat_calibrations.work import Work
+from mepat_calibrations.workflows.calibrate import labelled_cases
 
 SCANNERS = {
     "unchanged": {},

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import pytest
 
-from mepat.pipeline import TESTS, pipeline_of
+from mepat.core.pipeline import TESTS, pipeline_of
 
 
 @pytest.mark.parametrize("test", TESTS)

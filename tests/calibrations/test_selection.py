@@ -4,7 +4,7 @@ from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
-from mepat_calibrations.selection import forward_select
+from mepat_calibrations.validation.selection import forward_select
 
 
 def additive(worth):

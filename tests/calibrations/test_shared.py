@@ -7,10 +7,12 @@ from scipy import stats
 from sklearn.metrics import matthews_corrcoef
 
 from mepat import Refusal
-from mepat.models import score
-from mepat_calibrations import figures, networks, proof
-from mepat_calibrations.export import stage
-from mepat_calibrations.folds import by_person
+from mepat.core.models import score
+from mepat_calibrations import networks
+from mepat_calibrations.export.formulas import stage
+from mepat_calibrations.validation import metrics as figures
+from mepat_calibrations.validation import significance as proof
+from mepat_calibrations.validation.folds import by_person
 from mepat_protocol.graph import graph_problems
 
 

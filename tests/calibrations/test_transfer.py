@@ -9,10 +9,10 @@ from scipy import stats
 
 import mepat
 from benchmarks.transfer_scanners import rescan
-from mepat.studies.statistics import mean_interval
+from mepat.clinic.compare.statistics import mean_interval
 from mepat_calibrations.api import adapt, evaluate
 from mepat_calibrations.gum.adapt_model import correction
-from mepat_calibrations.gum.generator import Gum, write_study
+from mepat_calibrations.gum.simulate import Gum, write_study
 from mepat_calibrations.transfer import Check
 from mepat_protocol.bundle import Figure
 

@@ -19,12 +19,12 @@ from PIL import Image
 
 import mepat
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import generate as chewing
+from mepat_calibrations.chewing import simulate as chewing
 from mepat_calibrations.chewing import synthesis
-from mepat_calibrations.gum import generator as gum
-from mepat_calibrations.meal import generate as meal
+from mepat_calibrations.gum import simulate as gum
+from mepat_calibrations.meal import simulate as meal
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.swallow import generated as swallow
+from mepat_calibrations.swallow import simulate as swallow
 from mepat_calibrations.swallow import sounds
 from mepat_protocol.signature import sign
 

@@ -18,8 +18,8 @@ import numpy as np
 from breakages import store_model
 from lxml import etree
 
-from mepat.loading import checked_bundle
-from mepat.pipeline import TESTS, pipeline_of
+from mepat.core.loading import checked_bundle
+from mepat.core.pipeline import TESTS, pipeline_of
 from mepat_protocol import limits
 from mepat_protocol.errors import InvalidBundle
 from mepat_protocol.rules import ITEM_BYTES

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from mepat import conformance
-from mepat.pipeline import TESTS, pipeline_of
+from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.sharing import conformance
 from mepat_protocol import graph, limits
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD

@@ -11,9 +11,9 @@ import xmlschema
 from onnx.reference import ReferenceEvaluator
 
 import mepat
-from mepat import conformance
-from mepat.models import score
-from mepat.pipeline import TESTS
+from mepat.core.models import score
+from mepat.core.pipeline import TESTS
+from mepat.sharing import conformance
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD
 

@@ -10,7 +10,7 @@ import pytest
 from distributed import Client
 
 import mepat
-from mepat import batches, clusters
+from mepat.batches import clusters
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
 
@@ -47,7 +47,7 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
     address, _, workers = dask
     monkeypatch.chdir(gum_bundle.parent)
     run = ("run", gum_bundle.name, "--sheet", "samples.csv", "--json")
-    alone, shared_out, seen = cli(*run, "--jobs=1"), batches.shared_out, []
+    alone, shared_out, seen = cli(*run, "--jobs=1"), workers.shared_out, []
 
     def stopping_a_worker(*arguments):
         for outcome in shared_out(*arguments):
@@ -56,7 +56,7 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
                 workers[0].kill()
             yield outcome
 
-    monkeypatch.setattr(batches, "shared_out", stopping_a_worker)
+    monkeypatch.setattr(workers, "shared_out", stopping_a_worker)
     together = cli(*run, "--cluster", address)
     assert (together.code, together.out, len(seen)) == (0, alone.out, 48)
     assert workers[0].poll() is not None
@@ -72,7 +72,7 @@ def test_a_lone_worker_gets_the_work_and_a_lost_scheduler_is_named(dask, gum_bun
     workers[0].kill()
     workers[0].wait()
     with mepat.cluster(address):
-        assert set(batches.each(operator.call, [os.getpid] * 3)) == {workers[1].pid}
+        assert set(workers.each(operator.call, [os.getpid] * 3)) == {workers[1].pid}
     sheet = gum_bundle.with_name("samples.csv")
     call = [
         sys.executable,
@@ -95,7 +95,7 @@ def test_a_lone_worker_gets_the_work_and_a_lost_scheduler_is_named(dask, gum_bun
 
 def test_a_worker_without_the_folder_or_the_version_says_so(tmp_path):
     with pytest.raises(mepat.MepatError, match="Share the folder"):
-        batches._in_folder(tmp_path / "none", print)
+        workers._in_folder(tmp_path / "none", print)
     with pytest.raises(mepat.MepatError, match=r"Install 0\.0"):
         clusters._as_here(print, "0.0")
 

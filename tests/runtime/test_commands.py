@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import mepat
-from mepat import engine, extras
+from mepat.core import engine, extras
 
 
 def rows(path):
@@ -163,7 +163,7 @@ def test_a_lab_command_without_its_extra_says_how_to_install(cli, monkeypatch):
 
 def imported(*arguments):
     script = (
-        "import atexit, json, sys; from mepat.commands.main import main;"
+        "import atexit, json, sys; from mepat.cli.main import main;"
         "atexit.register(lambda: print(json.dumps(list(sys.modules)), file=sys.stderr)); main()"
     )
     call = [sys.executable, "-c", script, *map(str, arguments)]
@@ -171,7 +171,15 @@ def imported(*arguments):
 
 
 def test_each_command_imports_only_what_it_needs(gum_bundle, wafer):
-    heavy = {"scipy", "sklearn", "onnx", "polars", "matplotlib", "joblib", "mepat.chewing.pipeline"}
+    heavy = {
+        "scipy",
+        "sklearn",
+        "onnx",
+        "polars",
+        "matplotlib",
+        "joblib",
+        "mepat.assays.chewing.pipeline",
+    }
     assert not imported("--help") & {"numpy", "cv2", "lxml", *heavy}
     assert not imported("validate", gum_bundle, "--schema-only") & {"numpy", *heavy}
     assert imported("run", gum_bundle, wafer(), "--strokes=20") & {"cv2", *heavy} == {"cv2"}

@@ -7,14 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from mepat.cases import Case
-from mepat.chewing.recording import record_of
-from mepat.inputs.signals import Signal
-from mepat.reports.page import Section
+from mepat.assays.chewing.recording import record_of
+from mepat.core.cases import Case
+from mepat.documents.sections import Section
+from mepat.readers.signals import Signal
 from mepat_calibrations.calibration import Calibration, Demo, Findings
-from mepat_calibrations.chewing import cascade, generate, paper, report, scoring, synthesis
-from mepat_calibrations.chewing.labelled import Model, read_labelled
-from mepat_calibrations.folds import Indices, by_person
+from mepat_calibrations.chewing import default as cascade
+from mepat_calibrations.chewing import paper, report, scoring, synthesis
+from mepat_calibrations.chewing import simulate as generate
+from mepat_calibrations.chewing.dataset import Model, read_labelled
+from mepat_calibrations.validation.folds import Indices, by_person
 from mepat_calibrations.work import Work
 from mepat_protocol.bundle import Bundle, Performance, Recipe
 from mepat_protocol.errors import Refusal, WrongCall

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.svm import SVC
 
-from mepat.chewing.epochs import COUNT, feature_names
-from mepat.chewing.vocabulary import CHEWS, EPISODES, EPOCHS, MARGIN, RESAMPLE, USABLE
-from mepat_calibrations.chewing.labelled import Labelled, Model
+from mepat.assays.chewing.epochs import COUNT, feature_names
+from mepat.assays.chewing.vocabulary import CHEWS, EPISODES, EPOCHS, MARGIN, RESAMPLE, USABLE
+from mepat_calibrations.chewing.dataset import Labelled, Model
 from mepat_calibrations.chewing.scoring import paper_accuracy
-from mepat_calibrations.export import stage
-from mepat_calibrations.folds import Fold, by_person
-from mepat_calibrations.selection import forward_select
+from mepat_calibrations.export.formulas import stage
+from mepat_calibrations.validation.folds import Fold, by_person
+from mepat_calibrations.validation.selection import forward_select
 from mepat_protocol.bundle import Classifier, Recipe
 from mepat_protocol.errors import Refusal
 

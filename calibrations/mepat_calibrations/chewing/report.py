@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mepat.chewing.epochs import description
-from mepat.reports.page import Section, Table
-from mepat.reports.plots import BLUE, GREY, new_figure, picture
+from mepat.assays.chewing.epochs import description
+from mepat.documents.plots import BLUE, GREY, new_figure, picture
+from mepat.documents.sections import Section, Table
 from mepat_calibrations.chewing import scoring
 from mepat_calibrations.chewing.paper import Search
 from mepat_calibrations.chewing.scoring import Scored

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mepat.chewing.bouts import covered, mostly_covered
-from mepat.chewing.chews import chew_times
-from mepat_calibrations.chewing.labelled import Labelled, Model
-from mepat_calibrations.figures import confusion, confusion_counts, with_intervals
-from mepat_calibrations.folds import by_person, person_codes
-from mepat_calibrations.proof import sign_flip
+from mepat.assays.chewing.bouts import covered, mostly_covered
+from mepat.assays.chewing.chews import chew_times
+from mepat_calibrations.chewing.dataset import Labelled, Model
+from mepat_calibrations.validation.folds import by_person, person_codes
+from mepat_calibrations.validation.metrics import confusion, confusion_counts, with_intervals
+from mepat_calibrations.validation.significance import sign_flip
 from mepat_protocol.bundle import Figure, Performance
 
 FINE, PAPERS = 5, 30  # seconds of the epochs that are scored

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, numpy_helper
 
-from mepat.gum.vocabulary import ORDERED
-from mepat_calibrations.export import Tensor, stage
+from mepat.assays.gum.vocabulary import ORDERED
+from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_protocol.bundle import Classifier, Stage
 from mepat_protocol.graph import INPUT, OUTPUT

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat_calibrations.export import Tensor
-from mepat_calibrations.folds import Fold
+from mepat_calibrations.export.formulas import Tensor
+from mepat_calibrations.validation.folds import Fold
 
 TAIL = 0.05
 FEWEST_PEOPLE = 10  # for an interval

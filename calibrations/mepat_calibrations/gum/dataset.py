@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.cases import Case
-from mepat.gum import overlays, regions
-from mepat.gum.pipeline import PIPELINE
-from mepat.gum.reading import scan_names
-from mepat.gum.vocabulary import GRID, MEAN_SHIFT
-from mepat.inputs.images import encode
-from mepat.models import by_name
-from mepat_calibrations.folds import Indices, person_codes
+from mepat.assays.gum import regions
+from mepat.assays.gum.pipeline import PIPELINE
+from mepat.assays.gum.reading import scan_names
+from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT
+from mepat.clinic.views.gum import overlays
+from mepat.core.cases import Case
+from mepat.core.models import by_name
+from mepat.readers.images import encode
 from mepat_calibrations.gum.twins import radii
+from mepat_calibrations.validation.folds import Indices, person_codes
 from mepat_calibrations.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal

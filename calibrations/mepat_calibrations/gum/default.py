@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from mepat.gum import colour, shape, tint
-from mepat.gum.cascades import ESTIMATE
-from mepat.gum.texture import texture_names
-from mepat.gum.vocabulary import ORDERED, TEXTURE
-from mepat.models import score
-from mepat_calibrations.export import Tensor, stage
+from mepat.assays.gum import colour, shape, tint
+from mepat.assays.gum.cascades import ESTIMATE
+from mepat.assays.gum.texture import texture_names
+from mepat.assays.gum.vocabulary import ORDERED, TEXTURE
+from mepat.core.models import score
+from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.domain import fit_domain

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mepat.gum.same_gum import end_colours, end_lights, stray, too_light
-from mepat.gum.vocabulary import SAME_GUM
+from mepat.assays.gum.same_gum import end_colours, end_lights, stray, too_light
+from mepat.assays.gum.vocabulary import SAME_GUM
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_protocol.bundle import Step
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.studies.statistics import mean_interval
-from mepat_calibrations.figures import figure
-from mepat_calibrations.folds import by_person, person_means
+from mepat.clinic.compare.statistics import mean_interval
 from mepat_calibrations.gum.adapt_model import Reference, corrected
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.scoring import Scored, answers_of, known_mean, no_answers
-from mepat_calibrations.proof import FEWEST_PEOPLE
+from mepat_calibrations.validation.folds import by_person, person_means
+from mepat_calibrations.validation.metrics import figure
+from mepat_calibrations.validation.significance import FEWEST_PEOPLE
 from mepat_protocol.bundle import Classifier, Figure, Performance
 
 FOLDS = 10

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.gum.cascades import class_score
-from mepat.gum.colour import CODES, HUE_POSITIONS
-from mepat.gum.vocabulary import ONE_AGAINST_REST
-from mepat.models import score
+from mepat.assays.gum.cascades import class_score
+from mepat.assays.gum.colour import CODES, HUE_POSITIONS
+from mepat.assays.gum.vocabulary import ONE_AGAINST_REST
+from mepat.core.models import score
 from mepat_calibrations import networks
-from mepat_calibrations.export import Tensor, stage
-from mepat_calibrations.figures import matthews
+from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.domain import fit_domain
 from mepat_calibrations.gum.relevancy import KEPT_FROM, relevancy
+from mepat_calibrations.validation.metrics import matthews
 from mepat_protocol.bundle import Classifier, Stage
 
 GATE = 0.95

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mepat.cases import Case
-from mepat.reports import plots
-from mepat.reports.page import Picture, Section, Table
+from mepat.core.cases import Case
+from mepat.documents import plots
+from mepat.documents.sections import Picture, Section, Table
 from mepat_calibrations.gum.dataset import Dataset, Measured
 from mepat_calibrations.gum.paper import Winner, binary_mcc
 from mepat_calibrations.gum.relevancy import relevancy

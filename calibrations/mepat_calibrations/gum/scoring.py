@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.gum import cascades, efficiency
-from mepat.gum.same_gum import check_same_gum
-from mepat.models import score
-from mepat_calibrations import figures
-from mepat_calibrations.folds import Indices
+from mepat.assays.gum import cascades, efficiency
+from mepat.assays.gum.same_gum import check_same_gum
+from mepat.core.models import score
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.relevancy import spearman
+from mepat_calibrations.validation import metrics as figures
+from mepat_calibrations.validation.folds import Indices
 from mepat_protocol.bundle import Classifier, Confusion, Figure
 from mepat_protocol.errors import Refusal
 

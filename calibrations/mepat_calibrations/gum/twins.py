@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from mepat.gum import regions
-from mepat_calibrations.folds import Indices
+from mepat.assays.gum import regions
+from mepat_calibrations.validation.folds import Indices
 
 DIRECTIONS = 128
 CLOSE_MM = 0.6  # root mean square difference of two outlines' radii

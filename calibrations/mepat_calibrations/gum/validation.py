@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtri
 
-from mepat_calibrations import proof
-from mepat_calibrations.figures import figure
-from mepat_calibrations.folds import Fold
 from mepat_calibrations.gum import paper
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.default import fit_default
 from mepat_calibrations.gum.scoring import Scored, answers_of, class_answers, no_answers
 from mepat_calibrations.gum.z_score import z_score_classes
+from mepat_calibrations.validation import significance as proof
+from mepat_calibrations.validation.folds import Fold
+from mepat_calibrations.validation.metrics import figure
 from mepat_calibrations.work import Work
 from mepat_protocol.bundle import Classifier, Performance
 

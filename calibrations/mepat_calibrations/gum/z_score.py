@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.gum.colour import CODES
-from mepat_calibrations.figures import confusion_counts, matthews
+from mepat.assays.gum.colour import CODES
 from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.validation.metrics import confusion_counts, matthews
 
 
 def z_score_classes(training: Dataset, held_out: Dataset) -> tuple[NDArray[Any], str]:

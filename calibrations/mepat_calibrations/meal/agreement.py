@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri, stdtrit
 
-from mepat_calibrations.figures import figure
-from mepat_calibrations.folds import person_codes, person_means
+from mepat_calibrations.validation.folds import person_codes, person_means
+from mepat_calibrations.validation.metrics import figure
 from mepat_protocol.bundle import Figure
 
 Z = 1.96

@@ -11,39 +11,39 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import mepat
-from mepat.chewing import recording
-from mepat.engine import judge
-from mepat.inputs.signals import Signal
-from mepat.meal.meals import COUNTS, events_step
-from mepat.meal.pipeline import PIPELINE
-from mepat.meal.records import record_of
-from mepat.meal.sensor import SENSOR
-from mepat.meal.vocabulary import AMOUNTS, ENDINGS, FEATURES, SIGNAL, TARGETS
-from mepat.models import by_name, score
-from mepat.reports.page import Section
+from mepat.assays.chewing import recording
+from mepat.assays.meal.meals import COUNTS, events_step
+from mepat.assays.meal.pipeline import PIPELINE
+from mepat.assays.meal.records import record_of
+from mepat.assays.meal.sensor import SENSOR
+from mepat.assays.meal.vocabulary import AMOUNTS, ENDINGS, FEATURES, SIGNAL, TARGETS
+from mepat.core.engine import judge
+from mepat.core.models import by_name, score
+from mepat.documents.sections import Section
+from mepat.readers.signals import Signal
 from mepat_calibrations.calibration import Calibration, Demo, Findings
 from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
-from mepat_calibrations.figures import share
-from mepat_calibrations.folds import by_person
-from mepat_calibrations.meal import validation
-from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.generate import jaw_signal, write_study
-from mepat_calibrations.meal.methods import MODELS, Weighed, fit_default, fit_paper, range_step
-from mepat_calibrations.meal.report import Models, target_section
-from mepat_calibrations.meal.study import (
+from mepat_calibrations.meal import scoring as validation
+from mepat_calibrations.meal.dataset import (
     Study,
     check_amounts,
     measure_study,
     weighed,
     weighed_episode,
 )
-from mepat_calibrations.meal.validation import Estimates, baselines, held_out
+from mepat_calibrations.meal.eaters import generate_meals
+from mepat_calibrations.meal.methods import MODELS, Weighed, fit_default, fit_paper, range_step
+from mepat_calibrations.meal.report import Models, target_section
+from mepat_calibrations.meal.scoring import Estimates, baselines, held_out
+from mepat_calibrations.meal.simulate import jaw_signal, write_study
+from mepat_calibrations.validation.folds import by_person
+from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Stage
 from mepat_protocol.errors import Refusal, WrongCall
 
 if TYPE_CHECKING:
-    from mepat.cases import Case
-    from mepat.pipeline import Record
+    from mepat.core.cases import Case
+    from mepat.core.pipeline import Record
     from mepat_calibrations.work import Work
 
 FEWEST_PEOPLE = 3  # one held out, one held out within that, and one to fit on

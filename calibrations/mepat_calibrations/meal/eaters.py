@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mepat.inputs.annotations import Annotations
+from mepat.readers.annotations import Annotations
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import stdtrit
 
-from mepat.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW
-from mepat.meal.sensor import SENSOR
-from mepat.meal.vocabulary import ENDINGS, FEATURES, RANGE
-from mepat_calibrations.export import Tensor, stage
-from mepat_calibrations.folds import by_person
-from mepat_calibrations.meal.averaging import WIDEST, Average, fit_average
-from mepat_calibrations.meal.regression import Regression, fit_regression
+from mepat.assays.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW
+from mepat.assays.meal.sensor import SENSOR
+from mepat.assays.meal.vocabulary import ENDINGS, FEATURES, RANGE
+from mepat_calibrations.export.formulas import Tensor, stage
+from mepat_calibrations.meal.default import WIDEST, Average, fit_average
+from mepat_calibrations.meal.paper import Regression, fit_regression
+from mepat_calibrations.validation.folds import by_person
 from mepat_protocol.bundle import Stage, Step
 
 MODELS = {"full": FEATURES, "bite": BITE, "chew": CHEW, "swallow": SWALLOW, "sensor": SENSOR}

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mepat.meal.vocabulary import TARGETS
-from mepat.reports.overview import with_interval
-from mepat.reports.page import Picture, Section, Table
-from mepat_calibrations.meal.averaging import Average
+from mepat.assays.meal.vocabulary import TARGETS
+from mepat.documents.overview import with_interval
+from mepat.documents.sections import Picture, Section, Table
+from mepat_calibrations.meal.default import Average
 from mepat_calibrations.meal.methods import Fitted, Weighed
-from mepat_calibrations.meal.regression import Regression, coefficient_table
-from mepat_calibrations.meal.validation import agreement
+from mepat_calibrations.meal.paper import Regression, coefficient_table
+from mepat_calibrations.meal.scoring import agreement
 
 Models = Mapping[str, tuple[Weighed, Fitted, np.ndarray]]  # with each meal's held-out estimate
 
@@ -77,7 +77,7 @@ def _average_terms(model: Average, fitted: Fitted) -> list[list[object]]:
 
 
 def _bland_altman(method: str, models: Models, unit: str) -> Picture:
-    from mepat.reports.plots import BLUE, GREY, ORANGE, new_figure, picture
+    from mepat.documents.plots import BLUE, GREY, ORANGE, new_figure, picture
 
     across = min(len(models), 3)
     down = -(-len(models) // across)

@@ -8,13 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from mepat.cases import Case
-from mepat.swallow import wavelets
-from mepat.swallow.decision import Rule, mean_ratio
-from mepat.swallow.vocabulary import DRIFT, LABEL
+from mepat.assays.swallow import wavelets
+from mepat.assays.swallow.decision import Rule, mean_ratio
+from mepat.assays.swallow.vocabulary import DRIFT, LABEL
+from mepat.core.cases import Case
 from mepat_calibrations.calibration import Calibration, Demo, Findings
-from mepat_calibrations.swallow import discriminant, generated, paper, report, validation
-from mepat_calibrations.swallow.clips import (
+from mepat_calibrations.swallow import default as discriminant
+from mepat_calibrations.swallow import paper, report
+from mepat_calibrations.swallow import scoring as validation
+from mepat_calibrations.swallow import simulate as generated
+from mepat_calibrations.swallow.dataset import (
     COMPENSATED,
     DEFAULT,
     PAPER,

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mepat.models import score
-from mepat.reports.page import Section
-from mepat.swallow.decision import Rule
-from mepat_calibrations.export import Tensor
-from mepat_calibrations.swallow.clips import Clips
+from mepat.assays.swallow.decision import Rule
+from mepat.core.models import score
+from mepat.documents.sections import Section
+from mepat_calibrations.export.formulas import Tensor
+from mepat_calibrations.swallow.dataset import Clips
 from mepat_protocol.bundle import Stage
 
 OWN = "this bundle"

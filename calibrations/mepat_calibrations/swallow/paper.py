@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from mepat.reports.page import Section, Table
-from mepat.swallow.decision import Rule
-from mepat.swallow.wavelets import AR_NAMES, AR_ORDER, SOURCES, STATISTICS
+from mepat.assays.swallow.decision import Rule
+from mepat.assays.swallow.wavelets import AR_NAMES, AR_ORDER, SOURCES, STATISTICS
+from mepat.documents.sections import Section, Table
 from mepat_calibrations import networks
-from mepat_calibrations.export import Tensor, stage
-from mepat_calibrations.swallow.clips import Clips
+from mepat_calibrations.export.formulas import Tensor, stage
+from mepat_calibrations.swallow.dataset import Clips
 from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
-from mepat_protocol.bundle import Proof, Stage
+from mepat_protocol.bundle import Significance, Stage
 
 SETTINGS: dict[str, tuple[float, ...]] = {
     "ann": (2, 4, 8),  # hidden units
@@ -141,7 +141,7 @@ def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
     )
 
 
-def confirmed(proof: Proof, clips: Clips, seed: int) -> Proof:
+def confirmed(proof: Significance, clips: Clips, seed: int) -> Significance:
     """The binomial `proof` of one day's `clips`, if a permutation test bears it out.
 
     Leave-one-out answers are not independent: a level that parts the labels by luck is chosen in
@@ -157,9 +157,11 @@ def confirmed(proof: Proof, clips: Clips, seed: int) -> Proof:
     as_good = sum(least_brier(rng.permutation(clips.truth)) <= own + 1e-9 for _ in range(SHUFFLES))
     p = (1 + as_good) / (1 + SHUFFLES)
     evidence = f"(permutation test of the choice of level, {SHUFFLES} shuffles, p = {p:.2g})"
-    if Proof(p, "").holds:
-        return Proof(max(p, proof.p), f"{proof.statement} It beats shuffled labels {evidence}.")
-    return Proof(
+    if Significance(p, "").holds:
+        return Significance(
+            max(p, proof.p), f"{proof.statement} It beats shuffled labels {evidence}."
+        )
+    return Significance(
         p,
         f"It is not shown to beat shuffled labels {evidence}: among so many levels, one may part "
         f"the clips by luck. Record about {len(clips)} more, or use the default method.",

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mepat.cases import Case
-from mepat.reports.overview import with_interval
-from mepat.reports.page import Section, Table
-from mepat.reports.plots import picture
-from mepat.swallow.days import counted_labels, least_positive
-from mepat.swallow.decision import drift
-from mepat.swallow.plot import recording_figure
-from mepat.swallow.vocabulary import DRIFT, UNCERTAIN
-from mepat_calibrations.figures import share
-from mepat_calibrations.swallow.clips import Clips, loudest_swallow, sheet_days
+from mepat.assays.swallow.decision import drift
+from mepat.assays.swallow.vocabulary import DRIFT, UNCERTAIN
+from mepat.clinic.views.swallow.days import counted_labels, least_positive
+from mepat.clinic.views.swallow.plot import recording_figure
+from mepat.core.cases import Case
+from mepat.documents.overview import with_interval
+from mepat.documents.plots import picture
+from mepat.documents.sections import Section, Table
+from mepat_calibrations.swallow.dataset import Clips, loudest_swallow, sheet_days
+from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Recipe, Step
 
 _DAY_SIZES = (3, 5, 10, 20, 100)

@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mepat.loading import checked_bundle
-from mepat.outputs.files import check_free, write_file
-from mepat.reports.overview import confusion_section, overview, overview_dict
-from mepat.reports.page import render
-from mepat.reports.wording import MARKS
-from mepat.requests import AnyPath
+from mepat.batches.requests import AnyPath
+from mepat.core.files import check_free, write_file
+from mepat.core.loading import checked_bundle
+from mepat.documents.overview import confusion_section, overview, overview_dict
+from mepat.documents.sections import render
+from mepat.documents.wording import MARKS
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.document import parse, read_bytes, serialise
 from mepat_protocol.errors import MepatError, Refusal

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from mepat.reports.overview import with_interval
-from mepat.reports.page import shown
-from mepat.requests import AnyPath
+from mepat.batches.requests import AnyPath
+from mepat.documents.overview import with_interval
+from mepat.documents.sections import shown
 from mepat_protocol.bundle import Figure, SelfTest, Stage, Step
 from mepat_protocol.document import read_bytes
 from mepat_protocol.read import read_bundle

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from mepat.loading import checked_bundle
-from mepat.outputs.files import check_free, write_file
-from mepat.requests import AnyPath
+from mepat.batches.requests import AnyPath
+from mepat.core.files import check_free, write_file
+from mepat.core.loading import checked_bundle
 from mepat_protocol import limits
 from mepat_protocol.errors import Refusal, WrongCall
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mepat.inputs.tables import read_text
-from mepat.outputs.files import check_free, write_file
+from mepat.core.files import check_free, write_file
+from mepat.readers.tables import read_text
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Problem, WrongCall
 

@@ -6,10 +6,10 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from mepat.inputs.tables import read_text
-from mepat.loading import checked_bundle
-from mepat.outputs.files import check_free, write_file
-from mepat.requests import AnyPath
+from mepat.batches.requests import AnyPath
+from mepat.core.files import check_free, write_file
+from mepat.core.loading import checked_bundle
+from mepat.readers.tables import read_text
 from mepat_protocol import signature
 from mepat_protocol.document import read_bytes
 from mepat_protocol.errors import MepatError

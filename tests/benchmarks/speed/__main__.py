@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from mepat.commands.main import THREAD_VARIABLES
-from mepat.pipeline import TESTS
+from mepat.cli.main import THREAD_VARIABLES
+from mepat.core.pipeline import TESTS
 
 if __name__ == "__main__":
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))

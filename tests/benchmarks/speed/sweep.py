@@ -11,8 +11,8 @@ from targets import LIBRARIES, reading
 from timing import call, command, python, row, table
 
 import mepat
-from mepat.inputs.tables import read_rows
-from mepat.outputs.tables import write_table
+from mepat.batches.tables import write_table
+from mepat.readers.tables import read_rows
 
 
 def cold_reading(paths, listing):

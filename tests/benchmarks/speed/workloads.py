@@ -9,12 +9,12 @@ import soundfile
 from PIL import Image
 from scipy.signal import resample_poly
 
-from mepat_calibrations.chewing import generate as chewing
+from mepat_calibrations.chewing import simulate as chewing
 from mepat_calibrations.chewing import synthesis
-from mepat_calibrations.gum import generator as gum
-from mepat_calibrations.meal import generate as meal
+from mepat_calibrations.gum import simulate as gum
+from mepat_calibrations.meal import simulate as meal
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.swallow import generated as swallow
+from mepat_calibrations.swallow import simulate as swallow
 from mepat_calibrations.swallow import sounds
 
 SEED = 90210

@@ -12,12 +12,13 @@ from PIL import Image
 from sklearn.svm import SVC
 
 import mepat
-from mepat.chewing.pipeline import PIPELINE
-from mepat.chewing.recording import Recording
-from mepat.chewing.vocabulary import VOCABULARY
-from mepat.engine import features_of
-from mepat.inputs import signals
-from mepat_calibrations.chewing import generate, paper, scoring, synthesis
+from mepat.assays.chewing.pipeline import PIPELINE
+from mepat.assays.chewing.recording import Recording
+from mepat.assays.chewing.vocabulary import VOCABULARY
+from mepat.core.engine import features_of
+from mepat.readers import signals
+from mepat_calibrations.chewing import paper, scoring, synthesis
+from mepat_calibrations.chewing import simulate as generate
 from mepat_protocol.bundle import Array
 
 
@@ -95,7 +96,9 @@ def test_self_tests_that_would_take_long_do_not_fit(bundle):
     [test] = loaded.self_tests
     arrays = {**test.arrays, "signal": Array("uint8", (100_000,), bytes(100_000))}
     longer = replace(loaded, self_tests=(replace(test, arrays=arrays),))
-    assert list(PIPELINE.misfits(longer)) == ["the self-tests' signals last over 1200 s together."]
+    assert list(PIPELINE.inconsistencies(longer)) == [
+        "the self-tests' signals last over 1200 s together."
+    ]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import mepat
-from mepat.chewing.bouts import covered
-from mepat.chewing.recording import record_of
-from mepat.engine import judge_record
-from mepat.inputs.signals import Signal
+from mepat.assays.chewing.bouts import covered
+from mepat.assays.chewing.recording import record_of
+from mepat.core.engine import judge_record
+from mepat.readers.signals import Signal
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import generate, synthesis
+from mepat_calibrations.chewing import simulate as generate
+from mepat_calibrations.chewing import synthesis
 
 
 @pytest.fixture(scope="module")

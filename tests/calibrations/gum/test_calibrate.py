@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 import mepat
-from mepat.outputs.tables import write_table
+from mepat.batches.tables import write_table
 from mepat_calibrations import api
 from mepat_calibrations.gum import dataset, validation
-from mepat_calibrations.gum.generator import Gum, write_study
+from mepat_calibrations.gum.simulate import Gum, write_study
 
 SMALL = Gum(area_mm2=400, dpi=150)
 

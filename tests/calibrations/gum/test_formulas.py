@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import Ridge
 
-from mepat.gum.colour import CODES
-from mepat_calibrations.gum import generator, twins
+from mepat.assays.gum.colour import CODES
+from mepat_calibrations.gum import simulate as generator
+from mepat_calibrations.gum import twins
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.default import PENALTIES, ridge

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import mepat
-from mepat.meal import records
+from mepat.assays.meal import records
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.generate import write_study
+from mepat_calibrations.meal.simulate import write_study
 from mepat_protocol.errors import Refusal
 
 HEADER = "start,end,label,chews"

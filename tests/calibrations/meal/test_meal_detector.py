@@ -3,9 +3,10 @@ import pytest
 
 import mepat
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import generate, synthesis
+from mepat_calibrations.chewing import simulate as generate
+from mepat_calibrations.chewing import synthesis
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.generate import jaw_signal, write_study
+from mepat_calibrations.meal.simulate import jaw_signal, write_study
 
 SUM = "sum_over_detected_episodes_g"
 

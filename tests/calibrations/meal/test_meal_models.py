@@ -5,15 +5,15 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_percentage_error
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from mepat.meal.microstructure import microstructure
-from mepat.models import score
-from mepat_calibrations.folds import by_person
-from mepat_calibrations.meal import averaging
+from mepat.assays.meal.microstructure import microstructure
+from mepat.core.models import score
+from mepat_calibrations.meal import default as averaging
 from mepat_calibrations.meal.agreement import independent_limits, repeated_limits
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.methods import Weighed, fit_default, fit_paper
-from mepat_calibrations.meal.regression import coefficient_table, fit_regression
-from mepat_calibrations.meal.validation import best_constant, held_out
+from mepat_calibrations.meal.paper import coefficient_table, fit_regression
+from mepat_calibrations.meal.scoring import best_constant, held_out
+from mepat_calibrations.validation.folds import by_person
 from mepat_calibrations.work import Work
 
 

@@ -6,12 +6,12 @@ import soundfile
 from scipy.signal import resample_poly
 
 import mepat
-from mepat.engine import judge_record
-from mepat.inputs import audio
-from mepat.loading import checked_bundle
+from mepat.core.engine import judge_record
+from mepat.core.loading import checked_bundle
+from mepat.readers import audio
 from mepat_calibrations.api import calibrate, evaluate
 from mepat_calibrations.swallow import sounds
-from mepat_calibrations.swallow.generated import ORDINARY_DAY, write_clips, write_sound
+from mepat_calibrations.swallow.simulate import ORDINARY_DAY, write_clips, write_sound
 from mepat_protocol.errors import InvalidBundle, Refusal, WrongCall
 from mepat_protocol.write import write_bundle
 

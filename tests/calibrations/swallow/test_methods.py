@@ -5,14 +5,16 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from mepat.models import score
-from mepat.swallow import flow
-from mepat.swallow.units import WAVELET_NAMES
-from mepat_calibrations.swallow import discriminant, paper, validation
-from mepat_calibrations.swallow.clips import Clips
+from mepat.assays.swallow import flow
+from mepat.assays.swallow.units import WAVELET_NAMES
+from mepat.core.models import score
+from mepat_calibrations.swallow import default as discriminant
+from mepat_calibrations.swallow import paper
+from mepat_calibrations.swallow import scoring as validation
+from mepat_calibrations.swallow.dataset import Clips
 from mepat_calibrations.swallow.fitted import OWN
 from mepat_calibrations.work import Work
-from mepat_protocol.bundle import Proof
+from mepat_protocol.bundle import Significance
 from mepat_protocol.errors import Refusal
 
 PERSONAL_PAPER = partial(paper.fit, personal=True)
@@ -50,7 +52,10 @@ def test_labels_that_mean_nothing_are_not_learned(method, names):
 
 
 def test_a_lucky_level_is_no_proof_and_a_telling_one_is():
-    lucky, studies = Proof(0.001, ""), [noise(WAVELET_NAMES[13:39], 12, seed) for seed in range(10)]
+    lucky, studies = (
+        Significance(0.001, ""),
+        [noise(WAVELET_NAMES[13:39], 12, seed) for seed in range(10)],
+    )
     assert sum(paper.confirmed(lucky, clips, 0).holds for clips in studies) <= 1
     studies[0].features[:, :6] += 3 * studies[0].truth[:, None]
     assert paper.confirmed(lucky, studies[0], 0).holds

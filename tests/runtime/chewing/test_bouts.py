@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from scipy.signal import find_peaks
 
-from mepat.chewing import episodes, recording, rhythm
-from mepat.chewing.bouts import covered, frame_bouts, mostly_covered
-from mepat.chewing.chews import chew_times, summits
-from mepat.chewing.pipeline import COUNTING
-from mepat.chewing.recording import Recording, record_of
-from mepat.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
-from mepat.inputs.signals import Signal
+from mepat.assays.chewing import episodes, recording, rhythm
+from mepat.assays.chewing.bouts import covered, frame_bouts, mostly_covered
+from mepat.assays.chewing.chews import chew_times, summits
+from mepat.assays.chewing.pipeline import COUNTING
+from mepat.assays.chewing.recording import Recording, record_of
+from mepat.assays.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
+from mepat.readers.signals import Signal
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 

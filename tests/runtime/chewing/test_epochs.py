@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from mepat.chewing import epochs
-from mepat.chewing.scalars import scalars
-from mepat.chewing.vocabulary import EPOCHS
+from mepat.assays.chewing import epochs
+from mepat.assays.chewing.scalars import scalars
+from mepat.assays.chewing.vocabulary import EPOCHS
 
 EVERY = range(1, 26)
 

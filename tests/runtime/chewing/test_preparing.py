@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import ndimage, signal
 
-from mepat.chewing import smoothing
-from mepat.chewing.activity import active_frames
-from mepat.chewing.usable import faults, no_data, resolution
-from mepat.chewing.vocabulary import ACTIVITY, USABLE
-from mepat.inputs.resampling import resample
-from mepat.inputs.signals_timing import runs
+from mepat.assays.chewing import smoothing
+from mepat.assays.chewing.activity import active_frames
+from mepat.assays.chewing.usable import faults, no_data, resolution
+from mepat.assays.chewing.vocabulary import ACTIVITY, USABLE
+from mepat.readers.resampling import resample
+from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
 
 

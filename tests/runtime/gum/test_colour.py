@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mepat.gum.colour import CODES, NAMES, channels, colour_features, histogram_features
+from mepat.assays.gum.colour import CODES, NAMES, channels, colour_features, histogram_features
 
 
 def features(*colours):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from mepat import Refusal
-from mepat.gum.cascades import Answer, decide
-from mepat.gum.efficiency import efficiency_values, in_words
-from mepat.gum.pairing import pair_sides
-from mepat.gum.vocabulary import ONE_AGAINST_REST, ORDERED
+from mepat.assays.gum.cascades import Answer, decide
+from mepat.assays.gum.efficiency import efficiency_values, in_words
+from mepat.assays.gum.pairing import pair_sides
+from mepat.assays.gum.vocabulary import ONE_AGAINST_REST, ORDERED
 
 CLASSES = (5, 10, 20)
 BANDED = ORDERED(strokes=CLASSES, thresholds=(7.5, 15), least=(3, 7, 14), most=(7, 14, 26))

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 import mepat
-from mepat_calibrations.gum import generator
-from mepat_calibrations.gum.generator import Gum
+from mepat_calibrations.gum import simulate as generator
+from mepat_calibrations.gum.simulate import Gum
 
 GREY = Gum(background=(205, 202, 207), second=(215, 212, 200), dpi=150)
 GUMS = [

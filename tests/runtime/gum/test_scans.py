@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageCms
 
 import mepat
-from mepat_calibrations.gum.generator import Gum
+from mepat_calibrations.gum.simulate import Gum
 
 DPI = {"dpi": (150, 150)}
 

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from mepat.gum.shape import shape_features
-from mepat.gum.specimens import Scan, Side
-from mepat.gum.texture import texture_features
-from mepat.gum.tint import tint_features
+from mepat.assays.gum.shape import shape_features
+from mepat.assays.gum.specimens import Scan, Side
+from mepat.assays.gum.texture import texture_features
+from mepat.assays.gum.tint import tint_features
 
 
 def side(rgb, mask=None):

@@ -3,8 +3,8 @@ from statistics import mean, stdev, variance
 import numpy as np
 import pytest
 
-from mepat.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW, microstructure
-from mepat.meal.sensor import SENSOR
+from mepat.assays.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW, microstructure
+from mepat.assays.meal.sensor import SENSOR
 from mepat_calibrations.meal.eaters import generate_meals
 
 BITES = np.array([(0, 1), (10, 11), (30, 31)], float)

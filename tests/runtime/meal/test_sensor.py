@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from mepat.inputs.annotations import Annotations
-from mepat.meal.meals import Meal, signal_features
-from mepat.meal.sensor import SENSOR
-from mepat.meal.vocabulary import SIGNAL
+from mepat.assays.meal.meals import Meal, signal_features
+from mepat.assays.meal.sensor import SENSOR
+from mepat.assays.meal.vocabulary import SIGNAL
+from mepat.readers.annotations import Annotations
 from mepat_protocol.errors import Refusal
 
 WAVES = [(5, 20, 1.15, 1.0), (30, 10, 1.85, 2.0)]  # start, seconds, Hz, height

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from mepat.results import Result
-from mepat.swallow.dates import named_day, stated_day
-from mepat.swallow.days import by_day, counted_labels, least_positive
-from mepat.swallow.decision import Rule, drift
-from mepat.swallow.vocabulary import DRIFT, LABEL
+from mepat.assays.swallow.dates import named_day, stated_day
+from mepat.assays.swallow.decision import Rule, drift
+from mepat.assays.swallow.vocabulary import DRIFT, LABEL
+from mepat.clinic.views.swallow.days import by_day, counted_labels, least_positive
+from mepat.core.results import Result
 from mepat_protocol.errors import Refusal
 
 DECISION = LABEL(

@@ -3,7 +3,7 @@ import pytest
 import pywt
 from scipy import signal, stats
 
-from mepat.swallow import flow, phases, wavelets
+from mepat.assays.swallow import flow, phases, wavelets
 
 RATE = 4000
 TIME = np.arange(2000) / RATE

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.signal import butter, resample_poly, sosfilt
 
-from mepat.inputs.audio import read_audio
-from mepat.swallow.bands import flow_between, high_pass
-from mepat.swallow.finding import Finding, find_swallows, frame_power, voicing
+from mepat.assays.swallow.bands import flow_between, high_pass
+from mepat.assays.swallow.finding import Finding, find_swallows, frame_power, voicing
+from mepat.readers.audio import read_audio
 from mepat_calibrations.swallow import sounds
 
 RATE = 4000

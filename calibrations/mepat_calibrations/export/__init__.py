@@ -1,0 +1,1 @@
+"""Fitted models as ONNX stages, and stages as a bundle."""

@@ -1,0 +1,94 @@
+"""A study's weighed meals as a table of the features that all of them allow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mepat.assays.meal import episodes
+from mepat.assays.meal.meals import KINDS, Meal, coding, event_features, signal_features
+from mepat.assays.meal.records import coded_meal, read_coded
+from mepat.assays.meal.vocabulary import EVENTS, FEATURES, SIGNAL, TARGETS
+from mepat.core.cases import Case
+from mepat.readers.annotations import Annotations
+from mepat_calibrations.meal.methods import Weighed
+from mepat_calibrations.work import Work
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import Refusal
+
+MAIN_SHARE = 0.8  # of a weighed recording's detected chews must lie in one episode
+_FORMS = ("none", "points", "spans")
+
+
+@dataclass(frozen=True)
+class Study:
+    cases: Sequence[Case]
+    columns: dict[str, np.ndarray]  # the features that every meal has
+    coded: Mapping[str, str]  # the coding that every meal has
+    notes: Sequence[str]  # what was left out, for the report
+
+
+def check_amounts(cases: Sequence[Case]) -> None:
+    bare = [case for case in cases if all(case.get(target) is None for target in TARGETS)]
+    if len(bare) == len(cases):
+        raise Refusal("The sheet has no amounts. Add a column mass (g) or energy (kcal), or both.")
+    faults = [f"{' + '.join(case.inputs)}: its row has neither mass nor energy." for case in bare]
+    faults += [
+        f"A row of subject {case['subject']} names no file." for case in cases if not case.inputs
+    ]
+    if faults:
+        raise Refusal("\n".join([*faults, "Fill in or delete these rows."]))
+
+
+def weighed(cases: Sequence[Case], columns: Mapping[str, np.ndarray], target: str) -> Weighed:
+    actual = np.array([case.get(target, np.nan) for case in cases], float)
+    people = np.array([case["subject"] for case in cases])
+    meals = Weighed(target, tuple(columns), np.column_stack([*columns.values()]), actual, people)
+    return meals.take(np.flatnonzero(np.isfinite(actual)))
+
+
+def weighed_episode(meals: Sequence[Meal]) -> Meal:
+    """The episode that a recording's one weighed amount belongs to."""
+    chews = [float(meal.events.chews.sum()) for meal in meals]
+    main = meals[int(np.argmax(chews))]
+    if main.problem:
+        raise Refusal(main.problem)
+    if max(chews) < MAIN_SHARE * sum(chews):
+        raise Refusal(
+            f"{len(meals)} eating episodes were detected, and the sheet has one amount for them. "
+            "Cut the recording to the weighed meal."
+        )
+    return main
+
+
+def measure_study(cases: Sequence[Case], detector: Bundle | None, work: Work) -> Study:
+    measured = work.each_case(_measure, cases, detector)
+    kept = [case for case, _ in measured]
+    codings = [coding(events) for _, (events, _) in measured]
+    coded = {kind: min((each[kind] for each in codings), key=_FORMS.index) for kind in KINDS}
+    rows = [event_features(events, EVENTS(**coded)) | sensor for _, (events, sensor) in measured]
+    names = [name for name in FEATURES if all(name in row for row in rows)]
+    if not names:
+        raise Refusal("No kind of event is coded in every meal. Code bites, chewing or swallows.")
+    notes, anywhere = [], set().union(*rows)
+    kinds = [kind for kind in KINDS if any(each[kind] != "none" for each in codings)]
+    for (case, (events, _)), row in zip(measured, rows, strict=True):
+        if events.unknown:
+            notes.append(f"{case.inputs[0]}: labels left out: {', '.join(events.unknown[:8])}.")
+        lacking = [KINDS[kind] for kind in kinds if not len(getattr(events, kind))]
+        lacking += [name for name in FEATURES if name in anywhere and name not in row]
+        if lacking:
+            listed = ", ".join(lacking[:4]) + " and more" * (len(lacking) > 4)
+            notes.append(f"{case.inputs[0]}: it has no {listed}, so no model uses them.")
+    return Study(
+        kept, {name: np.array([row[name] for row in rows]) for name in names}, coded, notes
+    )
+
+
+def _measure(case: Case, detector: Bundle | None) -> tuple[Annotations, dict[str, float]]:
+    if detector:
+        record = episodes.read_recording(case, detector)
+        meal = weighed_episode(episodes.detected_meals(record, detector))
+    else:
+        meal = coded_meal(read_coded(case, with_signal=case.get("recording") is not None))
+    return meal.events, signal_features(meal, SIGNAL())

@@ -1,0 +1,77 @@
+"""The default method: a shrunken linear discriminant that knows when it cannot tell.
+
+Twenty clips cannot pay for a search among levels and settings, so nothing is searched for.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mepat.assays.swallow.decision import Rule
+from mepat.assays.swallow.vocabulary import DISTANCE
+from mepat_calibrations.export.formulas import Tensor, stage
+from mepat_calibrations.swallow.dataset import FOLDS, Clips
+from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
+
+PRIOR_CLIPS = 30  # the weight, in clips, of the belief that features are uncorrelated
+LEAST_SD = 0.02  # features are logarithms or octaves, and no swallow repeats more closely
+LEAST_SCORE = 0.55
+MOST_DISTANCE = 2.0  # times the median of the calibration's own clips, each held out
+
+
+@dataclass(frozen=True)
+class Discriminant:
+    """In z = (x − centre) @ whitening, each label is a unit sphere round its row of `means`."""
+
+    centre: np.ndarray
+    whitening: np.ndarray
+    means: np.ndarray
+
+    @classmethod
+    def of(cls, clips: Clips) -> "Discriminant":
+        present, truth = np.unique(clips.truth, return_inverse=True)
+        means = np.array([clips.features[truth == k].mean(axis=0) for k in range(len(present))])
+        residuals = clips.features - means[truth]
+        freedom = max(len(clips) - len(means), 1)
+        covariance = residuals.T @ residuals / freedom + LEAST_SD**2 * np.eye(len(clips.names))
+        shrinkage = PRIOR_CLIPS / (PRIOR_CLIPS + freedom)
+        covariance += shrinkage * (np.diag(np.diag(covariance)) - covariance)
+        whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
+        centre = means.mean(axis=0)
+        return cls(centre, whitening, (means - centre) @ whitening)
+
+    def squared_distances(self, features: np.ndarray) -> np.ndarray:
+        """To the nearest label."""
+        whitened = (features - self.centre) @ self.whitening
+        return ((whitened[:, None] - self.means) ** 2).sum(axis=2).min(axis=1)
+
+
+def trust(means: np.ndarray, counts: np.ndarray, squared_distance: float) -> float:
+    """The share of the spread between the labels' means that chance does not explain.
+
+    James and Stein's factor. Scaling the logits by it leaves every label near an equal score
+    where the calibration's labels sound alike.
+    """
+    by_chance = squared_distance * np.sum(1 / counts) * (1 - 1 / len(means))
+    return float(np.clip(1 - by_chance / max(np.sum(means**2), 1e-12), 0, 1))
+
+
+def fit(clips: Clips, seed: int) -> Fitted:
+    model, count = Discriminant.of(clips), len(clips.labels)
+    held_out = [
+        Discriminant.of(clips.take(train)).squared_distances(clips.features[test])
+        for train, test in clips.folds(FOLDS)
+    ]
+    typical = max(float(np.median(np.concatenate(held_out))), 1.0)
+    scale = trust(model.means, np.bincount(clips.truth), typical)
+
+    def formula(features: Tensor) -> Tensor:
+        z = (features - model.centre) @ model.whitening
+        logits = z @ model.means.T - (model.means**2).sum(axis=1) / 2
+        squared = (z * z) @ np.ones(len(clips.names)) - logits.apply("ReduceMax") * 2
+        distance = (squared.apply("Max", 0) / typical).apply("Sqrt")
+        return shares(logits * scale, np.eye(count)).apply("Concat", distance)
+
+    names = score_names("label", count)
+    exported = stage("discriminant", clips.names, (*names, DISTANCE), formula)
+    return Fitted((exported,), Rule(names, LEAST_SCORE, MOST_DISTANCE))

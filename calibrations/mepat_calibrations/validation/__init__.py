@@ -1,0 +1,1 @@
+"""Held-out validation that every test shares: folds, metrics and significance."""

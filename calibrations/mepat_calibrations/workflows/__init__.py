@@ -1,0 +1,1 @@
+"""What a lab does: init, calibrate, evaluate, adapt and demo."""

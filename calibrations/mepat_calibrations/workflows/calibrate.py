@@ -1,0 +1,119 @@
+"""Starting a study, and calibrating on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from mepat.batches.requests import AnyPath, requested_cases
+from mepat.core.cases import Case
+from mepat.core.files import check_free, write_file
+from mepat.core.pipeline import pipeline_of
+from mepat.readers.study import Study, read_study
+from mepat_calibrations.calibration import Findings, calibration_of
+from mepat_calibrations.export.assembly import assemble, issue
+from mepat_calibrations.work import Work
+from mepat_calibrations.workflows.outcome import Outcome
+from mepat_calibrations.workflows.report import is_report_without_bundle, report_page, report_path
+from mepat_calibrations.workflows.study import check_study, study_text
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import Refusal, WrongCall
+
+METHODS = ("default", "paper")
+CACHE = ".mepat-cache"
+
+
+def init(test: str, folder: AnyPath = ".", *, force: bool = False) -> list[Path]:
+    """Write a sample sheet and a study.toml to fill in."""
+    calibration = calibration_of(test)
+    files = {
+        Path(folder, "samples.csv"): ",".join(calibration.sheet_header) + "\n",
+        Path(folder, "study.toml"): study_text(
+            calibration, {"procedure": {"steps": calibration.procedure}}
+        ),
+    }
+    for path in files:
+        check_free(path, force=force)
+    for path, text in files.items():
+        write_file(path, text)
+    return list(files)
+
+
+def calibrate(
+    test: str,
+    samples: AnyPath,
+    output: AnyPath,
+    *,
+    study: AnyPath | None = None,
+    method: str = "default",
+    seed: int = 0,
+    keep_unproven: bool = False,
+    cache: bool = True,
+    jobs: int | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Outcome:
+    """Calibrate `test` on a sample sheet, and write the bundle with its report beside it.
+
+    An unproven calibration gets its report and no bundle, unless `keep_unproven` is set.
+    `options` are the command's, such as `min_mcc=0.9` or `dpi=300`.
+    """
+    calibration, output = calibration_of(test), Path(output)
+    if method not in METHODS:
+        raise WrongCall(f"There is no method '{method}'. Choose one of: {', '.join(METHODS)}.")
+    facts = read_study(study)
+    check_study(facts, calibration)
+    own = {name: options.pop(name, None) for name in calibration.options}
+    own = {name: value for name, value in own.items() if value is not None and value is not False}
+    cases = labelled_cases(test, samples, options | {"study": study})
+    check_outputs(output, [samples, study, own.get("detector")], cases, force=force)
+
+    work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
+    with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
+        findings = calibration.calibrate(cases, work)
+    draft = assemble(calibration, method, findings, marked_by(cases, facts))
+    return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
+
+
+def marked_by(cases: Sequence[Case], study: Study) -> Study:
+    """Generated rows mark the bundle, whatever study.toml says or leaves out."""
+    mark = {"generated": True} if any(case.get("generated") for case in cases) else {}
+    return replace(study, sections={**study.sections, "about": {**study["about"], **mark}})
+
+
+def check_outputs(
+    output: Path, named: Sequence[AnyPath | None], cases: Sequence[Case], *, force: bool
+) -> None:
+    """Stop, before the long work, unless the bundle and its report may be written."""
+    inputs = [*(Path(each) for each in named if each), *(p for case in cases for p in case.files)]
+    report = report_path(output)
+    check_free(output, force=force, inputs=inputs)
+    check_free(report, force=force or is_report_without_bundle(report), inputs=inputs)
+
+
+def write_outcome(
+    draft: Bundle, findings: Findings, work: Work, output: Path, *, keep_unproven: bool
+) -> Outcome:
+    """Write the report and, unless it is unproven, the bundle."""
+    (bundle, data), report = issue(draft), report_path(output)
+    written = keep_unproven or not bundle.about.unproven
+    if written:
+        write_file(output, data)
+    elif output.exists():  # the earlier bundle stays, so its report does too
+        report = report.with_stem(f"{report.stem}-unproven")
+    write_file(report, report_page(bundle, findings.sections, work.refused))
+    status, reason = "ok", None
+    if bundle.about.unproven:
+        status, reason = "unproven", bundle.performance.proof.statement
+    path = output if written else None
+    return Outcome(status, reason, bundle, bundle.performance, work.refused, path, report)
+
+
+def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, Any]) -> list[Case]:
+    """The sheet's cases, or a Refusal that lists every faulty row."""
+    cases = requested_cases(pipeline_of(test), "calibrate", (), samples, options)
+    if problems := [case.problem for case in cases if case.problem]:
+        raise Refusal("\n".join(problems))
+    return cases

@@ -1,0 +1,76 @@
+"""A whole study on generated data: calibrate, check the bundle, and run it on a new patient."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import mepat
+from mepat.batches.destinations import Destinations
+from mepat.batches.requests import AnyPath
+from mepat.clinic.api import batch_of
+from mepat.core.files import write_file
+from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.workflows.calibrate import calibrate
+from mepat_calibrations.workflows.outcome import Outcome
+from mepat_calibrations.workflows.study import study_text
+from mepat_protocol.errors import MepatError
+
+NOBODY = "nobody: the data are generated"
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    outcome: Outcome
+    results: list[mepat.Result]
+
+
+def demo(
+    test: str = "gum",
+    folder: AnyPath | None = None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    force: bool = False,
+) -> Demonstration:
+    """Everything is written into `folder`, by default mepat-demo/TEST."""
+    calibration = calibration_of(test)
+    folder = Path("mepat-demo", test) if folder is None else Path(folder)
+    if folder.exists() and any(folder.iterdir()) and not force:
+        raise MepatError(f"{folder} is not empty. Choose another folder with -o, or add --force.")
+    folder.mkdir(parents=True, exist_ok=True)
+    generated = calibration.generate(folder, seed)
+    header, *rows = generated.sheet.read_text(encoding="utf-8").splitlines()
+    write_file(generated.sheet, "".join([f"{header},generated\n", *(f"{row},1\n" for row in rows)]))
+    filled: dict[str, dict[str, Any]] = {
+        "about": {
+            "title": f"Demonstration of the {test} test",
+            "intended_use": "Trying out mepat. Not for use on people.",
+            "licence": "CC0-1.0",
+            "citation": f"mepat demo {test} --seed {seed}",
+            "generated": True,
+        },
+        "food_or_sensor": dict.fromkeys(calibration.food_or_sensor, "generated"),
+        "procedure": {"steps": calibration.procedure},
+        "acquisition": {"device": "mepat's generator"},
+        "population": {"reference": NOBODY, "eligibility": NOBODY},
+        "operator": {"name": "mepat demo", "institution": "none"},
+    }
+    for section, entries in generated.study.items():
+        filled[section] = {**filled.get(section, {}), **entries}
+    study, path = folder / "study.toml", folder / f"{test}.mepat.xml"
+    write_file(study, study_text(calibration, filled))
+    settings: dict[str, Any] = {"seed": seed, "jobs": jobs, **generated.calibrate_options}
+    outcome = calibrate(
+        test,
+        generated.sheet,
+        path,
+        study=study,
+        keep_unproven=True,
+        cache=False,
+        force=True,
+        **settings,
+    )
+    batch = batch_of(mepat.load(path).bundle, generated.inputs, None, dict(generated.run_options))
+    folders = {kind: folder / kind for kind in batch.pipeline.side_file_kinds if kind == "pictures"}
+    destinations = Destinations(folder / "results.csv", folders, (), force=True)
+    return Demonstration(outcome, list(destinations.deliver(batch, jobs)))

@@ -1,0 +1,82 @@
+"""A bundle's performance on other labelled data, and whether it transfers to where they arose."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import mepat
+from mepat.batches.requests import AnyPath
+from mepat.core.files import check_free, write_file
+from mepat.documents.overview import confusion_section, performance_section
+from mepat.documents.sections import Section, page, shown
+from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.transfer import FAILS, judge_transfer, rules_of
+from mepat_calibrations.work import Work
+from mepat_calibrations.workflows.calibrate import labelled_cases
+from mepat_calibrations.workflows.outcome import Outcome
+from mepat_protocol.bundle import Bundle, Figure, Performance
+from mepat_protocol.errors import WrongCall
+
+
+def evaluate(
+    bundle: AnyPath,
+    samples: AnyPath,
+    *,
+    margin: float | None = None,
+    report: AnyPath | None = None,
+    trust: Sequence[AnyPath] = (),
+    jobs: int | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Outcome:
+    """A bundle's performance on labelled data, with the verdict on it in `transfer`.
+
+    The status is "worse" where the bundle does not transfer. `margin` is a share, such as 0.2.
+    """
+    if margin is not None and not 0 < margin < 1:
+        raise WrongCall("The margin is a share above 0 and below 1, such as 0.2 for 20%.")
+    path = None if report is None else Path(report)
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise WrongCall(f"{path}: the report is a page. End its name in .html.")
+    loaded = mepat.load(bundle, trust=trust).bundle
+    cases, work = labelled_cases(loaded.test, samples, options), Work(loaded.method, jobs=jobs)
+    if path:
+        check_free(path, force=force, inputs=[Path(bundle), Path(samples)])
+    found = calibration_of(loaded.test).evaluate(loaded, cases, work)
+    margin = margin or rules_of(loaded.test).margin
+    transfer = judge_transfer(loaded, found, margin, worse_than_stated(loaded, found))
+    if path:
+        sections = [
+            transfer.section(loaded.test),
+            performance_section(found, "Performance here"),
+            *confusion_section(found),
+            *([Section("Inputs left out", work.refused)] if work.refused else []),
+            performance_section(loaded.performance, "Performance as the bundle states it"),
+            Section("Bundle", [loaded.about.title, loaded.digest]),
+        ]
+        write_file(
+            path, page(f"Evaluation of a {loaded.test} bundle", sections, loaded.about.marks)
+        )
+    status, reason = ("worse", transfer.statement) if transfer.verdict == FAILS else ("ok", None)
+    return Outcome(status, reason, loaded, found, work.refused, report=path, transfer=transfer)
+
+
+def worse_than_stated(bundle: Bundle, found: Performance) -> list[str]:
+    """A sentence for each headline figure that is clearly worse than the bundle says to expect."""
+    stated = rules_of(bundle.test).stated(bundle, found)
+    return [
+        f"{name} is {shown(found.figures[name].value)} here, clearly worse than the "
+        f"{shown(stated[name].value)} to expect."
+        for name, better in calibration_of(bundle.test).headline.items()
+        if name in stated and name in found.figures
+        if clearly_worse(found.figures[name], stated[name], better)
+    ]
+
+
+def clearly_worse(found: Figure, stated: Figure, better: str) -> bool:
+    """Whether the 95% interval of the difference, from the two intervals' arms, excludes 0."""
+    lower, higher = (stated, found) if better == "lower" else (found, stated)
+    up = 0 if lower.high is None else lower.high - lower.value
+    down = 0 if higher.low is None else higher.value - higher.low
+    return higher.value - lower.value > math.hypot(up, down)

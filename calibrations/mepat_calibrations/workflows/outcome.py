@@ -1,0 +1,39 @@
+"""What a calibration or an evaluation reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mepat.documents.overview import performance_dict
+from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.transfer import Transfer
+from mepat_protocol.bundle import Bundle, Performance
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of `calibrate`, `adapt` or `evaluate`."""
+
+    status: str  # "ok", "unproven" or "worse"
+    reason: str | None
+    bundle: Bundle
+    performance: Performance
+    refused: Sequence[str]  # the reason for each input that was left out
+    path: Path | None = None  # of the bundle, if one was written
+    report: Path | None = None
+    transfer: Transfer | None = None  # the verdict of `evaluate`
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        promised = calibration_of(self.bundle.test).promised
+        return {
+            "status": self.status,
+            "reason": self.reason,
+            **performance_dict(self.performance, promised),
+            "refused": list(self.refused),
+            "marks": list(self.bundle.about.marks),
+            "path": self.path and str(self.path),
+            "report": self.report and str(self.report),
+            **({"transfer": self.transfer.as_dict()} if self.transfer else {}),
+        }

@@ -1,0 +1,1 @@
+"""Each test's computation: arrays in, values out."""

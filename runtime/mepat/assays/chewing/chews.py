@@ -1,0 +1,84 @@
+"""Counting chews: one for each cycle of a bout's fundamental rhythm."""
+
+import numpy as np
+
+from mepat.assays.chewing.bouts import joined
+from mepat.assays.chewing.rhythm import best_lag
+from mepat.assays.chewing.scalars import positive_peaks
+from mepat.assays.chewing.smoothing import REACH, difference, levelled, smooth, smooth_alone
+from mepat.readers.signals.timing import runs
+from mepat_protocol.bundle import Step
+
+
+def chew_times(values: np.ndarray, rate: int, bouts: np.ndarray, step: Step) -> list[np.ndarray]:
+    """For each bout (start, end; seconds from the first sample), the moments of its chews.
+
+    A bout is widened by `reach`, though never past halfway to its neighbour. Samples that are
+    NaN hold no chews. `step` is the vocabulary's `chews`.
+    """
+    if not len(bouts):
+        return []
+    halfway = (bouts[:-1, 1] + bouts[1:, 0]) / 2
+    starts = np.maximum(bouts[:, 0] - step.number("reach"), np.append(0, halfway))
+    ends = np.minimum(bouts[:, 1] + step.number("reach"), np.append(halfway, np.inf))
+    spans = np.floor(np.column_stack([starts, ends]) * rate + 0.501).astype(int)
+    stretches = runs(np.isfinite(values))
+    wave = _wave(values, rate, stretches, spans, step)
+    lows = np.searchsorted(stretches[:, 1], spans[:, 0], "right")
+    highs = np.searchsorted(stretches[:, 0], spans[:, 1])
+    times = []
+    for (first, last), low, high in zip(spans.tolist(), lows, highs, strict=True):
+        parts = [(max(first, begin), min(last, end)) for begin, end in stretches[low:high].tolist()]
+        peaks = [begin + _peaks(wave[begin:end], rate, step) for begin, end in parts]
+        times.append(np.concatenate([[], *peaks]) / rate)
+    return times
+
+
+def _wave(
+    values: np.ndarray, rate: int, stretches: np.ndarray, spans: np.ndarray, step: Step
+) -> np.ndarray:
+    """The signal around `spans`, band-passed and levelled, so a bite outweighs no chew."""
+    fine, coarse = (sigma * rate for sigma in step.numbers("band"))
+    margin = int(2 * REACH * coarse) + 2
+    wave = np.zeros(len(values))
+    for first, last in joined(spans + np.array([-margin, margin]), 1).tolist():
+        touched = stretches[
+            np.searchsorted(stretches[:, 1], first, "right") : np.searchsorted(
+                stretches[:, 0], last
+            )
+        ]
+        for begin, end in np.clip(touched, first, last).tolist():
+            part = values[begin:end]
+            wave[begin:end] = levelled(difference(smooth(part, fine), smooth(part, coarse)), coarse)
+    return wave
+
+
+def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
+    """The chews in a bout's wave, as indices.
+
+    The wave is turned so that its sharper side is up. Its autocorrelation gives the period;
+    smoothing in proportion to that leaves one peak a cycle, whatever the harmonics.
+    """
+    if not wave.any():
+        return np.empty(0, int)
+    if np.dot(wave * wave, wave) < 0:
+        wave = -wave
+    shortest, longest = (round(period * rate) for period in step.numbers("periods"))
+    correlation = np.correlate(np.append(wave, np.zeros(longest)), wave)
+    period = int(best_lag(correlation / correlation[0], shortest, step.number("octave_cost")))
+    narrow, wide = (smooth_alone(wave, share * period) for share in step.numbers("cycle_band"))
+    return summits(narrow - wide, step.number("apart") * period)
+
+
+def summits(wave: np.ndarray, apart: float) -> np.ndarray:
+    """The maxima above zero. From the highest down, each removes those closer than `apart`."""
+    found = positive_peaks(wave)
+    if len(found) < 2 or np.diff(found).min() >= apart:
+        return found
+    kept = np.ones(len(found), bool)
+    firsts, lasts = found.searchsorted(found - apart, "right"), found.searchsorted(found + apart)
+    crowded = np.flatnonzero(lasts - firsts > 1)
+    for index in crowded[np.argsort(-wave[found[crowded]], kind="stable")].tolist():
+        if kept[index]:
+            kept[firsts[index] : index] = kept[index + 1 : lasts[index]] = False
+    return found[kept]

@@ -1,0 +1,170 @@
+"""A recording made ready for a recipe, and its units: active frames, or the paper's epochs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mepat.assays.chewing import epochs, rhythm, usable
+from mepat.assays.chewing.activity import active_frames
+from mepat.assays.chewing.bouts import frame_bouts, joined
+from mepat.assays.chewing.chews import chew_times
+from mepat.core import threads
+from mepat.readers.annotations import Annotations
+from mepat.readers.resampling import resample
+from mepat.readers.signals import Signal
+from mepat.readers.signals.timing import runs
+from mepat_protocol.bundle import Recipe, Step
+from mepat_protocol.errors import Refusal
+
+BLOCK_FRAMES = 12_000  # features are worked out this many at a time, which bounds memory
+OVERHANG = 2.0  # seconds by which a coded bout may pass the recording's ends
+
+
+def record_of(signal: Signal) -> dict[str, np.ndarray]:
+    """A signal as the engine's record. `clock` holds seconds since 1970, then the zone's offset."""
+    clock = []
+    if signal.clock:
+        offset = signal.clock.utcoffset()
+        clock = [signal.clock.replace(tzinfo=signal.clock.tzinfo or UTC).timestamp()]
+        clock += [] if offset is None else [offset.total_seconds()]
+    return {
+        "signal": signal.values,
+        "rate": np.array([signal.rate], float),
+        "start": np.array([signal.start], float),
+        "clock": np.array(clock, float),
+    }
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`values` are at the recipe's rate, NaN where there is no data.
+
+    Methods take and give seconds from the first sample; `start` is that sample's own time.
+    """
+
+    values: np.ndarray
+    recipe: Recipe
+    start: float
+    seconds: float
+    clock: datetime | None
+    no_data: list[dict[str, Any]]
+    resolution: float
+
+    @classmethod
+    def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
+        values, rate = np.asarray(record["signal"], float), record["rate"].item()
+        if values.ndim != 1 or rate % 1:
+            raise Refusal("a record holds one row of samples, and a whole rate.")
+        rate, start, clock = int(rate), float(record["start"].item()), None
+        causes = usable.faults(values, rate, recipe["chewing.usable"])
+        if len(stored := record["clock"].tolist()):
+            clock = datetime.fromtimestamp(stored[0], timezone(timedelta(seconds=sum(stored[1:]))))
+            clock = clock if len(stored) > 1 else clock.replace(tzinfo=None)
+        new = resample(values, rate, recipe["chewing.resample"].integer("rate"), runs(causes == 0))
+        no_data = usable.no_data(causes, rate, start)
+        return cls(
+            new, recipe, start, len(values) / rate, clock, no_data, usable.resolution(values)
+        )
+
+    @property
+    def rate(self) -> int:
+        return self.recipe["chewing.resample"].integer("rate")
+
+    @cached_property
+    def holes(self) -> np.ndarray:
+        spans = [(each["start"], each["end"]) for each in self.no_data]
+        return np.array(spans).reshape(-1, 2) - self.start
+
+    @cached_property
+    def stretches(self) -> np.ndarray:
+        """Rows of samples (first, one past last) that hold data."""
+        return runs(np.isfinite(self.values))
+
+    @cached_property
+    def spans(self) -> np.ndarray:
+        """Each unit's samples: the paper's epochs, or the frames that pass the activity test."""
+        if "chewing.epochs" in self.recipe:
+            length = round(self.recipe["chewing.epochs"].number("seconds") * self.rate)
+            return epochs.epoch_spans(self.stretches, length)
+        parts = [first + self._frame * np.flatnonzero(active) for first, _, active in self._framed]
+        starts = np.concatenate([np.empty(0, int), *parts])
+        return np.column_stack([starts, starts + self._frame])
+
+    @property
+    def _frame(self) -> int:
+        return round(self.recipe["chewing.activity"].number("frame") * self.rate)
+
+    @cached_property
+    def _framed(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
+        """Each stretch: its first sample, its whole frames, and which of them are active."""
+        framed, step = [], self.recipe["chewing.activity"]
+        for first, last in self.stretches.tolist():
+            values = self.values[first : last - (last - first) % self._frame]
+            active = active_frames(values, self.rate, self._frame, self.resolution, step)
+            framed.append((first, values, active))
+        return framed
+
+    def features(self) -> np.ndarray:
+        """A row for each of `spans`, a column for each of the recipe's features."""
+        names = self.recipe.features
+        if "chewing.epochs" in self.recipe:
+            return epochs.epoch_features(
+                self.values, self.rate, self.spans, names, self.recipe["chewing.epochs"]
+            )
+        step = self.recipe["chewing.rhythm"]
+
+        def of_block(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+            found = rhythm.frame_features(block[0], self.rate, self._frame, step)
+            return np.array([found[name][block[1]] for name in names], np.float32)
+
+        result, done = np.empty((len(names), len(self.spans)), np.float32), 0
+        for part in threads.in_order(of_block, self._blocks()):
+            result[:, done : done + part.shape[1]] = part
+            done += part.shape[1]
+        return result.T
+
+    def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Active frames in blocks, each with so much signal around it that no seam shows."""
+        frame = self._frame
+        context = rhythm.context_frames(self.recipe["chewing.rhythm"], self.rate / frame)
+        for _, values, active in self._framed:
+            for first, last in joined(runs(active), 2 * context).tolist():
+                for start in range(first, last, BLOCK_FRAMES):
+                    end, begin = min(start + BLOCK_FRAMES, last), max(start - context, 0)
+                    wanted = start - begin + np.flatnonzero(active[start:end])
+                    yield values[begin * frame : (end + context) * frame], wanted
+
+    def bouts(self, scores: Mapping[str, np.ndarray], decision: Step) -> np.ndarray:
+        """Rows of (start, end), from the scores of `spans`."""
+        if "chewing.epochs" in self.recipe:
+            return (
+                joined(self.spans[scores["margin"] > decision.number("threshold")], 1) / self.rate
+            )
+        found, done = [np.empty((0, 2))], 0
+        for first, _, active in self._framed:
+            both, count = np.zeros((2, len(active))), int(active.sum())
+            both[:, active] = [scores[name][done : done + count] for name in ("edges", "character")]
+            found.append(first + frame_bouts(both[0], both[1], self.rate, self._frame, decision))
+            done += count
+        return np.vstack(found) / self.rate
+
+    def chews(self, bouts: np.ndarray) -> list[np.ndarray]:
+        return chew_times(self.values, self.rate, bouts, self.recipe["chewing.chews"])
+
+    def aligned(self, coded: Annotations) -> np.ndarray:
+        """Coded bouts on this recording's time, or a Refusal if they cannot belong to it."""
+        origin = self.start if coded.clock == "elapsed" else 0
+        bouts = np.round(coded.on_clock(self.clock).bouts - origin, 4)
+        outside = (bouts[:, 0] < -OVERHANG) | (bouts[:, 1] > self.seconds + OVERHANG)
+        if outside.any():
+            start, end = bouts[outside][0] + self.start
+            raise Refusal(
+                f"the bout from {start:.1f} to {end:.1f} s lies outside the recording "
+                f"({self.start:.1f} to {self.start + self.seconds:.1f} s). Check that the two "
+                "files belong together and count time from the same moment."
+            )
+        return np.clip(bouts, 0, self.seconds)

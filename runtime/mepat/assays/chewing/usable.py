@@ -1,0 +1,104 @@
+"""Which parts of a recording hold data: not missing, flat, clipped or too brief to judge."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mepat.readers.signals.timing import runs
+from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
+
+CAUSES = ("", "gap", "flat", "clipped", "brief")
+GAP, FLAT, CLIPPED, BRIEF = 1, 2, 3, 4
+FEWEST_LEVELS = 16  # a signal with fewer steps between its extremes rests on them by nature
+FASTEST_RATE = 384_000
+GROUP = 1000  # changes between samples
+
+
+def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
+    """For each sample, 0 or the index of its cause in CAUSES. Refuses a useless recording."""
+    if not step.number("slowest_rate") <= rate <= FASTEST_RATE:
+        how = "fast" if rate > FASTEST_RATE else "slowly"
+        raise Refusal(
+            f"sampled too {how}, at {rate} Hz. Record at {step.number('slowest_rate'):g} Hz or "
+            "more (100 Hz is usual), or check --rate and the unit of the time column."
+        )
+    shortest = step.number("shortest")
+    if len(values) < shortest * rate:
+        raise Refusal(
+            f"too short, at {len(values) / rate:.1f} s. Record for {shortest:g} s or more."
+        )
+    causes = (~np.isfinite(values)).view(np.uint8)
+    for first, last in _long_runs(values[1:] == values[:-1], step.number("flat") * rate - 1):
+        causes[first : last + 1] = FLAT if math.isfinite(values[first]) else GAP
+    live = np.count_nonzero(causes == 0)
+    for first, last in _clipped(values, causes == 0, rate, step):
+        part = causes[first:last]
+        part[part == 0] = CLIPPED
+    clipped = np.count_nonzero(causes == CLIPPED)
+    if clipped > live / 2:
+        raise Refusal(
+            f"clipped in {clipped / live:.0%} of its length: the signal keeps hitting the "
+            "recorder's limits. Lower the gain and record again."
+        )
+    for first, last in runs(causes == 0).tolist():
+        if last - first < shortest * rate:
+            causes[first:last] = BRIEF
+    if causes.all():
+        if (causes == FLAT).any():
+            raise Refusal(
+                "flat: the signal does not change. Check the sensor, its lead and --column."
+            )
+        raise Refusal(
+            f"too short between its gaps: no stretch lasts {shortest:g} s. Check the recorder."
+        )
+    return causes
+
+
+def _long_runs(mask: np.ndarray, fewest: float) -> np.ndarray:
+    found = runs(mask)
+    return found[found[:, 1] - found[:, 0] >= fewest]
+
+
+def _clipped(values: np.ndarray, live: np.ndarray, rate: int, step: Step) -> np.ndarray:
+    """Runs of windows in which too many samples equal the recording's highest or lowest."""
+    low = np.min(values, where=live, initial=math.inf)
+    high = np.max(values, where=live, initial=-math.inf)
+    on_rail = np.flatnonzero(((values == low) | (values == high)) & live)
+    window = round(step.number("clip_window") * rate)
+    found = runs(np.bincount(on_rail // window) >= step.number("clip_share") * window) * window
+    coarse = len(found) and high - low < FEWEST_LEVELS * resolution(values)
+    return found[:0] if coarse else found
+
+
+def resolution(values: np.ndarray) -> float:
+    """The converter's step: the median, over groups of samples, of their least change above 0.
+
+    The median passes over the few groups in which a hole was bridged by smaller steps.
+    """
+    least = [np.empty(0)]
+    for first in range(0, len(values), 64 * GROUP):
+        changes = np.abs(np.diff(values[first : first + 64 * GROUP + 1]))
+        changes[changes == 0] = np.nan
+        least.append(np.fmin.reduceat(changes, np.arange(0, len(changes), GROUP)))
+    known = np.concatenate(least)
+    known = known[np.isfinite(known)]
+    return float(np.median(known)) if len(known) else 0.0
+
+
+def no_data(causes: np.ndarray, rate: int, start: float) -> list[dict[str, Any]]:
+    """The stretches with no data, in order: start and end (s), and cause."""
+    found = [
+        (first, last, CAUSES[code])
+        for code in (GAP, FLAT, CLIPPED, BRIEF)
+        for first, last in runs(causes == code).tolist()
+    ]
+    return [
+        {
+            "start": round(start + first / rate, 3),
+            "end": round(start + last / rate, 3),
+            "cause": cause,
+        }
+        for first, last, cause in sorted(found)
+    ]

@@ -1,0 +1,82 @@
+"""The steps that a chewing bundle may name. spec/chewing.md defines each; times are seconds."""
+
+from mepat_protocol.vocabulary import Numbers, StepDefinition
+
+_PERIODS = Numbers(0.2, 3, (0.35, 1.8), count=(2, 2), rising=True)
+_OCTAVE_COST = Numbers(0, 1, 0.03)
+SELF_TEST_SECONDS = 1200  # of all self-tests together; the ranges below bound the cost of a second
+
+USABLE = StepDefinition(
+    "chewing.usable",
+    {
+        "slowest_rate": Numbers(10, 1000, 15),
+        "shortest": Numbers(5, 600, 10),
+        "flat": Numbers(1, 600, 5),
+        "clip_window": Numbers(1, 60, 2),
+        "clip_share": Numbers(0.1, 1, 0.15),
+    },
+)
+RESAMPLE = StepDefinition("chewing.resample", {"rate": Numbers(20, 100, 20, whole=True)})
+ACTIVITY = StepDefinition(
+    "chewing.activity",
+    {
+        "frame": Numbers(0.25, 2, 0.5),
+        "band": Numbers(0.01, 2, (0.04, 0.32), count=(2, 2), rising=True),
+        "window": Numbers(0.1, 10, 1),
+        "nearby": Numbers(1, 600, 60),
+        "ratio": Numbers(0, 1000, 4),
+        "margin": Numbers(0, 60, 2),
+    },
+)
+RHYTHM = StepDefinition(
+    "chewing.rhythm",
+    {
+        "bands": Numbers(0.01, 2, (0.04, 0.08, 0.16, 0.32, 0.64), count=(5, 5), rising=True),
+        "gain": Numbers(0.1, 5, 0.5),
+        "periods": _PERIODS,
+        "octave_cost": _OCTAVE_COST,
+        "windows": Numbers(0.25, 20, (1, 2.5, 7), count=(3, 3), rising=True),
+        "references": Numbers(1, 60, (6, 25), count=(2, 2), rising=True),
+    },
+)
+EPOCHS = StepDefinition(
+    "chewing.epochs",
+    {
+        "seconds": Numbers(15, 120, 30, whole=True),
+        "lag": Numbers(0, 2, 1, whole=True),
+        "band": Numbers(0.1, 9, (1.25, 2.5), count=(2, 2), rising=True),
+        "order": Numbers(1, 8, 4, whole=True),
+        "settling": Numbers(0, 30, 10),
+        "bins": Numbers(2, 1024, 32, whole=True),
+    },
+)
+CHEWS = StepDefinition(
+    "chewing.chews",
+    {
+        "band": Numbers(0.01, 2, (0.04, 0.5), count=(2, 2), rising=True),
+        "periods": _PERIODS,
+        "octave_cost": _OCTAVE_COST,
+        "cycle_band": Numbers(0.05, 1, (0.18, 0.5), count=(2, 2), rising=True),
+        "apart": Numbers(0.1, 1, 0.55),
+        "reach": Numbers(0, 1, 0),
+    },
+)
+EPISODES = StepDefinition("chewing.episodes", {"apart": Numbers(1, 7200, 300)})
+
+BOUTS = StepDefinition(
+    "chewing.bouts",
+    {
+        "threshold": Numbers(0, 1, 0.6),
+        "veto": Numbers(0, 1, 0.2),
+        "veto_window": Numbers(0.1, 60, 2),
+        "character": Numbers(0, 1, (0.25, 0.9), count=(2, 2), rising=True),
+        "company": Numbers(0, 600, 20),
+        "sure_seconds": Numbers(0, 600, 4),
+        "shortest_pause": Numbers(0, 10, 0.6),
+        "shortest_bout": Numbers(1, 60, 2),
+    },
+    role="decision",
+)
+MARGIN = StepDefinition("chewing.margin", {"threshold": Numbers(-1000, 1000, 0)}, role="decision")
+
+VOCABULARY = (USABLE, RESAMPLE, ACTIVITY, RHYTHM, EPOCHS, CHEWS, EPISODES, BOUTS, MARGIN)

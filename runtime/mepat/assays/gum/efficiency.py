@@ -1,0 +1,61 @@
+"""Masticatory efficiency, P / T, and the words for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mepat.assays.gum.cascades import Answer
+from mepat_protocol.errors import Refusal
+
+TAGS = ("Totally impaired", "Impeded", "Limited", "Adequate", "Normal", "Better than the norm")
+NORMAL = "Normal"
+KEYS = ("efficiency", "efficiency_low", "efficiency_high", "efficiency_bound", "tag", "tags")
+
+
+def level(efficiency: float) -> int:
+    """The index of the nearest of 0, 25, 50, 75 and 100%, a tie going up; 5 beyond 100%."""
+    return 5 if efficiency > 1 else int(4 * efficiency + 0.5)
+
+
+def tag(answer: Answer, strokes: float) -> str:
+    """As with any reference range, a result is normal while its interval holds the norm."""
+    if answer.low is not None and answer.high is not None and answer.low <= strokes <= answer.high:
+        return NORMAL
+    return TAGS[level(answer.estimate / strokes)]
+
+
+def efficiency_values(answer: Answer, strokes: float, classes: Sequence[float]) -> dict[str, Any]:
+    """With fewer strokes than any calibrated class, or none, there is no norm to divide by."""
+    if strokes > classes[-1]:
+        raise Refusal(
+            f"{strokes:g} strokes are more than the {classes[-1]:g} that this bundle was "
+            f"calibrated up to, so a healthy person would read as impaired. Repeat the test with "
+            f"{classes[-1]:g} strokes."
+        )
+    if strokes < max(classes[0], 1):
+        return dict.fromkeys(KEYS)
+    bound = {"below": classes[0], "above": classes[-1]}.get(answer.range)
+    needed = (answer.estimate, answer.low, answer.high, bound)
+    shares = [None if each is None else round(each / strokes, 4) for each in needed]
+    tags = None
+    if answer.low is not None and answer.high is not None:
+        tags = TAGS[level(answer.low / strokes) : level(answer.high / strokes) + 1]
+    return dict(zip(KEYS, (*shares, tag(answer, strokes), tags), strict=True))
+
+
+def in_words(values: dict[str, Any]) -> str:
+    """Beyond the calibrated strokes, only a bound is shown."""
+    side = {"below": "at most", "above": "at least"}.get(values["range"])
+    if side:
+        mixed = f"{values['range']} the calibrated range"
+    else:
+        mixed = f"mixed as a healthy person does in {values['equivalent_strokes']:.1f} strokes"
+    if values["efficiency"] is None:
+        return f"{mixed}; no efficiency, since {values['strokes']:g} strokes are too few to judge"
+    if side:
+        return f"efficiency {side} {values['efficiency_bound']:.0%}, {values['tag']}; {mixed}"
+    interval = "no interval"
+    if tags := values["tags"]:
+        touched = " to ".join(dict.fromkeys([tags[0], tags[-1]]))
+        ends = f"{values['efficiency_low']:.0%} to {values['efficiency_high']:.0%}"
+        interval = f"90% interval {ends}: {touched}"
+    return f"efficiency {values['efficiency']:.0%}, {values['tag']} ({interval}); {mixed}"

@@ -1,0 +1,70 @@
+"""Whether a specimen is the gum that a bundle was calibrated on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.assays.gum.tint import ENDS
+from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
+
+Features = Mapping[str, NDArray[Any]]
+
+BURNT_OUT = 99.0  # L*
+
+
+def end_colours(features: Features) -> NDArray[Any]:
+    """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
+    _, pale_red, pale_yellow, _, vivid_red, vivid_yellow = (features[name] for name in ENDS)
+    return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
+
+
+def stray(features: Features, domain: Step) -> NDArray[Any]:
+    """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
+    start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
+    colours, line = end_colours(features), end - start
+    along = np.clip(((colours - start) * line.conjugate()).real / max(abs(line) ** 2, 1e-12), 0, 1)
+    distance = np.abs(colours - start - along * line)
+    return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
+
+
+def end_lights(features: Features) -> NDArray[Any]:
+    return np.array([features[name] for name in ENDS[::3]])
+
+
+def too_light(features: Features, domain: Step) -> NDArray[Any]:
+    """By how much both of a specimen's colours are lighter than this gum is at their tints.
+
+    Negative for darker. Unmixed colours lie far from the usual tint, and get more room.
+    """
+    light, red, yellow = domain.numbers("usual")
+    away = end_colours(features) - complex(red, yellow)
+    along_red, along_yellow = domain.numbers("light_slopes")
+    excess = end_lights(features) - (light + along_red * away.real + along_yellow * away.imag)
+    room = domain.number("widening") * np.abs(away)
+    lighter = excess - room
+    lighter[0, end_lights(features)[0] > BURNT_OUT] = np.inf  # it could be no lighter
+    return np.maximum(lighter.min(axis=0), 0) + np.minimum((excess + room).max(axis=0), 0)
+
+
+def check_same_gum(features: Features, domain: Step) -> None:
+    if stray(features, domain)[0] > domain.number("reach"):
+        raise Refusal(
+            "its colours are not those of the gum that this bundle was calibrated on. "
+            "Use that gum and a like scanner, or a bundle for this gum."
+        )
+    if abs(excess := too_light(features, domain)[0]) > domain.number("light_reach"):
+        raise Refusal(
+            f"it is much {'lighter' if excess > 0 else 'darker'} than the scans that this bundle "
+            "was calibrated on, which would falsify the result. Check the gum and the scanner's "
+            "brightness, or have the bundle adapted to this scanner."
+        )
+    if span := domain.numbers("area_mm2"):
+        area = features["area_mm2"][0]
+        if not span[0] <= area <= span[1]:
+            raise Refusal(
+                f"the wafer covers {area:.0f} mm², and this bundle judges {span[0]:.0f} to "
+                f"{span[1]:.0f} mm². Check the scan's dpi, the amount of gum and the pressing."
+            )

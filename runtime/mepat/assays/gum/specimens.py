@@ -1,0 +1,180 @@
+"""From scans to specimens: each wafer cut out on a grid of fixed pitch, and its sides paired."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.assays.gum import clutter, regions
+from mepat.assays.gum.colour_spaces import to_lab
+from mepat.assays.gum.mean_shift import mean_shift_outline
+from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
+from mepat.assays.gum.regions import Mask, Window
+from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE
+from mepat_protocol.bundle import Recipe
+from mepat_protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from mepat.core.pipeline import Record
+
+PAGE_NAMES = ("a", "b")  # a record has pixels_a, size_a, mm_a, perhaps mask_a; and so for b
+UNSCALED_MM = 50.0  # the side of a square that a scan with no scale is treated as
+COARSEST_MM = 0.51  # a pixel at 50 dpi
+PAGE_MM = (10.0, 450.0)
+
+
+@dataclass(frozen=True)
+class Scan:
+    rgb: NDArray[np.uint8]  # on the recipe's grid
+    size: tuple[int, int]  # the file's width and height in pixels
+    corrected: bool  # its outline was given
+
+
+@dataclass(frozen=True)
+class Side:
+    """One face of a wafer. The arrays cover `window` of the scan's grid."""
+
+    scan: Scan
+    window: Window
+    outline: Mask
+    measured: Mask  # the outline less a margin, where pixels blend with the background
+
+    @property
+    def rgb(self) -> NDArray[np.uint8]:
+        return self.scan.rgb[self.window]
+
+    @cached_property
+    def lab(self) -> NDArray[Any]:
+        return to_lab(self.rgb)
+
+    @cached_property
+    def share_on_frame(self) -> float:
+        """How much of the outline runs along the edge of the scan."""
+        x, y = np.concatenate(regions.contours(self.outline))[:, 0].T
+        x, y = x + self.window[1].start, y + self.window[0].start
+        height, width, _ = self.scan.rgb.shape
+        return float(np.mean((np.minimum(x, y) == 0) | (x >= width - 2) | (y >= height - 2)))
+
+
+@dataclass(frozen=True)
+class Specimen:
+    sides: tuple[Side, ...]
+    number: int  # in reading order, from 1
+    of: int
+    strokes: float | None
+
+    def pixels(self) -> NDArray[Any]:
+        """The measured pixels of all sides, as RGB × count."""
+        chosen = [[plane[s.measured.view(bool)] for plane in cv2.split(s.rgb)] for s in self.sides]
+        return np.concatenate(chosen, axis=1)
+
+
+def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:
+    pages = [_sides(record, name, recipe) for name in PAGE_NAMES if f"pixels_{name}" in record]
+    if len(pages) == 2:
+        if [len(sides) for sides in pages] != [1, 1]:
+            raise Refusal(
+                f"the two scans hold {len(pages[0])} and {len(pages[1])} wafers, so the sides "
+                "cannot be matched safely. Scan one wafer at a time, or use --pair-wafers."
+            )
+        groups = [(pages[0][0], pages[1][0])]
+    else:
+        step = recipe[GRID.name].integer("sides")
+        if len(pages[0]) % step:
+            raise Refusal(
+                f"two sides of each wafer are needed, but the page shows {len(pages[0])}. "
+                "Scan the missing side too."
+            )
+        groups = list(zip(*[iter(pages[0])] * step, strict=True))
+    strokes = float(record["strokes"]) if "strokes" in record else None
+    return [Specimen(sides, n, len(groups), strokes) for n, sides in enumerate(groups, 1)]
+
+
+def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
+    grid = recipe[GRID.name]
+    pixel_mm, size = grid.number("pixel_mm"), tuple(record[f"size_{page}"].tolist())
+    scaled = f"mm_{page}" in record
+    mm = (
+        record[f"mm_{page}"]
+        if scaled
+        else np.array(size) * UNSCALED_MM / math.sqrt(math.prod(size))
+    )
+    if not PAGE_MM[0] <= mm.min() <= mm.max() <= PAGE_MM[1]:
+        raise Refusal(
+            f"the scan measures {mm[0]:.0f} × {mm[1]:.0f} mm, and each side must be from "
+            f"{PAGE_MM[0]:.0f} to {PAGE_MM[1]:.0f} mm. Check its dpi."
+        )
+    if scaled and (mm > COARSEST_MM * np.array(record[f"pixels_{page}"].shape[1::-1])).any():
+        raise Refusal("the scan is too coarse. Scan at 150 dpi or more.")
+    width, height = (round(each / pixel_mm) for each in mm.tolist())
+    rgb = cv2.resize(record[f"pixels_{page}"], (width, height), interpolation=cv2.INTER_AREA)
+    scan = Scan(rgb, size, corrected=f"mask_{page}" in record)
+    if scan.corrected:
+        outlines = _given(regions.resized(record[f"mask_{page}"] // 255, (width, height)), pixel_mm)
+    else:
+        outlines = _found(rgb, recipe)
+    margin = regions.disc(grid.number("margin_mm") / pixel_mm + 1e-6)
+    sides = []
+    for at, outline in outlines:
+        measured = cv2.erode(outline, margin, borderValue=(0,))
+        if measured.any():
+            sides.append(Side(scan, at, outline, measured))
+    if not sides:
+        raise Refusal(
+            "no wafer was found. Lay it on a plain background of another colour, clear of the "
+            f"edge{'' if scaled else ', and give the scale with --dpi'}; or draw its outline "
+            "white on black and give that with --mask."
+        )
+    return sides
+
+
+def _found(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
+    """Outlines are found at half the grid's resolution."""
+    step, pixel_mm = recipe[OUTLINE.name], 2 * recipe[GRID.name].number("pixel_mm")
+    height, width = rgb.shape[0] // 2, rgb.shape[1] // 2
+    coarse = cv2.resize(
+        rgb[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+    )
+    red, green, blue = cv2.split(coarse)
+    if (red == green).all() and (green == blue).all() and np.ptp(red) > 40:
+        raise Refusal("the scan is greyscale. Scan it again in colour.")
+    names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
+    wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))
+    if MEAN_SHIFT.name in recipe:
+        wafers = [_by_mean_shift(coarse, wafer, recipe, pixel_mm) for wafer in wafers]
+    return [_doubled(*_cut_out(wafer, margin=2)) for wafer in wafers]
+
+
+def _doubled(at: Window, outline: Mask) -> tuple[Window, Mask]:
+    rows, columns = (slice(2 * each.start, 2 * each.stop) for each in at)
+    return (rows, columns), regions.resized(outline, (2 * outline.shape[1], 2 * outline.shape[0]))
+
+
+def _by_mean_shift(rgb: NDArray[np.uint8], wafer: Mask, recipe: Recipe, pixel_mm: float) -> Mask:
+    """The paper expects one bolus in the middle, so it gets a crop round each wafer."""
+    step = recipe[MEAN_SHIFT.name]
+    at = regions.window(wafer, round(5 / pixel_mm))
+    outline = mean_shift_outline(
+        np.ascontiguousarray(rgb[at]),
+        spatial_radius=round(step.number("spatial_mm") / pixel_mm),
+        colour_radius=step.number("colour_radius"),
+        distance_weight=step.number("distance_weight"),
+    )
+    return regions.placed(outline, at, rgb.shape)
+
+
+def _given(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:
+    """The wafers of a corrected mask, less the specks that a brush leaves."""
+    pieces = list(clutter.few(regions.pieces(mask, 4 / pixel_mm**2)))
+    return [_cut_out(each) for each in reading_order(clutter.join_torn(pieces, pixel_mm))]
+
+
+def _cut_out(wafer: Mask, margin: int = 1) -> tuple[Window, Mask]:
+    at = regions.window(wafer, margin)
+    return at, wafer[at].copy()

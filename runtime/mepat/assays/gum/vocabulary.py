@@ -1,0 +1,77 @@
+"""The steps that a gum bundle may name. spec/gum.md defines each."""
+
+from mepat_protocol.vocabulary import Numbers, StepDefinition
+
+MOST_CLASSES = 32
+MOST_STROKES = 1000
+_STROKES = Numbers(0, MOST_STROKES, count=(2, MOST_CLASSES), whole=True, rising=True)
+
+GRID = StepDefinition(
+    "gum.grid",
+    {
+        "sides": Numbers(1, 2, 1, whole=True),
+        "pixel_mm": Numbers(0.15, 0.5, 0.2),
+        "margin_mm": Numbers(0, 2, 0.4),
+    },
+)
+OUTLINE = StepDefinition(
+    "gum.outline",
+    {
+        "tint": Numbers(1, 50, 4),
+        "lightness_share": Numbers(0.1, 1, 0.7),
+        "thinnest_mm": Numbers(1, 6, 3),
+        "smallest_mm2": Numbers(50, 2000, 100),
+    },
+)
+MEAN_SHIFT = StepDefinition(
+    "gum.mean_shift",
+    {
+        "spatial_mm": Numbers(0.5, 2.5, 1.6),
+        "colour_radius": Numbers(1, 100, 20),
+        "distance_weight": Numbers(0, 200, 25),
+    },
+)
+COLOUR = StepDefinition("gum.colour", {"bins": Numbers(4, 256, 100, whole=True)})
+TINT = StepDefinition("gum.tint", {"end_share": Numbers(0.01, 0.5, 0.05)})
+TEXTURE = StepDefinition("gum.texture", {"levels": Numbers(1, 8, 5, whole=True)})
+SHAPE = StepDefinition("gum.shape", {})
+
+ONE_AGAINST_REST = StepDefinition("gum.one_against_rest", {"strokes": _STROKES}, "decision")
+ORDERED = StepDefinition(
+    "gum.ordered",
+    {
+        "strokes": _STROKES,
+        "thresholds": Numbers(0, MOST_STROKES, count=(1, MOST_CLASSES), rising=True),
+        # For each class, the estimates of healthy people lie from `least` to `most`.
+        "least": Numbers(-MOST_STROKES, 2 * MOST_STROKES, (), count=(0, MOST_CLASSES), rising=True),
+        "most": Numbers(-MOST_STROKES, 2 * MOST_STROKES, (), count=(0, MOST_CLASSES), rising=True),
+    },
+    "decision",
+)
+SAME_GUM = StepDefinition(
+    "gum.same_gum",
+    {
+        "red": Numbers(-128, 128, count=(2, 2)),
+        "yellow": Numbers(-128, 128, count=(2, 2)),
+        "reach": Numbers(1, 256),
+        "widening": Numbers(0, 1, 0.3),
+        "usual": Numbers(-128, 128, count=(3, 3)),
+        "light_slopes": Numbers(-10, 10, count=(2, 2)),
+        "light_reach": Numbers(1, 256),
+        "area_mm2": Numbers(0, 1e6, (), count=(0, 2), rising=True),
+    },
+    "domain",
+)
+
+WORDS = (
+    GRID,
+    OUTLINE,
+    MEAN_SHIFT,
+    COLOUR,
+    TINT,
+    TEXTURE,
+    SHAPE,
+    ONE_AGAINST_REST,
+    ORDERED,
+    SAME_GUM,
+)

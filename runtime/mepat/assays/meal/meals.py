@@ -1,0 +1,107 @@
+"""A meal as the engine's unit: its events, as a recipe takes them, and its features."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mepat.assays.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW, microstructure
+from mepat.assays.meal.sensor import SENSOR, sensor_features
+from mepat.assays.meal.vocabulary import EVENTS, SIGNAL
+from mepat.readers.annotations import Annotations
+from mepat_protocol.bundle import Recipe, Step
+from mepat_protocol.errors import Refusal
+
+KINDS = {"bites": "bites", "bouts": "chewing", "swallows": "swallows"}  # as a message names them
+COUNTS = {"bites": "total_bite", "bouts": "chews_seq", "swallows": "total_swallow"}
+
+
+@dataclass(frozen=True)
+class Meal:
+    """Where there is a signal, the events are in seconds from its first sample."""
+
+    events: Annotations
+    signal: np.ndarray | None = None
+    rate: float = 0.0
+    known: Mapping[str, Any] = field(default_factory=dict)  # what its result says in any case
+    problem: str | None = None  # why it cannot be judged
+
+
+def coding(events: Annotations) -> dict[str, str]:
+    """How each kind of event was coded: not at all, as points, or as spans."""
+    spans = {kind: getattr(events, kind) for kind in KINDS}
+    return {
+        kind: "spans" if np.diff(rows).any() else "points" if len(rows) else "none"
+        for kind, rows in spans.items()
+    }
+
+
+def events_step(features: Collection[str], coded: Mapping[str, str]) -> Step:
+    """The least that a meal must have for `features` to mean what they do under `coded`.
+
+    Meal time, eating time and pauses depend on every event, and so need the same coding.
+    """
+    if any(name in PAUSE or name.endswith(("_Teating", "_Tmeal")) for name in features):
+        return EVENTS(**coded)
+    bites = any(name in BITE or name.endswith("swl_bite") for name in features)
+    return EVENTS(
+        bites="points" if bites else "none",
+        bouts="spans" if set(features) & {*CHEW, *SENSOR} else "none",
+        swallows="points" if set(features) & set(SWALLOW) else "none",
+    )
+
+
+def event_features(events: Annotations, step: Step) -> dict[str, float]:
+    """The microstructure of the events that `step` takes, in the form in which it takes them."""
+    coded, taken = coding(events), {}
+    if lacking := [KINDS[k] for k in KINDS if coded[k] == "none" and step.text(k) != "none"]:
+        unknown = ", ".join(f"'{label}'" for label in events.unknown[:8])
+        raise Refusal(
+            f"the meal has no {' or '.join(lacking)} coded, which this bundle needs. Code them"
+            + (f", or say what {unknown} stands for with --label OWN=KIND." if unknown else ".")
+        )
+    for kind, word in KINDS.items():
+        rows, wanted = getattr(events, kind), step.text(kind)
+        if (wanted, coded[kind]) == ("spans", "points"):
+            raise Refusal(
+                f"the {word} are coded as points, and this bundle's pauses and rates need their "
+                "lengths. Give each a start and an end."
+            )
+        taken[kind] = {"none": rows[:0], "points": rows[:, [0, 0]], "spans": rows}[wanted]
+    chews = events.chews[: len(taken["bouts"])]
+    return microstructure(taken["bites"], taken["bouts"], chews, taken["swallows"])
+
+
+def signal_features(meal: Meal, step: Step) -> dict[str, float]:
+    if meal.signal is None:
+        return {}
+    (low, high), (briefest, longest) = step.numbers("band"), step.numbers("periods")
+    return sensor_features(
+        meal.signal,
+        meal.rate,
+        meal.events.bouts,
+        band=(low, high),
+        rate=step.number("rate"),
+        bins=step.integer("bins"),
+        periods=(briefest, longest),
+        shortest=step.number("shortest"),
+    )
+
+
+def recipe_features(meal: Meal, recipe: Recipe) -> list[float]:
+    """The recipe's features, or a Refusal that says what the meal lacks."""
+    if meal.problem:
+        raise Refusal(meal.problem)
+    found = event_features(meal.events, recipe[EVENTS.name])
+    if SIGNAL.name in recipe:
+        found |= signal_features(meal, recipe[SIGNAL.name])
+    if missing := [name for name in recipe.features if name not in found]:
+        uncounted = int(np.isnan(meal.events.chews).sum())
+        if uncounted and any(name in CHEW for name in missing):
+            cause = f"{uncounted} of its bouts have no count of chews. "
+            cause += "Add the counts, in a column headed 'chews'"
+        else:
+            cause = "it has too few events for that. Check that it is a whole meal"
+        raise Refusal(f"this bundle needs the meal's {', '.join(missing)}, but {cause}.")
+    return [found[name] for name in recipe.features]

@@ -1,0 +1,143 @@
+"""The meal test on the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mepat.assays.meal import episodes
+from mepat.assays.meal.meals import Meal, coding, event_features, recipe_features, signal_features
+from mepat.assays.meal.records import coded_meal, read_coded
+from mepat.assays.meal.sensor import SENSOR
+from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, TARGETS, VOCABULARY
+from mepat.core.cases import Case, Column
+from mepat.core.pipeline import Pipeline, Values
+from mepat.readers import signals
+from mepat.readers.annotations import left_out_in_words
+from mepat_protocol.errors import Refusal, WrongCall
+
+if TYPE_CHECKING:
+    from mepat.core.pipeline import Columns, Record
+    from mepat.core.results import Result
+    from mepat_protocol.bundle import Bundle, Recipe, Step
+
+
+class MealPipeline(Pipeline[Meal]):
+    name = "meal"
+    columns = (
+        Column("annotations", "file", unique=True),
+        Column("recording", "file", unique=True),
+        Column("mass", "number", low=0.1, high=1e5),
+        Column("energy", "number", low=0.1, high=1e5),
+        Column("column", "text"),
+        Column("rate", "number", low=0.1, high=1e6),
+        Column("timezone", "text"),
+    )
+    options = ("labels",)
+    suffixes = frozenset({".eaf", ".textgrid", *signals.SUFFIXES})
+    vocabulary = VOCABULARY
+    result_keys = tuple(target + ending for target in TARGETS for ending in ENDINGS)
+    result_tolerance = 0.05
+
+    def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
+        """A file given alone is annotations or, to a bundle with a detector, a recording."""
+        if "annotations" not in options:
+            for path in paths:
+                yield Case.of(self.columns, {**options, "annotations": path, "given": Path(path)})
+        elif len(paths) == 1:
+            yield Case.of(self.columns[1::-1], {**options, "recording": paths[0]})
+        else:
+            raise WrongCall("--annotations goes with one recording. For several, use --sheet.")
+
+    def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
+        steps = {name: SIGNAL.name if name in SENSOR else EVENTS.name for name in FEATURES}
+        return {name: step for name, step in steps.items() if step in recipe}
+
+    def inconsistencies(self, bundle: Bundle) -> Iterator[str]:
+        recipe, classifier = bundle.recipe, bundle.classifier
+        if [step.name for step in recipe.steps] not in ([EVENTS.name], [EVENTS.name, SIGNAL.name]):
+            yield f"a meal's recipe is '{EVENTS.name}', then '{SIGNAL.name}' if it uses the sensor."
+        if recipe.detector and recipe.detector.test != "chewing":
+            yield "a meal's detector must be a chewing bundle."
+        for target in classifier.decision.texts("targets"):
+            if absent := {target + ending for ending in ENDINGS} - set(classifier.outputs):
+                yield f"no stage gives the score {min(absent)}."
+        if (domain := classifier.domain) is None:
+            yield "a meal's bundle must state the range of meals that it may judge."
+        elif len({len(values) for values in domain.parameters.values()}) > 1:
+            yield f"'{domain.name}' needs a low and a high end for each of its features."
+        elif not set(domain.texts("features")) <= set(recipe.features):
+            yield f"'{domain.name}' names a feature that the recipe does not list."
+
+    def read(self, case: Case, recipe: Recipe) -> Record:
+        if recipe.detector:
+            return episodes.read_recording(case, recipe.detector)
+        return read_coded(case, with_signal=SIGNAL.name in recipe)
+
+    def units(self, record: Record, recipe: Recipe) -> Sequence[Meal]:
+        if recipe.detector:
+            return episodes.detected_meals(record, recipe.detector)
+        return [coded_meal(record)]
+
+    def features(self, units: Meal, recipe: Recipe) -> np.ndarray:
+        return np.array([recipe_features(units, recipe)])
+
+    def known(self, units: Meal) -> Values:
+        return dict(units.known)
+
+    def place(self, units: Meal) -> str | None:
+        return episodes.in_words(units.known) if "episode" in units.known else None
+
+    def admit(self, features: Columns, domain: Step) -> None:
+        ends = zip(domain.numbers("low"), domain.numbers("high"), strict=True)
+        for name, (low, high) in zip(domain.texts("features"), ends, strict=True):
+            if not low <= (value := features[name][0]) <= high:
+                raise Refusal(
+                    f"the meal lies far outside the calibration: its {name} is {value:.4g}, and "
+                    f"this bundle judges {low:g} to {high:g}. Check that it is one whole meal, "
+                    "timed in seconds, or use a bundle made for such meals."
+                )
+
+    def summarise(self, units: Meal, scores: Columns, bundle: Bundle) -> Values:
+        values: Values = dict.fromkeys(self.result_keys)
+        for target in bundle.classifier.decision.texts("targets"):
+            if scores[target][0] <= 0:
+                raise Refusal(
+                    f"the meal lies far outside the calibration: its {target} comes out at or "
+                    "below zero. Use a bundle of the default method, or one made for such meals."
+                )
+            values |= {target + end: round(float(scores[target + end][0]), 2) for end in ENDINGS}
+        return values | dict(units.known)
+
+    def measure(self, case: Case) -> Sequence[tuple[Meal, Values]]:
+        meal = coded_meal(read_coded(case, with_signal=case.get("recording") is not None))
+        found = event_features(meal.events, EVENTS(**coding(meal.events)))
+        found |= signal_features(meal, SIGNAL())
+        return [(meal, {"features": dict.fromkeys(FEATURES) | found, **meal.known})]
+
+    def describe(self, values: Values) -> str:
+        if "features" in values:
+            found = {name: each for name, each in values["features"].items() if each is not None}
+            rows = [f"\n  {name:<24}{value:>12.5g}" for name, value in found.items()]
+            line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
+        else:
+            line = ", ".join(
+                f"{values[target]:.0f} {unit} (90% interval {values[f'{target}_low']:.0f} to "
+                f"{values[f'{target}_high']:.0f})"
+                for target, unit in TARGETS.items()
+                if values[target] is not None
+            )
+        if "episode" in values:
+            return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
+        return line + left_out_in_words(values["unknown_labels"])
+
+    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
+        if bundle.recipe.detector is None:
+            raise WrongCall("--by-day needs a bundle that was calibrated with --detector.")
+        return episodes.by_day(results, bundle.classifier.decision.texts("targets"))
+
+
+PIPELINE = MealPipeline()

@@ -1,0 +1,65 @@
+"""From scores to a label or "uncertain", and how far the sound has drifted since calibration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mepat.assays.swallow.vocabulary import DISTANCE
+from mepat_protocol.bundle import Step
+
+DRIFT_ERRORS = 3  # standard errors
+
+
+@dataclass(frozen=True)
+class Answers:
+    """For each swallow: its best label's index and score, and the two causes for doubt."""
+
+    best: np.ndarray
+    score: np.ndarray
+    close: np.ndarray  # the labels score too much alike
+    unlike: np.ndarray  # it is far from every swallow of the calibration
+
+    @property
+    def index(self) -> np.ndarray:
+        """The label's index, or -1 for uncertain."""
+        return np.where(self.close | self.unlike, -1, self.best)
+
+
+@dataclass(frozen=True)
+class Rule:
+    scores: Sequence[str]  # the name of each label's score
+    least_score: float = 0.0
+    most_distance: float = 0.0  # 0 sets no limit
+
+    @classmethod
+    def of(cls, step: Step) -> "Rule":
+        return cls(step.texts("scores"), step.number("least_score"), step.number("most_distance"))
+
+    def apply(self, scores: Mapping[str, np.ndarray]) -> Answers:
+        """The highest score wins, and the earlier label wins a tie."""
+        matrix = np.column_stack([scores[name] for name in self.scores])
+        score = matrix.max(axis=1)
+        unlike = np.zeros(len(score), bool)
+        if self.most_distance:
+            unlike = scores[DISTANCE] > self.most_distance
+        return Answers(matrix.argmax(axis=1), score, score < self.least_score, unlike)
+
+
+def mean_ratio(ratios: np.ndarray) -> float | None:
+    """The geometric mean, to four significant digits."""
+    return float(f"{np.exp(np.log(ratios).mean()):.4g}") if len(ratios) else None
+
+
+def drift(ratios: np.ndarray, stored: Step) -> dict[str, float | bool | None]:
+    """The mean high-to-low ratio, its change as a share, and whether that exceeds chance."""
+    ratio = mean_ratio(ratios)
+    if ratio is None:
+        return dict.fromkeys(("high_to_low_ratio", "drift", "drifted"))
+    factor = ratio / stored.number("ratio")
+    error = stored.number("log_sd") * np.sqrt(1 / len(ratios) + 1 / stored.number("swallows"))
+    return {
+        "high_to_low_ratio": ratio,
+        "drift": round(factor - 1, 3),
+        "drifted": bool(abs(np.log(factor)) > DRIFT_ERRORS * error),
+    }

@@ -1,0 +1,219 @@
+"""Finding swallows: bursts above the background that are neither voice nor chewing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from mepat.assays.swallow.bands import flow_between
+from mepat.readers.signals.timing import runs
+
+FRAMES_PER_SECOND = 100
+_SILENCE = 1e-10  # mean square: the rounding noise of 16-bit sound
+_DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
+_BLOCK_FRAMES = 6000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The parameters of `find_swallows`. Levels are in dB, times in seconds."""
+
+    above_hz: float = 125.0
+    background_seconds: float = 5.0
+    edge_db: float = 6.0
+    loud_db: float = 14.0
+    loud_seconds: float = 0.12
+    depth_db: float = 25.0
+    gap_seconds: float = 0.15
+    apart_seconds: float = 0.8
+    shadow_seconds: float = 1.5
+    shadow_db: float = 6.0
+    longest_seconds: float = 2.5
+    voicing: float = 0.45
+    voiced_share: float = 0.15
+    chew_seconds: float = 1.0
+    chew_db: float = 8.0
+    chews: float = 4
+
+
+@dataclass(frozen=True)
+class Burst:
+    """Frames `start` up to `end`, loudest at `peak`."""
+
+    start: int
+    end: int
+    peak: int
+
+
+def frame_power(sound: np.ndarray, rate: int, above_hz: float) -> np.ndarray:
+    """The mean square above `above_hz` of each whole 10 ms frame, a minute at a time."""
+    hop = rate // FRAMES_PER_SECOND
+    frames = len(sound) // hop
+    power = np.empty(frames)
+    for first in range(0, frames, _BLOCK_FRAMES):
+        last = min(first + _BLOCK_FRAMES, frames)
+        flow = flow_between(sound, rate, above_hz, first * hop, last * hop)
+        power[first:last] = np.square(flow).reshape(-1, hop).mean(axis=1)
+    return power
+
+
+def _decibels(power: np.ndarray, frames: int) -> np.ndarray:
+    padded = np.pad(power, frames // 2, mode="edge")
+    return 10 * np.log10(np.convolve(padded, np.full(frames, 1 / frames), "valid") + _SILENCE)
+
+
+def background(level: np.ndarray, frames: int) -> np.ndarray:
+    """The higher of the 10th percentiles of the `frames` before and the `frames` after, in dB.
+
+    Taking the higher keeps a fan that starts or stops from reading as a burst.
+    """
+    if len(level) <= frames:
+        return np.full(len(level), np.percentile(level, 10))
+    stride = FRAMES_PER_SECOND // 4
+    windows = sliding_window_view(level, frames)[::stride]
+    quiet = np.concatenate(
+        [np.percentile(windows[i : i + 1000], 10, axis=1) for i in range(0, len(windows), 1000)]
+    )
+    here = np.arange(len(level))
+    before, after = (np.clip(i // stride, 0, len(quiet) - 1) for i in (here - frames, here))
+    return np.maximum(quiet[before], quiet[after])
+
+
+def floor_of(power: np.ndarray, level: np.ndarray, settings: Finding) -> np.ndarray:
+    """The background without digital silence, against which any hiss would be a burst.
+
+    Silence stays the floor only far from sound that has a background of its own, as where a noise
+    gate lets nothing but the swallows through.
+    """
+    frames = _frames(settings.background_seconds)
+    floor, silent = background(level, frames), power <= _DIGITAL_SILENCE
+    if not silent.any():
+        return floor
+    silent = _widened(silent, 6)  # the filter and the level smear an edge so far
+    parting = np.zeros_like(silent)
+    for first, last in runs(silent).tolist():
+        parting[first:last] = last - first >= _frames(0.6)
+    kept = np.zeros_like(silent)
+    for first, last in runs(~parting).tolist():
+        live = ~silent[first:last]
+        kept[first:last] = live & _has_background(level[first:last][live], settings)
+    if kept.any():
+        own = background(level[kept], frames)
+        near = _widened(kept, frames)
+        floor[near] = own[np.maximum(np.cumsum(kept)[near] - 1, 0)]
+    return floor
+
+
+def _has_background(level: np.ndarray, settings: Finding) -> bool:
+    """Whether a stretch of sound is too long for one swallow, or steady at its quietest."""
+    if not 0 < len(level) <= _frames(settings.longest_seconds):
+        return len(level) > 0
+    return bool(np.count_nonzero(abs(level - np.percentile(level, 10)) <= 3) >= _frames(0.6))
+
+
+def _widened(mask: np.ndarray, frames: int) -> np.ndarray:
+    counts = np.cumsum(np.pad(mask, (frames + 1, frames)))
+    return counts[2 * frames + 1 :] > counts[: len(mask)]
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds * FRAMES_PER_SECOND)
+
+
+def _summits(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
+    """The frames that reach `least` and are the first highest within 0.2 s on each side."""
+    reach = _frames(0.2)
+    around = sliding_window_view(np.pad(smooth, reach, constant_values=-np.inf), 2 * reach + 1)
+    high = np.flatnonzero(smooth >= least)
+    blocks = np.array_split(high, len(high) // _BLOCK_FRAMES + 1)
+    return np.concatenate([block[around[block].argmax(axis=1) == reach] for block in blocks])
+
+
+def is_chew(summits: np.ndarray, heights: np.ndarray, index: int, settings: Finding) -> bool:
+    """Whether a summit is in a train of `chews`, each near the last in time and in height."""
+    count = 1
+    for step in (-1, 1):
+        here, other = index, index + step
+        while count < settings.chews and 0 <= other < len(summits):
+            distance = abs(summits[other] - summits[here])
+            if distance > _frames(settings.chew_seconds):
+                break
+            if distance >= _frames(0.4) and abs(heights[other] - heights[here]) <= settings.chew_db:
+                count, here = count + 1, other
+            other += step
+    return count >= settings.chews
+
+
+def _reach(above: np.ndarray, gap: int) -> int:
+    """The last true index of `above` that is reached from 0 over gaps of at most `gap`."""
+    true = np.concatenate([[0], np.flatnonzero(above)])
+    breaks = np.flatnonzero(np.diff(true) > gap + 1)
+    return int(true[breaks[0]] if len(breaks) else true[-1])
+
+
+def voicing(flow: np.ndarray, rate: int) -> np.ndarray:
+    """How much each 50 ms frame, every 10 ms, is a buzz with a pitch of 70 to 400 Hz.
+
+    Voicing = max r + min r / 2, where r is the autocorrelation of the frame with its spectrum
+    flattened, so that a ringing resonance does not count. A single tone has a trough as deep as
+    its peak, and scores about 1/2; many harmonics have no such trough, and score near 1.
+    """
+    size = rate // 20
+    if len(flow) < size:
+        return np.zeros(0)
+    window = np.hanning(size)
+    frames = sliding_window_view(flow, size)[:: rate // FRAMES_PER_SECOND] * window
+    magnitude = np.abs(np.fft.rfft(frames, 2 * size))
+    mirrored = np.pad(magnitude, ((0, 0), (20, 20)), mode="reflect")
+    trend = sliding_window_view(mirrored, 41, axis=1).mean(axis=2)
+    flat = magnitude / (trend + 0.3 * trend.max(axis=1, keepdims=True) + _SILENCE)
+    correlation = np.fft.irfft(flat**2)
+    own = np.correlate(window, window, "full")[size - 1 :]
+    lags = rate // 70 + 1
+    r = correlation[:, :lags] / (correlation[:, :1] + _SILENCE) * own[0] / own[:lags]
+    return r[:, rate // 400 :].max(axis=1) + r[:, rate // 800 :].min(axis=1) / 2
+
+
+def is_voice(flow: np.ndarray, rate: int, settings: Finding) -> bool:
+    """Whether over `voiced_share` of the frames reach `voicing`."""
+    voiced = voicing(flow, rate) >= settings.voicing
+    return bool(voiced.sum() > settings.voiced_share * len(voiced))
+
+
+def find_swallows(sound: np.ndarray, rate: int, settings: Finding) -> list[Burst]:
+    """The swallows of a recording in order of time. spec/swallow.md gives the rule in full."""
+    hop = rate // FRAMES_PER_SECOND
+    power = frame_power(sound, rate, settings.above_hz)
+    if not len(power):
+        return []
+    level, smooth = _decibels(power, 3), _decibels(power, 11)
+    floor = floor_of(power, level, settings)
+    summits = _summits(smooth, floor + settings.loud_db)
+    heights = smooth[summits]
+    longest = _frames(settings.longest_seconds)
+    chews = np.array([is_chew(summits, heights, i, settings) for i in range(len(summits))], bool)
+    taken = np.zeros(len(level), bool)  # by a louder burst
+    masked = np.full(len(level), -np.inf)  # a summit up to this level is part of a louder swallow
+    swallows = []
+    for peak in summits[~chews][np.argsort(-heights[~chews], kind="stable")].tolist():
+        if taken[peak] or smooth[peak] <= masked[peak]:
+            continue
+        edge = max(floor[peak] + settings.edge_db, smooth[peak] - settings.depth_db)
+        first = max(peak - longest, 0)
+        above = (level[first : peak + longest + 1] >= edge) & ~taken[first : peak + longest + 1]
+        start = peak - _reach(above[peak - first :: -1], _frames(settings.gap_seconds))
+        end = peak + _reach(above[peak - first :], _frames(settings.gap_seconds)) + 1
+        taken[start:end] = True
+        loud = np.count_nonzero(level[start:end] >= floor[peak] + settings.loud_db)
+        if loud < _frames(settings.loud_seconds) or end - start > longest:
+            continue
+        flow = flow_between(sound, rate, settings.above_hz, start * hop, end * hop)
+        if not is_voice(flow, rate, settings):
+            swallows.append(Burst(start, end, peak))
+            for seconds, below in (
+                (settings.apart_seconds, 0),
+                (settings.shadow_seconds, settings.shadow_db),
+            ):
+                near = masked[max(peak - _frames(seconds), 0) : peak + _frames(seconds) + 1]
+                np.maximum(near, smooth[peak] - below, out=near)
+    return sorted(swallows, key=lambda burst: burst.start)

@@ -1,0 +1,111 @@
+"""A recording's swallows with their phases, and the named features of each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mepat.assays.swallow import flow, wavelets
+from mepat.assays.swallow.bands import flow_between
+from mepat.assays.swallow.finding import FRAMES_PER_SECOND, Finding, find_swallows
+from mepat.assays.swallow.phases import Phasing, pharyngeal_phase, widen
+from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS, settings_of
+from mepat_protocol.bundle import Recipe
+
+FINDING_STEPS = (SOUND(), FIND(), PHASE())
+WAVELET_NAMES = tuple(
+    f"{source}.{name}"
+    for source in wavelets.SOURCES
+    for name in (*wavelets.STATISTICS, *wavelets.AR_NAMES)
+)
+STEP_FEATURES = {WAVELETS.name: WAVELET_NAMES, FLOW.name: flow.NAMES}
+RATIO_WAVELET = "db4"
+
+_FLAT = 2.0**-17  # a quarter of the step of 16-bit sound
+
+
+@dataclass(frozen=True)
+class Swallow:
+    """Spans are in samples. `measured` is the pharyngeal phase, widened where it is short."""
+
+    whole: tuple[int, int]
+    pharyngeal: tuple[int, int]
+    measured: tuple[int, int]
+    energy: float  # the sum of squares of its flow
+
+    def times(self) -> dict[str, float]:
+        names = ("start", "end", "pharyngeal_start", "pharyngeal_end")
+        samples = (*self.whole, *self.pharyngeal)
+        return {name: round(at / RATE, 3) for name, at in zip(names, samples, strict=True)}
+
+
+@dataclass(frozen=True)
+class Recording:
+    sound: np.ndarray
+    above_hz: float
+    swallows: Sequence[Swallow]
+
+    def phase(self, swallow: Swallow, signal: str = "whole") -> np.ndarray:
+        """The measured span of the whole sound, or of its flow."""
+        if signal == "flow":
+            return flow_between(self.sound, RATE, self.above_hz, *swallow.measured)
+        return self.sound[slice(*swallow.measured)].astype(np.float64)
+
+    def levels(self, swallow: Swallow) -> list[np.ndarray]:
+        return wavelets.decompose(wavelets.normalise(self.phase(swallow)), RATIO_WAVELET)
+
+    def ratios(self) -> np.ndarray:
+        """Each swallow's high-to-low wavelet ratio."""
+        return np.array([wavelets.high_to_low_ratio(self.levels(each)) for each in self.swallows])
+
+    def live_seconds(self) -> float:
+        """The recording's length, less each second in which the signal is flat."""
+        starts = np.arange(0, len(self.sound), RATE)
+        spread = np.maximum.reduceat(self.sound, starts) - np.minimum.reduceat(self.sound, starts)
+        lengths = np.diff(starts, append=len(self.sound))
+        return round(float(lengths[spread > _FLAT].sum()) / RATE, 3)
+
+
+def recording_of(sound: np.ndarray, recipe: Recipe) -> Recording:
+    finding = settings_of(Finding, recipe[FIND.name])
+    phasing = settings_of(Phasing, recipe[PHASE.name])
+    hop, swallows = RATE // FRAMES_PER_SECOND, []
+    for burst in find_swallows(sound, RATE, finding):
+        start, end = burst.start * hop, burst.end * hop
+        high = flow_between(sound, RATE, finding.above_hz, start, end)
+        first, last = (start + at for at in pharyngeal_phase(high, RATE, phasing))
+        measured = widen(first, last, round(phasing.shortest_seconds * RATE), len(sound))
+        swallows.append(Swallow((start, end), (first, last), measured, float(high @ high)))
+    return Recording(sound, finding.above_hz, swallows)
+
+
+def feature_rows(recording: Recording, recipe: Recipe) -> np.ndarray:
+    """A row for each swallow. Only the blocks that hold a feature of the recipe are computed."""
+    wanted = set(recipe.features)
+    rows = np.empty((len(recording.swallows), len(recipe.features)))
+    for row, swallow in zip(rows, recording.swallows, strict=True):
+        values: dict[str, float] = {}
+        if wanted.intersection(flow.NAMES):
+            measured = flow.flow_features(recording.phase(swallow, "flow"))
+            values.update(zip(flow.NAMES, measured, strict=True))
+        if wanted.intersection(WAVELET_NAMES):
+            step = recipe[WAVELETS.name]
+            phase = wavelets.normalise(recording.phase(swallow, step.text("signal")))
+            values |= _wavelet_values(phase, step.text("wavelet"), wanted)
+        row[:] = [values[name] for name in recipe.features]
+    return rows
+
+
+def _wavelet_values(phase: np.ndarray, wavelet: str, wanted: set[str]) -> dict[str, float]:
+    blocks: dict[Sequence[str], Callable[[np.ndarray], np.ndarray]] = {
+        wavelets.STATISTICS: wavelets.statistics,
+        wavelets.AR_NAMES: wavelets.autoregression,
+    }
+    values: dict[str, float] = {}
+    signals = (phase, *wavelets.decompose(phase, wavelet))
+    for source, signal in zip(wavelets.SOURCES, signals, strict=True):
+        for endings, compute in blocks.items():
+            names = [f"{source}.{ending}" for ending in endings]
+            if wanted.intersection(names):
+                values.update(zip(names, compute(signal), strict=True))
+    return values

@@ -1,0 +1,1 @@
+"""Many cases at once: workers, clusters, the journal and result tables."""

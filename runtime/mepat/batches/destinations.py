@@ -1,0 +1,105 @@
+"""Where a batch's results go: a table, its events, and folders of side files."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mepat.batches.journal import Journal
+from mepat.batches.tables import check_table_name, event_rows, flat, write_table
+from mepat.clinic.api import Batch
+from mepat.core.files import Names, check_free, write_file
+from mepat.core.results import Result
+from mepat_protocol.errors import MepatError, WrongCall
+
+Lines = Callable[[], Iterator[Mapping[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Destinations:
+    table: Path | None
+    folders: Mapping[str, Path]  # by kind of side file
+    protected: Sequence[Path]  # inputs besides the cases' own, such as the bundle and the sheet
+    force: bool = False
+    resume: bool = False
+
+    def deliver(self, batch: Batch, jobs: int | None) -> Iterator[Result]:
+        """Run the batch, save each result and pass it on. The table appears after the last."""
+        inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
+        inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]
+        journal = self._journal(batch, inputs)
+        side_files = _SideFiles(self, inputs)
+        if journal and self.resume:
+            batch = replace(batch, cases=journal.remaining(batch.cases))
+            side_files.names.taken.update(journal.side_files())
+            yield from map(Result.from_dict, journal.lines())
+        found = batch.results(jobs=jobs, side_files=tuple(self.folders))
+        for results, case in zip(found, batch.cases, strict=True):
+            written = side_files.write(results[0].files)
+            if journal:
+                journal.add(case, results, written)
+            yield from results
+        if journal and self.table:
+            write_results(self.table, journal.lines)
+            journal.path.unlink()
+
+    def _journal(self, batch: Batch, inputs: Sequence[Path]) -> Journal | None:
+        if self.table is None:
+            if self.resume:
+                raise WrongCall("--resume needs the -o of the interrupted call.")
+            return None
+        journal = Journal(self.table, batch.bundle.digest if batch.bundle else batch.pipeline.name)
+        for path in (self.table, events_path(self.table)):
+            check_free(path, force=self.force, inputs=inputs)
+        check_table_name(self.table)
+        if journal.path.exists() and not self.resume:
+            if not self.force:
+                raise MepatError(
+                    f"{journal.path} holds the rows of an interrupted batch. "
+                    "Add --resume to complete it, or --force to start again."
+                )
+            journal.path.unlink()
+        return journal
+
+
+def events_path(table: Path) -> Path:
+    return table.with_name(f"{table.stem}.events{table.suffix}")
+
+
+def write_results(table: Path, lines: Lines) -> None:
+    """A row for each result and, where results list events, NAME.events.csv with theirs."""
+    if any(any(event_rows(line)) for line in lines()):
+        write_table(events_path(table), lambda: (r for line in lines() for r in event_rows(line)))
+    else:
+        events_path(table).unlink(missing_ok=True)  # it would belong to the table just replaced
+    write_table(table, lambda: map(flat, lines()))
+
+
+class _SideFiles:
+    """Writes side files; the second input with one name gets NAME-2."""
+
+    def __init__(self, destinations: Destinations, inputs: Sequence[Path]) -> None:
+        self.destinations = destinations
+        self.inputs = inputs
+        self.names = Names()
+
+    @cached_property
+    def _inputs_by_inode(self) -> dict[int, list[Path]]:
+        found = defaultdict(list)
+        for path in filter(Path.exists, set(self.inputs)):
+            found[path.stat().st_ino].append(path)
+        return found
+
+    def write(self, files: Mapping[str, Mapping[str, bytes]]) -> list[str]:
+        written = []
+        for kind, named in files.items():
+            for name, content in named.items():
+                path = self.names.claim(self.destinations.folders[kind] / name)
+                if not (path.is_file() and path.read_bytes() == content):
+                    alike = self._inputs_by_inode[path.stat().st_ino] if path.exists() else ()
+                    check_free(path, force=self.destinations.force, inputs=alike)
+                    write_file(path, content)
+                written.append(str(path).lower())
+        return written

@@ -1,0 +1,100 @@
+"""Results as CSV or xlsx, in which users' text stays text."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from mepat.core.files import replacing
+from mepat_protocol.errors import WrongCall
+
+Row = dict[str, Any]
+Rows = Callable[[], Iterable[Mapping[str, Any]]]  # called twice, so that none need be in memory
+
+
+def flat(line: Mapping[str, Any]) -> Row:
+    """A JSON line as one row: features get columns, and a list of events gives its length."""
+    row: Row = {}
+    for name, value in line.items():
+        if isinstance(value, Mapping):
+            row |= flat(value)
+        elif name in ("inputs", "marks") or _holds(value, str):
+            row[name] = " + ".join(value)
+        elif _holds(value, float):  # a feature of each unit
+            row[name] = value[0] if len(value) == 1 else " ".join(map(str, value))
+        elif isinstance(value, list):
+            row[name] = len(value)
+        elif name != "features":
+            row[name] = value
+    return row
+
+
+def event_rows(line: Mapping[str, Any]) -> Iterator[Row]:
+    """A row for each bout, episode, swallow or other event that a JSON line lists."""
+    shared = flat({name: line[name] for name in ("inputs", "subject", "visit") if name in line})
+    for kind, events in line.items():
+        if _holds(events, Mapping):
+            for event in events:
+                yield {**shared, "list": kind, **flat(event), "marks": " + ".join(line["marks"])}
+
+
+def _holds(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], kind)
+
+
+def check_table_name(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise WrongCall(f"{path}: a table's name ends in .csv or .xlsx. For JSON, add --json.")
+
+
+def write_table(path: Path, rows: Rows) -> None:
+    """Write xlsx if `path` ends so, and else CSV."""
+    with replacing(path) as file:
+        dump_table(file, rows, xlsx=path.suffix.lower() == ".xlsx")
+
+
+def dump_table(file: BinaryIO, rows: Rows, *, xlsx: bool) -> None:
+    header: dict[str, None] = {}
+    is_ascii = True
+    for row in rows():
+        header |= dict.fromkeys(row)
+        is_ascii &= all(cell.isascii() for cell in row.values() if isinstance(cell, str))
+    lines = ([row.get(name) for name in header] for row in rows())
+    if xlsx:
+        _dump_xlsx(file, list(header), lines)
+    else:  # Excel reads UTF-8 only after a byte order mark
+        _dump_csv(file, list(header), lines, "utf-8" if is_ascii else "utf-8-sig")
+
+
+def _dump_csv(file: BinaryIO, header: list[str], lines: Iterable[list[Any]], encoding: str) -> None:
+    def inert(cell: Any) -> Any:
+        formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if formula else cell
+
+    text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
+    writer = csv.writer(text)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, line) for line in lines)
+    text.detach()
+
+
+def _dump_xlsx(file: BinaryIO, header: list[str], lines: Iterable[list[Any]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("results")
+
+    def inert(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        printable = ILLEGAL_CHARACTERS_RE.sub("?", value.encode(errors="replace").decode())
+        cell = WriteOnlyCell(sheet, printable)
+        cell.data_type = "s"
+        return cell
+
+    sheet.append([inert(name) for name in header])
+    for line in lines:
+        sheet.append([inert(value) for value in line])
+    workbook.save(file)

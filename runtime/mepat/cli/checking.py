@@ -1,0 +1,87 @@
+"""`validate`, `inspect`, `diff`, `schema` and `conformance`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from click import option
+
+import mepat
+from mepat.cli import options as shared
+from mepat.cli import verdicts
+from mepat.cli.options import PATH, flag
+
+app = click.Group()
+
+
+@app.command()
+@shared.BUNDLES
+@flag("--schema-only", help="Check the XSD alone.")
+@option("--format", "style", type=click.Choice([*verdicts.FORMATS]), help="For people, or for CI.")
+@shared.TRUST
+@shared.JSON
+def validate(bundles: list[Path], style: str | None, as_json: bool, **options: Any) -> None:
+    """Make exactly the checks that `run` makes, and list every problem."""
+    found = [(str(path), mepat.validate(path, **options)) for path in bundles]
+    valid = "follows the schema" if options["schema_only"] else "valid"
+    print(*verdicts.FORMATS["json" if as_json else style or "text"](found, valid), sep="\n")
+    sys.exit(int(any(problems for _, problems in found)))
+
+
+@app.command()
+@shared.BUNDLE
+@shared.TRUST
+@shared.JSON
+def inspect(bundle: Path, trust: list[str], as_json: bool) -> None:
+    """Show what a bundle is for, its procedure, and how good it is."""
+    from mepat.cli.printing import print_sections
+    from mepat.documents.overview import overview, overview_dict
+
+    test = mepat.load(bundle, trust=trust)
+    if as_json:
+        print(json.dumps(overview_dict(test.bundle, trusted=test.trusted)))
+    else:
+        print_sections(overview(test.bundle, trusted=test.trusted))
+
+
+@app.command()
+@click.argument("old", metavar="A", type=PATH)
+@click.argument("new", metavar="B", type=PATH)
+@shared.JSON
+def diff(old: Path, new: Path, as_json: bool) -> None:
+    """Say what changed from one bundle to another."""
+    from mepat.sharing import differences
+
+    changes = differences.diff(old, new)
+    if as_json:
+        for change in changes:
+            print(json.dumps(vars(change)))
+    else:
+        print(*map(str, changes), differences.consequence(changes), sep="\n")
+
+
+@app.command()
+def schema() -> None:
+    """Print the XSD of the bundle format."""
+    from mepat_schema import XSD
+
+    print(XSD.read_text(encoding="utf-8"), end="")
+
+
+@app.command()
+@option("--command", metavar="CMD", help="The implementation. By default, this one.")
+@option("--only", default="", help="Run the cases whose names hold this text.")
+@option("--suite", "folder", type=PATH, help="Another suite's folder.")
+@shared.JOBS
+def conformance(**options: Any) -> None:
+    """Run the conformance suite against an implementation of the format."""
+    from mepat.sharing.conformance import check
+
+    passed = failed = 0
+    for name, fault in check(**options):
+        print(f"FAIL {name}: {fault}" if fault else f"pass {name}", flush=True)
+        passed, failed = passed + (not fault), failed + bool(fault)
+    print(f"{passed} passed, {failed} failed")
+    sys.exit(int(bool(failed)))

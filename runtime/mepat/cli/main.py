@@ -1,0 +1,61 @@
+"""The `mepat` program: its commands, and how errors become exit statuses."""
+
+import io
+import os
+import sys
+
+import click
+
+from mepat.cli import checking, comparing, exporting, running, serving, sharing
+from mepat_protocol.errors import MepatError, WrongCall
+
+HELP = """Calibrated tests of chewing and swallowing, each published as one XML bundle.
+
+This is research software, not a certified medical device."""
+
+# One thread for each worker: more gain nothing on inputs this small, and can change last digits.
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+class Program(click.Group):
+    """Commands join through an entry point, which is slow to find and so is sought only at need."""
+
+    def _join(self) -> None:
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group="mepat.commands"):
+            self.commands.update(entry.load().commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._join()
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._join()
+        return list(self.commands)
+
+
+PROGRAM = Program(
+    help=HELP,
+    commands={
+        name: command
+        for part in (running, serving, checking, comparing, exporting, sharing)
+        for name, command in part.app.commands.items()
+    },
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(package_name="mepat")(PROGRAM)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for name in THREAD_VARIABLES:
+        os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot encode every name
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        PROGRAM.main(arguments, prog_name="mepat")
+    except (MepatError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, WrongCall) else 1)

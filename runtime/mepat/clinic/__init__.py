@@ -1,0 +1,1 @@
+"""What people read and keep: views, reports, comparisons, exports and the page."""

@@ -1,0 +1,1 @@
+"""Results and bundles in the forms that other systems and papers take."""

@@ -1,0 +1,165 @@
+"""The page's server. It remembers the bundles that were opened; the browser holds all else."""
+
+import asyncio
+import contextlib
+import json
+import mimetypes
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.datastructures import UploadFile
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from mepat.batches.requests import AnyPath
+from mepat.clinic.api import CalibratedTest, load
+from mepat.clinic.page import answers, exports
+from mepat.clinic.page.guard import HOST, Guard
+from mepat.clinic.page.uploads import Upload, on_disk
+from mepat.clinic.views.view import view_of
+from mepat.documents.sections import render
+from mepat.sharing.keys import public_key
+from mepat_protocol.errors import MepatError
+
+STATIC = Path(__file__).with_name("static")
+
+
+class Workbench:
+    def __init__(self, bundles: Sequence[AnyPath] = (), trust: Collection[AnyPath] = ()) -> None:
+        self.trust = [public_key(each) for each in trust]
+        self.tests: dict[str, CalibratedTest] = {}
+        # The readers set warning filters and Matplotlib shares its fonts, so one thread does all.
+        self.worker = ThreadPoolExecutor(1)
+        for path in bundles:
+            self._admit(path)
+
+    def _admit(self, path: AnyPath) -> CalibratedTest:
+        test = load(path, trust=self.trust)
+        self.tests[test.bundle.digest] = test
+        return test
+
+    def _test(self, request: Request) -> CalibratedTest:
+        if (test := self.tests.get(request.path_params["digest"])) is None:
+            raise MepatError("That bundle is not open. Drop it on the page again.")
+        return test
+
+    async def _work(self, job: Callable[..., Any], *arguments: Any) -> Any:
+        return await asyncio.wrap_future(self.worker.submit(job, *arguments))
+
+    async def bundles(self, request: Request) -> Response:
+        return JSONResponse([answers.about(test) for test in self.tests.values()])
+
+    async def open_bundle(self, request: Request) -> Response:
+        def admit(uploads: list[Upload]) -> dict[str, Any]:
+            with on_disk(uploads[:1]) as names:
+                return answers.about(self._admit(next(iter(names))))
+
+        async with request.form() as form:
+            return JSONResponse(await self._work(admit, _uploads(form.getlist("file"))))
+
+    async def pairs(self, request: Request) -> Response:
+        bundle = self._test(request).bundle
+        return JSONResponse(view_of(bundle.test).pairs(await request.json(), bundle))
+
+    async def run(self, request: Request) -> Response:
+        return await self._with_case(request, answers.run)
+
+    async def canvases(self, request: Request) -> Response:
+        return await self._with_case(request, answers.canvases)
+
+    async def _with_case(self, request: Request, job: Callable[..., Any]) -> Response:
+        test = self._test(request)
+        async with request.form() as form:
+            drawn = {
+                int(name.removeprefix("outline")): await part.read()
+                for name, part in form.items()
+                if name.startswith("outline") and isinstance(part, UploadFile)
+            }
+            fields = json.loads(str(form.get("fields", "{}")))
+            sent = answers.Sent(_uploads(form.getlist("file")), fields, drawn)
+            return JSONResponse(await self._work(job, test.bundle, sent))
+
+    async def report(self, request: Request) -> Response:
+        kept = exports.kept(test := self._test(request), await request.json())
+        return HTMLResponse(await self._work(exports.report, test, kept))
+
+    async def export(self, request: Request) -> Response:
+        kept = exports.kept(test := self._test(request), await request.json())
+        content = await self._work(exports.export, request.path_params["kind"], test, kept)
+        return Response(content, media_type="application/octet-stream")
+
+
+def _uploads(parts: Sequence[UploadFile | str]) -> list[Upload]:
+    files = [Upload(each.filename or "", each.file) for each in parts if not isinstance(each, str)]
+    if not files:
+        raise MepatError("No file arrived. Add it again.")
+    return files
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    return JSONResponse({"error": str(error)}, 422)
+
+
+def _malformed(request: Request, error: Exception) -> Response:
+    return JSONResponse({"error": f"The request was not understood ({error!r})."}, 400)
+
+
+def build_app(workbench: Workbench, port: int, secret: str) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
+    style = render("patient.css")
+    under = "/api/bundles/{digest}"
+    routes = [
+        Route("/api/bundles", workbench.bundles),
+        Route("/api/bundles", workbench.open_bundle, methods=["POST"]),
+        Route(f"{under}/pairs", workbench.pairs, methods=["POST"]),
+        Route(f"{under}/run", workbench.run, methods=["POST"]),
+        Route(f"{under}/canvases", workbench.canvases, methods=["POST"]),
+        Route(f"{under}/report", workbench.report, methods=["POST"]),
+        Route(f"{under}/export/{{kind}}", workbench.export, methods=["POST"]),
+        Route("/result.css", lambda _: Response(style, media_type="text/css")),
+        Mount("/", StaticFiles(directory=STATIC, html=True)),
+    ]
+    handlers: dict[Any, Any] = dict.fromkeys((MepatError, OSError), _refused)
+    handlers |= dict.fromkeys((ValueError, LookupError, TypeError, ClientDisconnect), _malformed)
+    return Guard(Starlette(routes=routes, exception_handlers=handlers), port, secret)
+
+
+def serve(
+    bundles: Sequence[AnyPath] = (),
+    *,
+    port: int = 0,
+    browser: bool = True,
+    trust: Collection[AnyPath] = (),
+) -> None:
+    """Serve the page until interrupted. Its address is printed on standard output."""
+    workbench, secret = Workbench(bundles, trust), secrets.token_urlsafe(24)
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise MepatError(f"Port {port} is taken or barred. Leave out --port.") from error
+    # Without this, an answer's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    port = listener.getsockname()[1]
+    address = f"http://{HOST}:{port}/#{secret}"  # a browser sends what follows # to nobody
+    app = build_app(workbench, port, secret)
+    config = uvicorn.Config(
+        app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
+    )
+    print("The page is at this address. Keep this window open; Ctrl+C ends it.", file=sys.stderr)
+    print(address, flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    with listener, workbench.worker, contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

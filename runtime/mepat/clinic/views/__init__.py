@@ -1,0 +1,1 @@
+"""How each test's results are worded and drawn."""

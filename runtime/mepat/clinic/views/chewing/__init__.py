@@ -1,0 +1,1 @@
+"""How the chewing test's results are worded and drawn."""

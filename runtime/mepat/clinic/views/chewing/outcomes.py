@@ -1,0 +1,35 @@
+"""What a chewing result measures, for comparisons and exports."""
+
+from mepat.clinic.views.outcomes import Outcomes, Quantity
+from mepat_protocol.bundle import Bundle
+
+
+def _method(bundle: Bundle) -> str:
+    found = "Chewing bouts were found in each recording from the signal's rhythm"
+    if bundle.method == "paper":
+        found = (
+            "Each recording was cut into epochs, and these were classified as chewing or not "
+            "(after Sazonov and Fontana, IEEE Sensors Journal, 2012)"
+        )
+    return (
+        f"{found}, and the chews in them were counted. Gaps and flat or clipped stretches "
+        "counted as missing data."
+    )
+
+
+OUTCOMES = Outcomes(
+    "Chewing from a wearable sensor",
+    (
+        Quantity("chews", "Chews", "chews", "{chews}"),
+        Quantity("chewing_seconds", "Chewing time", "s", "s"),
+        Quantity("chewing_rate", "Chewing rate", "chews/s", "{chews}/s"),
+        Quantity("recorded_seconds", "Time recorded", "s", "s", compared=False),
+        Quantity("no_data_seconds", "Time without data", "s", "s", compared=False),
+    ),
+    _method,
+    {
+        "balanced_accuracy": ("a balanced accuracy on 5 s epochs", "%"),
+        "f1": ("an F1 score", ""),
+        "count_error": ("a mean absolute error of the chew count", "%"),
+    },
+)

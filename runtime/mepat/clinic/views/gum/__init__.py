@@ -1,0 +1,1 @@
+"""How the gum test's results are worded and drawn."""

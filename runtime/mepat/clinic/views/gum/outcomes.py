@@ -1,0 +1,111 @@
+"""What a gum result measures, for comparisons and exports."""
+
+from mepat.assays.gum.efficiency import TAGS, level
+from mepat.clinic.views.outcomes import Line, Outcomes, PaperAnalysis, Quantity
+from mepat_protocol.bundle import Bundle, Figure
+
+SIDES = {"below": "<=", "above": ">="}
+STROKES = Quantity("strokes", "Strokes made", "strokes", "{strokes}")
+
+
+def _efficiency_bound(line: Line) -> tuple[str, float] | None:
+    if line.get("range") in SIDES and line.get("efficiency_bound") is not None:
+        return SIDES[line["range"]], line["efficiency_bound"]
+    return None
+
+
+def _strokes_bound(line: Line) -> tuple[str, float] | None:
+    if (bound := _efficiency_bound(line)) and line.get("strokes"):
+        return bound[0], round(bound[1] * line["strokes"])
+    return None
+
+
+def _strokes_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
+    """Noise grows with the strokes, so repeats at fewer strokes say nothing of these."""
+    figures, classes = bundle.performance.figures, bundle.classifier.decision.numbers("strokes")
+    counts = [strokes, *(each for each in classes if each > strokes)] if strokes else []
+    return next(filter(None, (figures.get(f"sem_at_{each:g}") for each in counts)), None)
+
+
+def _efficiency_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
+    if not strokes or not (sem := _strokes_sem(bundle, strokes)):
+        return None
+    return Figure(*(each / strokes for each in (sem.value, sem.low, sem.high) if each is not None))
+
+
+def _class_efficiency(line: Line) -> float | None:
+    """The paper's P / T, in which P is a class."""
+    if line.get("stroke_class") is None or not line.get("strokes"):
+        return line.get("efficiency")
+    return line["stroke_class"] / line["strokes"]
+
+
+def _remarks(line: Line) -> list[str]:
+    remarks = ["The outline was corrected by hand."] if line.get("corrected") else []
+    if line.get("doubts") and not remarks:
+        remarks.append(f"Check the outline: {', '.join(line['doubts'])}.")
+    if line.get("tag"):
+        remarks.append("The tag describes the result; it is no diagnosis.")
+    return remarks
+
+
+def _method(bundle: Bundle) -> str:
+    decision = bundle.classifier.decision
+    classes = ", ".join(f"{each:g}" for each in decision.numbers("strokes"))
+    sides = "Both sides" if bundle.recipe["gum.grid"].integer("sides") == 2 else "One side"
+    used = len({name for stage in bundle.classifier.stages for name in stage.inputs})
+    model = "a regression model estimated"
+    if bundle.method == "paper":
+        model = "a cascade of classifiers (after Vaccaro et al., PLoS ONE, 2018) gave"
+    return (
+        f"{sides} of each pressed specimen {'were' if sides == 'Both sides' else 'was'} scanned. "
+        f"From {used} image features, {model} the number of strokes that the reference population "
+        f"needs for the same mixture (calibrated at {classes} strokes). Masticatory efficiency is "
+        "that number divided by the strokes made."
+    )
+
+
+OUTCOMES = Outcomes(
+    "Two-colour chewing gum mixing test",
+    (
+        Quantity(
+            "efficiency",
+            "Masticatory efficiency",
+            "%",
+            "%",
+            100,
+            bound=_efficiency_bound,
+            stated_sem=_efficiency_sem,
+        ),
+        Quantity(
+            "equivalent_strokes",
+            "Equivalent strokes",
+            "strokes",
+            "{strokes}",
+            compared=False,
+            bound=_strokes_bound,
+            stated_sem=_strokes_sem,
+        ),
+    ),
+    _method,
+    {
+        "mae": ("a mean absolute error", "strokes"),
+        "mae_twins_together": (
+            "(with people who seem to share wafers held out together) a mean absolute error",
+            "strokes",
+        ),
+        "bias": ("a bias", "strokes"),
+        "spearman": ("a Spearman correlation", ""),
+        "answered": ("a share of specimens answered", "%"),
+        "sem": ("a standard error of measurement", "strokes"),
+    },
+    condition="strokes",
+    tags=TAGS,
+    numbers=("efficiency_bound", "stroke_class", "VhH"),
+    details=lambda line: [(STROKES, line["strokes"])] if line.get("strokes") is not None else [],
+    remarks=_remarks,
+    paper=PaperAnalysis(
+        {"ME": _class_efficiency, "VhH": lambda line: line.get("VhH")},
+        lambda efficiency: TAGS[level(efficiency)],
+    ),
+)

@@ -1,0 +1,60 @@
+"""Outlines as a person checks them: drawn on the scan, as masks, and with their doubts."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.assays.gum import regions
+from mepat.assays.gum.specimens import Scan, Side, Specimen
+
+RAGGED = 0.85  # solidity; pressed wafers are nearly convex
+
+
+def doubts(specimen: Specimen) -> list[str]:
+    """Reasons to look at the outline."""
+    found = []
+    for side in specimen.sides:
+        checks = {
+            "touches the edge of the scan": side.share_on_frame > 0.02,
+            "ragged": regions.solidity(side.outline) < RAGGED,
+            "in pieces": len(regions.contours(side.outline)) > 1,
+            "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
+        }
+        found += [doubt for doubt, holds in checks.items() if holds]
+    return list(dict.fromkeys(found))
+
+
+def sides_by_scan(specimens: Sequence[Specimen]) -> list[tuple[Scan, list[tuple[int, Side]]]]:
+    """Each scan in order, with its sides and their specimens' numbers."""
+    scans: dict[int, tuple[Scan, list[tuple[int, Side]]]] = {}
+    for specimen in specimens:
+        for side in specimen.sides:
+            scans.setdefault(id(side.scan), (side.scan, []))[1].append((specimen.number, side))
+    return list(scans.values())
+
+
+def scan_mask(scan: Scan, sides: Sequence[tuple[int, Side]]) -> NDArray[np.uint8]:
+    """White on black, at the size of the scan's file."""
+    whole = sum(regions.placed(side.outline, side.window, scan.rgb.shape) for _, side in sides)
+    return regions.resized(np.minimum(whole, 1), scan.size) * np.uint8(255)
+
+
+def overlay(scan: Scan, sides: Sequence[tuple[int, Side]], longest: int) -> NDArray[np.uint8]:
+    """The scan at `longest` pixels, outlined in yellow on black, which shows on any colour."""
+    scale = longest / max(scan.rgb.shape)
+    resampling = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    picture = cv2.resize(scan.rgb, None, fx=scale, fy=scale, interpolation=resampling)
+    width = 1 + (longest > 400)
+    for number, side in sides:
+        corner = np.array([side.window[1].start, side.window[0].start])
+        edges = cv2.findContours(side.outline, cv2.RETR_LIST, cv2.CHAIN_APPROX_TC89_L1)[0]
+        lines = [np.rint((edge + corner + 0.5) * scale - 0.5).astype(np.int32) for edge in edges]
+        x, y = ((corner + np.array(side.outline.shape[::-1]) / 2) * scale).astype(int).tolist()
+        for colour, extra in (((0, 0, 0), 1), ((255, 230, 0), 0)):
+            cv2.polylines(picture, lines, True, colour, width + extra, cv2.LINE_AA)
+            if len(sides) > 1:
+                font = cv2.FONT_HERSHEY_SIMPLEX
+                cv2.putText(picture, str(number), (x, y), font, 1, colour, 2 + 4 * extra)
+    return np.asarray(picture, np.uint8)

@@ -1,0 +1,1 @@
+"""How the meal test's results are worded and drawn."""

@@ -1,0 +1,1 @@
+"""How the swallow test's results are worded and drawn."""

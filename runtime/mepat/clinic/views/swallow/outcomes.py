@@ -1,0 +1,50 @@
+"""What a swallow result measures, for comparisons and exports."""
+
+from mepat.assays.swallow.vocabulary import UNCERTAIN
+from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
+from mepat_protocol.bundle import Bundle
+
+
+def _by_label(line: Line) -> list[tuple[Quantity, float]]:
+    def counted(label: str) -> Quantity:
+        title = "Uncertain swallows" if label == UNCERTAIN else f"Swallows that sound like {label}"
+        return Quantity(f"swallows_{'_'.join(label.split())}", title, "swallows", "{swallows}")
+
+    cells = line.get("counts") or line  # a table has them as columns
+    counts = {k.removeprefix("swallows_"): n for k, n in cells.items() if k.startswith("swallows_")}
+    return [(counted(label), int(float(n))) for label, n in sorted(counts.items())]
+
+
+def _remarks(line: Line) -> list[str]:
+    remarks = ["A label says what a swallow sounds like. It is no proof of what was swallowed."]
+    if line.get("drifted"):
+        remarks.append("The sound has drifted since the calibration.")
+    return remarks
+
+
+def _method(bundle: Bundle) -> str:
+    labels = ", ".join(bundle.classifier.decision.texts("labels"))
+    source = " (after Sang et al., HEALTHINF, 2015)" if bundle.method == "paper" else ""
+    return (
+        f"Swallows were found in each sound recording. From {len(bundle.recipe.features)} "
+        f"features{source}, each was given the label that it sounded most like ({labels}), or "
+        "was left uncertain."
+    )
+
+
+OUTCOMES = Outcomes(
+    "Swallowing sounds",
+    (
+        Quantity("swallows", "Swallows", "swallows", "{swallows}"),
+        Quantity("high_to_low_ratio", "High-to-low frequency ratio"),
+        Quantity("seconds", "Time recorded", "s", "s", compared=False),
+        Quantity("flat_seconds", "Time without data", "s", "s", compared=False),
+    ),
+    _method,
+    {
+        "accuracy": ("an accuracy", "%"),
+        "lowest_class_accuracy": ("an accuracy in the worst class", "%"),
+    },
+    details=_by_label,
+    remarks=_remarks,
+)

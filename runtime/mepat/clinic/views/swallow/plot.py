@@ -1,0 +1,90 @@
+"""A recording's waveform, and one swallow's phases and wavelet levels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from mepat.assays.swallow.bands import flow_between
+from mepat.assays.swallow.phases import Phasing, envelope, short_time_mean
+from mepat.assays.swallow.units import Recording, Swallow
+from mepat.assays.swallow.vocabulary import RATE
+from mepat.assays.swallow.wavelets import FLOW_LEVELS, LEVELS
+from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, literal, new_figure
+
+MOST_SHOWN = 4  # swallows in detail, the loudest
+MOST_NAMED = 30
+_COLUMNS = 2000
+_CONTEXT = round(0.4 * RATE)  # shown on each side of the pharyngeal phase
+
+
+def recording_figure(recording: Recording, labels: Sequence[str], title: str) -> Figure:
+    """`labels` has a text for each swallow, which may be empty."""
+    swallows = recording.swallows
+    shown = sorted(np.argsort([-each.energy for each in swallows])[:MOST_SHOWN].tolist())
+    if not shown:
+        figure, whole = new_figure(size=(9, 2.5))
+    else:
+        size, heights = (max(9, 3.4 * len(shown)), 8.5), (1, 1.3, 2.6)
+        figure, axes = new_figure(3, len(shown), size=size, squeeze=False, height_ratios=heights)
+        whole = axes[0, 0]
+        whole.set_subplotspec(whole.get_gridspec()[0, :])
+        for unused in axes[0, 1:]:
+            unused.remove()
+        for (phases, levels), index in zip(axes[1:].T, shown, strict=True):
+            _phases(phases, recording, swallows[index])
+            phases.set_title(literal(f"swallow {index + 1} {labels[index]}"), fontsize=10)
+            _levels(levels, recording, swallows[index], named=index == shown[0])
+        figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    _waveform(whole, recording, labels)
+    figure.suptitle(literal(f"{title}: {len(swallows)} found"))
+    return figure
+
+
+def _waveform(axes: Any, recording: Recording, labels: Sequence[str]) -> None:
+    sound = recording.sound
+    starts = np.arange(0, len(sound), max(len(sound) // _COLUMNS, 1))
+    low, high = np.minimum.reduceat(sound, starts), np.maximum.reduceat(sound, starts)
+    axes.fill_between(starts / RATE, low, high, color=GREY, linewidth=0.5)
+    spans = [(each.whole[0] / RATE, np.ptp(each.whole) / RATE) for each in recording.swallows]
+    top = axes.get_xaxis_transform()
+    axes.broken_barh(spans, (0, 1), color=ORANGE, alpha=0.3, transform=top)
+    if len(spans) <= MOST_NAMED:
+        for number, ((start, length), label) in enumerate(zip(spans, labels, strict=True), 1):
+            text = literal(f"{number} {label}")
+            axes.text(start + length / 2, 1.02, text, transform=top, ha="center", fontsize=8)
+    axes.set(xlim=(0, len(sound) / RATE), xlabel="seconds", ylabel="waveform")
+
+
+def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:
+    first, last = swallow.pharyngeal
+    start, end = max(first - _CONTEXT, 0), min(last + _CONTEXT, len(recording.sound))
+    flow = flow_between(recording.sound, RATE, recording.above_hz, start, end)
+    time = (start + np.arange(len(flow))) / RATE
+    axes.plot(time, flow / np.abs(flow).max(), color=GREY, linewidth=0.4)
+    for values, colour, style, name in (
+        (envelope(flow), BLUE, "-", "Hilbert envelope"),
+        (flow**2, "black", "--", "short-time energy"),
+    ):
+        centres, mean = short_time_mean(values, RATE, Phasing.frame_seconds, Phasing.shift_seconds)
+        axes.plot(time[0] + centres, mean / mean.max(), style, color=colour, lw=1, label=name)
+    for left, right, colour, name in (
+        (start, first, GREEN, "before (oral)"),
+        (first, last, ORANGE, "pharyngeal"),
+        (last, end, PURPLE, "after (oesophageal)"),
+    ):
+        axes.axvspan(left / RATE, right / RATE, color=colour, alpha=0.2, lw=0, label=name)
+    axes.set(xlim=(start / RATE, end / RATE), yticks=[])
+
+
+def _levels(axes: Any, recording: Recording, swallow: Swallow, *, named: bool) -> None:
+    for row, detail in enumerate(recording.levels(swallow)):
+        time = np.linspace(*swallow.measured, len(detail)) / RATE
+        colour = BLUE if row < FLOW_LEVELS else GREY
+        axes.plot(time, 0.45 * detail / np.abs(detail).max() - row, color=colour, linewidth=0.6)
+    names = [
+        f"level {n}\n{RATE / 2 ** (n + 1):.0f}–{RATE / 2**n:.0f} Hz" for n in range(1, LEVELS + 1)
+    ]
+    axes.set_yticks(-np.arange(LEVELS), names if named else [""] * LEVELS, fontsize=8)
+    axes.set(xlabel="seconds of the pharyngeal phase")

@@ -1,0 +1,164 @@
+"""What a test supplies to the page and the patient report: plain words, a scale and its fields."""
+
+from __future__ import annotations
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from mepat.core.pipeline import Values, check_test
+from mepat_protocol.errors import WrongCall
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from mepat.core.cases import Case
+    from mepat.core.results import Result
+    from mepat_protocol.bundle import Bundle
+
+
+@dataclass(frozen=True)
+class Tick:
+    value: float
+    label: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A line from 0 to `end`, with the result as a dot and a span as a bar. Either may lack."""
+
+    caption: str
+    end: float
+    ticks: Sequence[Tick]
+    value: float | None = None
+    label: str = ""
+    span: tuple[float, float] | None = None
+    norm: float | None = None
+
+    def percent(self, value: float) -> float:
+        return round(100 * min(max(value / self.end, 0), 1), 2)
+
+
+def round_ticks(most: float, *, whole: bool = False) -> list[Tick]:
+    """About five round values from 0 to `most` or just past it."""
+    from matplotlib.ticker import MaxNLocator
+
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole)
+    return [Tick(float(each), f"{each:,g}") for each in locator.tick_values(0, max(most, 1))]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One result for somebody who has never heard of the test."""
+
+    headline: str
+    detail: str = ""
+    scales: Sequence[Scale] = ()
+    meaning: Sequence[str] = ()
+    cautions: Sequence[str] = ()  # reasons to look again before relying on it
+
+
+@dataclass(frozen=True)
+class Field:
+    """An option of the test that the page asks for."""
+
+    name: str
+    label: str
+    kind: str  # "number", "text", "date", "checkbox", or "pairs" for OWN=KIND, OWN=KIND
+    hint: str = ""
+    needed: bool = False
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the page takes under one bundle."""
+
+    noun: str  # what is dropped, in the plural
+    formats: str
+    most_bytes: int
+    fields: Sequence[Field] = ()
+    second: str | None = None  # the column of the file that completes a case
+    second_noun: str = ""
+    # A file is complete alone if it has one of these suffixes, or this field is ticked.
+    alone_suffixes: Sequence[str] = ()
+    alone_field: str | None = None
+    has_outlines: bool = False
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """A picture to draw on, and the outline that was found on it, white on transparent."""
+
+    name: str
+    jpeg: bytes = field(repr=False)
+    outline_png: bytes = field(repr=False)
+    box: Sequence[int]  # left, top, right and bottom of what was found, or of the whole picture
+
+
+class PatientView(ABC):
+    title: str
+    picture_caption: str
+    # By an option of the command: what the page says in place of a sentence that names it.
+    remedies: Mapping[str, str] = {}
+
+    @abstractmethod
+    def explain(self, result: Result, bundle: Bundle) -> Explanation:
+        """A result that was not refused."""
+
+    @abstractmethod
+    def accuracy(self, bundle: Bundle) -> str:
+        """The bundle's main figure in a sentence or two; empty if it states none."""
+
+    @abstractmethod
+    def form(self, bundle: Bundle) -> Form: ...
+
+    def part(self, result: Result) -> str:
+        """Which of an input's several results this is, refused or not."""
+        return ""
+
+    @abstractmethod
+    def pictures(self, case: Case, units: Any, values: Values | None) -> dict[str, bytes]:
+        """One result's pictures by file name. A refused result has None for values."""
+
+    def run(self, case: Case, bundle: Bundle) -> list[Result]:
+        from mepat.core.engine import run_case
+
+        return run_case(case, bundle, draw=self.pictures)
+
+    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
+        """The files that belong together by their names alone."""
+        return []
+
+    def second_first(self, first: Path, second: Path) -> bool:
+        """Whether two paired files came in the wrong order for the form's `second`."""
+        return False
+
+    def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
+        raise WrongCall(f"The {bundle.test} test has no outline to correct.")
+
+    def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
+        """The case under outlines drawn on its canvases, and those as files for the command."""
+        raise WrongCall("This test has no outline to correct.")
+
+
+def view_of(test: str) -> PatientView:
+    check_test(test)
+    return importlib.import_module(f"mepat.clinic.views.{test}.view").VIEW
+
+
+def stated(bundle: Bundle, sentences: Mapping[str, str]) -> str:
+    """Each sentence whose figure the bundle states, with that figure's value in its {}."""
+    figures = bundle.performance.figures
+    return " ".join(
+        text.format(figures[name].value) for name, text in sentences.items() if name in figures
+    )
+
+
+SENSOR_FIELDS = (
+    Field("column", "Sensor column", "text", "Only where a file has several"),
+    Field("rate", "Sampling rate (Hz)", "number", "Only where a file has no time column"),
+    Field("timezone", "Time zone", "text", "Only for times since 1970, such as Europe/Madrid"),
+)

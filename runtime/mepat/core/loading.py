@@ -1,0 +1,56 @@
+"""The one door through which a bundle comes in: `validate` and `run` both pass here."""
+
+import os
+from collections.abc import Collection, Iterator
+
+from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.core.self_tests import self_test_problems
+from mepat.sharing.keys import trust_problems
+from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import InvalidBundle, Problem
+from mepat_protocol.read import examine
+from mepat_protocol.vocabulary import step_problems
+
+
+def checked_bundle(
+    data: bytes, source: str = "bundle", trust: Collection[str | os.PathLike[str]] = ()
+) -> Bundle:
+    """The bundle in `data`, once it has kept every rule and passed its self-tests.
+
+    With `trust`, a bundle that none of those keys signed is refused before any of it is run.
+    """
+    bundle, problems = examine(data, source)
+    bundles = [each for each in (bundle.recipe.detector, bundle) if each]
+    problems += trust_problems(bundle, trust)
+    for each in bundles:
+        problems += _vocabulary_problems(each)
+    for each in bundles:
+        problems = problems or list(self_test_problems(each))
+    if problems:
+        raise InvalidBundle(problems, source)
+    return bundle
+
+
+def _vocabulary_problems(bundle: Bundle) -> Iterator[Problem]:
+    if bundle.test not in TESTS:
+        message = f"this mepat has no test '{bundle.test}'. If the bundle is newer, upgrade mepat."
+        yield Problem("test", message, 2)
+        return
+    pipeline, recipe, classifier = pipeline_of(bundle.test), bundle.recipe, bundle.classifier
+    words = pipeline.vocabulary
+    problems = [each for step in recipe.steps for each in step_problems(step, "recipe", words)]
+    problems += step_problems(classifier.decision, "decision", words)
+    if classifier.domain:
+        problems += step_problems(classifier.domain, "domain", words)
+    yield from problems or (
+        Problem("recipe", each, recipe.line) for each in _inconsistencies(bundle)
+    )
+
+
+def _inconsistencies(bundle: Bundle) -> list[str]:
+    pipeline = pipeline_of(bundle.test)
+    if inconsistencies := list(pipeline.inconsistencies(bundle)):
+        return inconsistencies
+    known = pipeline.feature_steps(bundle.recipe)
+    unknown = [name for name in bundle.recipe.features if name not in known]
+    return [f"no step of the recipe computes the feature {name}." for name in unknown]

@@ -1,0 +1,118 @@
+"""Making and checking the self-tests by which a bundle proves that it runs here as in the lab."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mepat.core.engine import features_of
+from mepat.core.models import score
+from mepat.core.pipeline import pipeline_of
+from mepat.core.results import plain
+from mepat_protocol.bundle import Array, Bundle, Expectations, SelfTest
+from mepat_protocol.errors import Problem, Refusal
+from mepat_protocol.limits import SELF_TEST_UNITS
+from mepat_protocol.rules import expected_units
+
+if TYPE_CHECKING:
+    from mepat.core.pipeline import Record
+
+Observed = dict[str, list[Any]]
+
+
+def make_self_test(bundle: Bundle, record: Record) -> SelfTest:
+    """A self-test that expects what `bundle` makes of the generated `record` here."""
+    arrays = {name: _stored(np.asarray(array)) for name, array in record.items()}
+    features, scores, results = _observe(bundle, arrays, SELF_TEST_UNITS)
+    return SelfTest(
+        arrays,
+        Expectations(features, relative=1e-3, absolute=1e-7),
+        Expectations(scores, relative=1e-3, absolute=1e-2),
+        Expectations(results, relative=1e-3, absolute=pipeline_of(bundle.test).result_tolerance),
+    )
+
+
+def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
+    """For each self-test, the differences at the earliest point where there are any."""
+    for test in bundle.self_tests:
+        try:
+            features, scores, results = _observe(bundle, test.arrays, expected_units(test))
+        except Exception as error:  # a stranger's arrays can fail a step in any way
+            cause = " ".join(str(error).split())[:300]
+            yield Problem("self-test", f"a self-test cannot be run: {cause}", test.line)
+            continue
+        classifier = bundle.classifier
+        steps = pipeline_of(bundle.test).feature_steps(bundle.recipe)
+        stages = {name: stage.name for stage in classifier.stages for name in stage.outputs}
+        decision = dict.fromkeys(test.results.values, classifier.decision.name)
+        differences = (
+            _differences("step '{}', feature {}", steps, test.features, features)
+            or _differences("stage '{}', score {}", stages, test.scores, scores)
+            or _differences("step '{}', result {}", decision, test.results, results)
+        )
+        yield from (Problem("self-test", message, test.line) for message in differences)
+
+
+def _stored(array: np.ndarray) -> Array:
+    data = array.astype(array.dtype.newbyteorder("<")).tobytes()
+    return Array(array.dtype.name, array.shape, data)
+
+
+def _restored(array: Array) -> np.ndarray:
+    stored = np.frombuffer(array.data, np.dtype(array.type).newbyteorder("<"))
+    return stored.astype(array.type).reshape(array.shape)
+
+
+def _observe(bundle: Bundle, arrays: Any, most_units: int) -> tuple[Observed, Observed, Observed]:
+    """Features and scores over all units, and values over all results, each by name."""
+    record = {name: _restored(array) for name, array in arrays.items()}
+    pipeline = pipeline_of(bundle.test)
+    features: Observed = {}
+    scores: Observed = {}
+    results: Observed = {}
+    with warnings.catch_warnings(action="ignore"):
+        for units in pipeline.units(record, bundle.recipe):
+            computed = features_of(bundle, units)
+            most_units -= len(computed[bundle.recipe.features[0]])
+            if most_units < 0:
+                raise Refusal("its input has more units than it expects")
+            found = computed, score(bundle.classifier.stages, computed)
+            for observed, columns in zip((features, scores), found, strict=True):
+                for name, column in columns.items():
+                    observed.setdefault(name, []).extend(float(f"{each:.9g}") for each in column)
+            try:
+                values = {"status": "ok", **pipeline.summarise(units, found[1], bundle)}
+            except Refusal:  # a decision rule may give no answer
+                values = {"status": "refused"}
+            for name, value in plain(values).items():
+                results.setdefault(name, []).append(value)
+    return plain(features), scores, results
+
+
+def _differences(place: str, makers: Any, expected: Expectations, observed: Observed) -> list[str]:
+    messages = []
+    for name, value in expected.values.items():
+        if difference := first_difference(value, observed.get(name), expected):
+            wanted, got = (f"{each!r:.80}" for each in difference)
+            messages.append(
+                f"{place.format(makers[name], name)}: expected {wanted}, computed {got}. "
+                "Get a fresh copy of the bundle; if that fails too, reinstall mepat."
+            )
+    return messages
+
+
+def first_difference(wanted: Any, got: Any, within: Expectations) -> tuple[Any, Any] | None:
+    """The first parts of two JSON values that disagree. `got` may hold further keys."""
+    if isinstance(wanted, dict) and isinstance(got, dict):
+        pairs = [(value, got.get(name)) for name, value in wanted.items()]
+    elif isinstance(wanted, list) and isinstance(got, list) and len(wanted) == len(got):
+        pairs = list(zip(wanted, got, strict=True))
+    elif isinstance(wanted, int | float) and isinstance(got, int | float) and abs(wanted) < 1e300:
+        close = abs(wanted - got) <= within.absolute + within.relative * abs(wanted)
+        return None if close else (wanted, got)
+    else:
+        return None if wanted == got else (wanted, got)
+    return next(filter(None, (first_difference(*pair, within) for pair in pairs)), None)

@@ -1,0 +1,1 @@
+"""Sections, tables, plots and HTML pages, and a bundle described in them."""

@@ -1,0 +1,112 @@
+"""A bundle in words: what it is for, its procedure, how good it is and who made it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from mepat.documents.sections import Section, Table, shown
+from mepat.documents.wording import DISCLAIMER, MARKS
+from mepat_protocol.bundle import Bundle, Facts, Figure, Figures, Performance
+
+
+def overview(bundle: Bundle, *, trusted: bool = False) -> list[Section]:
+    about, settings = bundle.about, bundle.settings
+    steps = [f"{number}. {step}" for number, step in enumerate(settings.procedure, 1)]
+    summary = {
+        "title": about.title,
+        "test": f"{bundle.test}, {bundle.method} method",
+        "intended_use": about.intended_use,
+        "marks": "; ".join(MARKS[mark] for mark in about.marks),
+        "signed": signing(bundle, trusted=trusted),
+    }
+    identity = {
+        "digest": bundle.digest,
+        "uid": bundle.uid,
+        "created": bundle.created,
+        "uploaded": bundle.uploaded or "",
+        "supersedes": about.supersedes or "",
+        "adapted_from": about.parent or "",
+        "licence": about.licence,
+        "citation": about.citation,
+    }
+    return [
+        Section("About", [DISCLAIMER], [facts_table(summary)]),
+        Section("Test food or sensor", tables=[facts_table(bundle.food_or_sensor)]),
+        Section("Procedure", steps, [facts_table(settings.acquisition)]),
+        Section("Reference population", tables=[facts_table(settings.population)]),
+        performance_section(bundle.performance),
+        Section("Operator, as the bundle states", tables=[facts_table(bundle.operator)]),
+        Section("Identity", tables=[facts_table(identity)]),
+    ]
+
+
+def signing(bundle: Bundle, *, trusted: bool) -> str:
+    """Who signed. Anyone can make a key, so only a trusted one vouches for a name."""
+    if bundle.signer is None:
+        return "by nobody"
+    if trusted:
+        return f"with a key that you trust ({bundle.signer})"
+    return f"with a key that you have not trusted ({bundle.signer}); its owner is not verified"
+
+
+def facts_table(facts: Facts) -> Table:
+    return Table(["", ""], [[name.replace("_", " "), text] for name, text in facts.items() if text])
+
+
+def with_interval(figure: Figure | None) -> str:
+    if figure is None or figure.low is None:
+        return shown(figure and figure.value)
+    return f"{shown(figure.value)} ({shown(figure.low)} to {shown(figure.high)})"
+
+
+def performance_section(performance: Performance, title: str = "Performance") -> Section:
+    counts = "; ".join(f"{name.replace('_', ' ')}: {n}" for name, n in performance.counts.items())
+    columns = {"this bundle": performance.figures, **performance.baselines}
+    names = dict.fromkeys(name for figures in columns.values() for name in figures)
+    table = Table(
+        ["figure (95% CI)", *(name.replace("_", " ") for name in columns)],
+        [[name, *(with_interval(each.get(name)) for each in columns.values())] for name in names],
+    )
+    return Section(
+        title, [performance.scheme, f"{counts.capitalize()}.", performance.proof.statement], [table]
+    )
+
+
+def confusion_section(performance: Performance) -> list[Section]:
+    if (confusion := performance.confusion) is None:
+        return []
+    rows = [[name, *counts] for name, counts in confusion.rows.items()]
+    table = Table(["truth \\ answer", *confusion.answers], rows)
+    return [Section("Confusion matrix", tables=[table])]
+
+
+def performance_dict(performance: Performance, promised: Sequence[str] = ()) -> dict[str, Any]:
+    """Figures as JSON. The `promised` ones are there even if null, for baselines too."""
+
+    def values(figures: Figures) -> dict[str, float | None]:
+        names = dict.fromkeys([*promised, *performance.figures, *figures])
+        return {name: figures[name].value if name in figures else None for name in names}
+
+    figures = performance.figures.items()
+    return {
+        "performance": values(performance.figures),
+        "intervals": {name: [f.low, f.high] for name, f in figures if f.low is not None},
+        "baselines": {name: values(each) for name, each in performance.baselines.items()},
+        "counts": dict(performance.counts),
+        "scheme": performance.scheme,
+        "proof": asdict(performance.proof),
+    }
+
+
+def overview_dict(bundle: Bundle, *, trusted: bool = False) -> dict[str, Any]:
+    """The object that `inspect --json` prints."""
+    names = ("test", "method", "uid", "created", "uploaded", "signer", "food_or_sensor", "operator")
+    return {
+        "bundle": bundle.digest,
+        **{name: getattr(bundle, name) for name in names},
+        "trusted": trusted,
+        **asdict(bundle.about),
+        **asdict(bundle.settings),
+        "features": bundle.recipe.features,
+        **performance_dict(bundle.performance),
+    }

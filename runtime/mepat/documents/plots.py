@@ -1,0 +1,37 @@
+"""Matplotlib figures in the reports' style, with no window and no global state."""
+
+import io
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from mepat.documents.sections import Picture
+
+# Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#777777"
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, *, size: tuple[float, float] = (6.4, 4.2), **shared: Any
+) -> tuple[Figure, Any]:
+    """A figure of `size` inches and its axes, as `subplots` returns them."""
+    figure = Figure(figsize=size, dpi=110, layout="constrained")
+    axes = figure.subplots(rows, columns, **shared)
+    for each in figure.axes:
+        each.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def literal(text: str) -> str:
+    """Users' text for a title or label, so that dollar signs do not start a formula."""
+    return text.replace("$", r"\$")
+
+
+def png(figure: Figure, dpi: float | None = None) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+def picture(figure: Figure, caption: str) -> Picture:
+    return Picture(png(figure), caption)

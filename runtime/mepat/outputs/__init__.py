@@ -1,1 +1,0 @@
-"""Results to files: atomic writing, tables and the journal of a batch."""

@@ -1,0 +1,254 @@
+"""Events from tables: our CSV, BORIS's two exports, Audacity's labels and ELAN's tab export."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mepat.readers.annotations.events import COUNT, Clock, Event, parse_time
+from mepat.readers.tables import Row, check_not_thousands, column_key, read_rows
+from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of
+from mepat_protocol.errors import Refusal
+
+_COLUMNS = {
+    "start": ("start", "begin", "start_time", "begin_time", "onset", "time"),
+    "end": ("end", "stop", "end_time", "stop_time", "offset"),
+    "duration": ("duration",),
+    "label": ("label", "behavior", "behaviour", "event", "annotation"),
+    "chews": ("chews", "chew_count"),
+    "status": ("status", "behavior_type"),
+}
+_LIKE_LABEL = ("type", "kind", "activity", "action", "class", "category", "code", "labels")
+_UNIT = re.compile(
+    rf"_?[(\[](.*)[)\]]$|_(?:in_)?({'|'.join(SECONDS_IN)}|µs|frames|ss\.msec|hh:mm:ss\.ms)$"
+)
+_NOT_SECONDS = re.compile(r".*frame.*|h+:m(m|in)?")
+_ELAN_TIME = {
+    "clock": re.compile(r"\d+:\d\d:\d\d[.,]\d+"),
+    "milliseconds": re.compile(r"\d+"),
+    "seconds": re.compile(r"\d+([.,]\d+)?"),  # a spreadsheet saves 2.000 as 2
+    "frames": re.compile(r"\d+:\d\d:\d\d:\d\d"),
+}
+# Audacity's frequency lines, and comments; but not a spreadsheet's #N/A or #REF!
+_NO_EVENT = re.compile(r"\\$|#(?![A-Z/0]+[!?]?$|#+$)")
+_LONG_SECONDS = 100  # for a typical event
+_HEADER = "Put the header start,end,label above the columns, with times in seconds."
+
+Column = tuple[int, float]  # its index, and the seconds in one of its units; NaN if unknown
+
+
+def read_table(path: Path) -> list[Event]:
+    rows = [row for row in read_rows(path) if not _NO_EVENT.match(row.cells[0])]
+    try:
+        for index, row in enumerate(rows[:200]):
+            columns = _named_columns(row)
+            if "start" in columns and len(columns) > 1:
+                below = [other for other in rows[index + 1 :] if other.cells != row.cells]
+                return _read_headed(row, columns, below)
+        if not rows:
+            return []
+        titles = next((n for n, row in enumerate(rows) if any(map(_is_time, row.cells[:3]))), 0)
+        if not any(any(row.cells[2:]) for row in rows[:titles]):
+            rows = rows[titles:]
+        if _is_time(rows[0].cell(0)) and _is_time(rows[0].cell(1)):
+            return _read_audacity(rows)
+        return _read_elan_export(rows)
+    except ValueError as error:
+        raise Refusal(f"{path}: {str(error).rstrip('.')}.") from error
+
+
+def _heading(cell: str) -> tuple[str, str]:
+    """A heading's name and unit: 'Start (s)' is ('start', 's')."""
+    key = column_key(cell)
+    unit = _UNIT.search(key)
+    return (key[: unit.start()], unit[1] or unit[2] or "") if unit else (key, "")
+
+
+def _named_columns(header: Row) -> dict[str, Column]:
+    headings = [_heading(cell) for cell in header.cells]
+    columns: dict[str, Column] = {}
+    for role, names in _COLUMNS.items():
+        for name in names:
+            found = [(n, unit) for n, (key, unit) in enumerate(headings) if key == name]
+            if len(set(found)) > len({unit for _, unit in found}) and role != "duration":
+                raise ValueError(f"row {header.number}: two columns are '{name}'. Remove one")
+            if found:
+                index, unit = found[0]
+                if _NOT_SECONDS.fullmatch(unit):
+                    raise ValueError(f"row {header.number}: '{name}' is in {unit}. Give seconds")
+                columns.setdefault(role, (index, unit_of(f"({unit})") or 1.0))
+    return columns
+
+
+def _is_time(text: str) -> bool:
+    try:
+        parse_time(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _time(row: Row, column: Column) -> tuple[float, Clock]:
+    try:
+        seconds, clock = parse_time(row.cell(column[0]), column[1])
+        if math.isnan(seconds):
+            raise ValueError(f"the unit in its heading is not known. {REMEDY}")
+        return seconds, clock
+    except ValueError as error:
+        raise ValueError(f"row {row.number}, column {column[0] + 1}: {error}") from None
+
+
+def _span(row: Row, columns: dict[str, Column]) -> Event:
+    """The row's times. With neither an end nor a duration it is a point."""
+    start, clock = _time(row, columns["start"])
+    end, end_clock = start, clock
+    given = {role for role, (index, _) in columns.items() if row.cell(index) not in ("", "NA")}
+    if "end" in given:
+        end, end_clock = _time(row, columns["end"])
+    elif "duration" in given:
+        end = start + _time(row, columns["duration"])[0]
+    if clock != end_clock:
+        raise ValueError(f"row {row.number}: start and end are on different clocks. Use one form")
+    return Event(start, end, "", f"row {row.number}", clock=clock)
+
+
+def _check_decimal_marks(rows: list[Row], columns: dict[str, Column]) -> None:
+    """Among times with decimal points, or in milliseconds, '1,234' may be over a thousand."""
+    for index, unit in (columns[role] for role in ("start", "end") if role in columns):
+        cells = [row.cell(index) for row in rows]
+        if unit < 1 or any("." in cell for cell in cells):
+            for row in rows:
+                try:
+                    if "," in row.cell(index):
+                        check_not_thousands(row.cell(index), ())
+                except ValueError as error:
+                    raise ValueError(f"row {row.number}, column {index + 1}: {error}") from None
+
+
+def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:
+    keys = [column_key(cell) for cell in header.cells]
+    _check_decimal_marks(rows, columns)
+    if "label" not in columns and any(key.startswith("begin_time") for key in keys):
+        return _read_tier_columns(header, columns, rows)
+    if "label" not in columns and (like := [key for key in keys if key in _LIKE_LABEL]):
+        raise ValueError(f"it has no label column. If '{like[0]}' is that, head it 'label'")
+    is_boris = "behavior" in keys and "subject" in keys
+    # BORIS has no column for a count: coders put it in a modifier or the comment.
+    notes = [n for n, key in enumerate(keys) if is_boris and key.startswith(("modif", "comment"))]
+    who = [n for n, key in enumerate(keys) if key in ("observation_id", "subject")]
+    named = max(n for n, key in enumerate(keys) if key) + 1
+    events = []
+    for row in rows:
+        if any(row.cells[named:]):
+            raise ValueError(
+                f"row {row.number} has more cells than the header. If its decimals are commas, "
+                "separate the columns with semicolons"
+            )
+        text = {role: row.cell(index) for role, (index, _) in columns.items()}
+        noted = next((row.cell(n) for n in notes if re.fullmatch(COUNT, row.cell(n))), "")
+        event = replace(
+            _span(row, columns),
+            label=text.get("label", ""),
+            count=text.get("chews") or noted,
+            subject=tuple(row.cell(n) for n in who),
+        )
+        events.append((event, text.get("status", "").upper()))
+    return _pair_states(events)
+
+
+def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
+    """Join each START of BORIS's tabular export with its STOP, in the order of the starts."""
+    events: list[Event] = []
+    running: dict[tuple[tuple[str, ...], str], int] = {}
+    for event, status in rows:
+        key = (event.subject, event.label)
+        if status == "STOP":
+            if key not in running:
+                raise ValueError(f"{event.place}: '{event.label}' stops with no START. Add it")
+            begun = events[index := running.pop(key)]
+            events[index] = replace(begun, end=event.start, count=begun.count or event.count)
+            continue
+        if status == "START":
+            if key in running:
+                break
+            running[key] = len(events)
+        events.append(event)
+    if running:
+        left = events[running.get(key, min(running.values()))]
+        raise ValueError(f"{left.place}: '{left.label}' starts and has no STOP. Add it")
+    return events
+
+
+def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:
+    """ELAN's export with a separate column for each tier."""
+    skipped = ("begin_time", "end_time", "duration", "file")
+    return [
+        replace(_span(row, columns), label=row.cell(index), tier=tier)
+        for row in rows
+        for index, tier in enumerate(header.cells)
+        if row.cell(index) and not column_key(tier).startswith(skipped)
+    ]
+
+
+def _read_audacity(rows: list[Row]) -> list[Event]:
+    columns = {"start": (0, 1.0), "end": (1, 1.0)}
+    if any(_is_time(row.cell(2)) and any(row.cells[3:]) for row in rows):
+        raise ValueError(f"its columns are ambiguous: three hold numbers. {_HEADER}")
+    return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
+
+
+def _read_elan_export(rows: list[Row]) -> list[Event]:
+    """Tier, [participant], any of begin, end and duration in any of four forms, then the value."""
+    forms = [
+        next(
+            (
+                form
+                for form, pattern in _ELAN_TIME.items()
+                if all(pattern.fullmatch(row.cell(index)) for row in rows)
+            ),
+            None,
+        )
+        for index in range(min(max(len(row.cells) for row in rows), 16))
+    ]
+    first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
+    if first is None:
+        raise ValueError(f"no columns of times were found. {_HEADER}")
+    tiers = {row.cell(0) for row in rows}
+    if any(forms[2:3]) and len({row.cells[:2] for row in rows}) == len(tiers) < len(rows):
+        first = 2  # the same all through each tier: a participant, even if it is a number
+    stop = next((n for n in range(first, len(forms)) if not forms[n]), len(forms))
+    form = forms[first]
+    unit = 0.001 if form == "milliseconds" else 1.0
+    alike = [(n, unit) for n in range(first, stop) if forms[n] == form]
+    if form == "frames" or len(alike) < 2:
+        raise ValueError(f"its columns are ambiguous. Export begin and end in seconds. {_HEADER}")
+    spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
+    whole = all(span.start.is_integer() and span.end.is_integer() for span in spans)
+    if form == "seconds" and whole and np.median([s.end - s.start for s in spans]) >= _LONG_SECONDS:
+        raise ValueError(f"its times are ambiguous: they may be milliseconds. {_HEADER}")
+
+    def is_duration(column: Column) -> bool:
+        return all(
+            abs(_time(row, column)[0] - (span.end - span.start)) < 0.0015
+            for row, span in zip(rows, spans, strict=True)
+        )
+
+    if forms[stop - 1] == "milliseconds" and stop - 1 > alike[1][0]:
+        is_end = all(
+            abs(_time(row, (stop - 1, 0.001))[0] - span.end) < 0.0015
+            for row, span in zip(rows, spans, strict=True)
+        )
+        if not is_end and not is_duration((stop - 1, 0.001)):
+            stop -= 1  # every value is a number
+    durations = [column for column in alike[2:] if column[0] < stop]
+    if not all(map(is_duration, durations)) or any(span.end < span.start for span in spans):
+        raise ValueError(
+            "its columns are ambiguous: they are not begin, end and duration, or an end lies "
+            f"before its start. Export begin time and end time. {_HEADER}"
+        )
+    return [
+        replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cells[1:first])
+        for row, span in zip(rows, spans, strict=True)
+    ]

@@ -1,0 +1,120 @@
+"""Sample sheets: one case a row, with every fault found before the long work starts."""
+
+import functools
+import hashlib
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mepat.core.cases import Case, Column, Purpose
+from mepat.readers.tables import check_not_thousands, parse_number, read_rows, split_header
+from mepat_protocol.errors import Refusal
+
+
+def read_sheet(
+    path: Path, columns: Sequence[Column], purpose: Purpose, options: Mapping[str, Any]
+) -> list[Case]:
+    """The sheet's cases. A faulty row gives a case with its `problem` set."""
+    keys, rows = split_header(read_rows(path), [column.name for column in columns])
+    _check_header(path, keys, columns, purpose, options)
+    if not rows:
+        raise Refusal(f"{path}: there are no rows below the header. Add one row for each input.")
+    present = {column: keys.index(column.name) for column in columns if column.name in keys}
+    texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
+    seen = _SeenFiles(by_content=purpose == "calibrate")
+    spellings: dict[str, tuple[str, str]] = {}
+    cases = []
+    for row in rows:
+        values, faults = dict(options), []
+        if any(row.cells[len(keys) :]):
+            faults.append("more cells than the header has. Put quotes round a decimal comma")
+        for column, index in present.items():
+            try:
+                if text := row.cell(index):
+                    values[column.name] = _value(text, column, texts[column], path.parent)
+                    if column.kind == "file":
+                        seen.check(values[column.name], row.number, column.unique)
+                    elif column.name == "subject" and purpose == "calibrate":
+                        check_spelling(text, f"row {row.number}", spellings)
+                elif purpose in column.needed_to and column.name not in values:
+                    raise ValueError("the cell is empty. Fill it in, or delete the row")
+            except ValueError as fault:
+                faults.append(f"column {column.name}: {fault}")
+        problem = "\n".join(f"{path}, row {row.number}, {fault}." for fault in faults)
+        cases.append(Case.of(columns, values, problem or None))
+    return cases
+
+
+def _check_header(
+    path: Path,
+    keys: list[str],
+    columns: Sequence[Column],
+    purpose: Purpose,
+    options: Mapping[str, Any],
+) -> None:
+    needed = [column.name for column in columns if purpose in column.needed_to]
+    missing = [name for name in needed if name not in keys and name not in options]
+    if missing or not keys:
+        names = ", ".join(missing or [column.name for column in columns])
+        where = " of the first tab, which alone is read" * (path.suffix.lower() == ".xlsx")
+        raise Refusal(
+            f"{path}: no column is headed {names}. Add or rename it in the header row{where}."
+        )
+    counts = Counter(keys)
+    if twice := [column.name for column in columns if counts[column.name] > 1]:
+        raise Refusal(f"{path}: two columns are headed {', '.join(twice)}. Keep one.")
+
+
+def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:
+    if column.kind == "file":
+        return folder / text.replace("\\", "/")
+    if column.kind == "number":
+        check_not_thousands(text, others)
+        return column.checked(parse_number(text))
+    return text
+
+
+def check_spelling(subject: str, place: str, spellings: dict[str, tuple[str, str]]) -> None:
+    """One person under P01 and p01 would count as two. Raises ValueError with the cause."""
+    key = "".join(unicodedata.normalize("NFKC", subject).casefold().split())
+    first, first_place = spellings.setdefault(key, (subject, place))
+    if first != subject:
+        raise ValueError(
+            f"'{subject}' looks like '{first}' in {first_place}. Spell one person's name one "
+            "way, and give two people clearly different names"
+        )
+
+
+class _SeenFiles:
+    """Finds a file that stands twice. In a calibration a renamed copy would leak across folds."""
+
+    def __init__(self, *, by_content: bool) -> None:
+        self.identity: Callable[[Path], object] = file_sha256 if by_content else Path.resolve
+        self.rows: dict[object, int] = {}
+
+    def check(self, path: Path, row: int, unique: bool) -> None:
+        try:
+            if not path.is_file():
+                raise ValueError(f"there is no file {path}. Paths start from the sheet's folder")
+            identity = self.identity(path) if unique else None
+        except OSError as error:
+            raise ValueError(f"cannot open {path} ({error.strerror}). Check the path") from error
+        if identity in self.rows:
+            earlier = self.rows[identity]
+            raise ValueError(f"{path.name} is a duplicate of the file in row {earlier}. Keep one")
+        if unique:
+            self.rows[identity] = row
+
+
+def file_sha256(path: Path) -> str:
+    """A file is read once for as long as it stays unchanged."""
+    stat = path.stat()
+    return _sha256(path.absolute(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+
+
+@functools.lru_cache(maxsize=100_000)
+def _sha256(path: Path, *stamps: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

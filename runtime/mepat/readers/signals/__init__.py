@@ -1,0 +1,60 @@
+"""A sensor's recording from CSV, xlsx, EDF, WAV or MATLAB, as evenly spaced samples."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from mepat.readers import limits
+from mepat.readers.signals import binary, text
+from mepat.readers.signals.timing import bridge, even_samples
+from mepat.readers.signals.zones import named_zone
+from mepat_protocol.errors import Refusal
+
+_READERS = {
+    ".edf": binary.read_edf,
+    ".bdf": binary.read_edf,
+    ".wav": binary.read_wav,
+    ".mat": binary.read_mat,
+}
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_READERS)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """Sample i is at `start + i / rate` seconds; NaN is no data.
+
+    Seconds are those of the file's time column. Where that holds dates they count from the
+    first sample, and `clock` is that moment: naive if the file names no time zone.
+    """
+
+    values: np.ndarray
+    rate: int
+    start: float = 0.0
+    clock: datetime | None = None
+
+    @property
+    def seconds(self) -> float:
+        return len(self.values) / self.rate
+
+
+def read_signal(
+    path: Path, *, column: str | None = None, rate: float | None = None, timezone: str | None = None
+) -> Signal:
+    """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time.
+
+    A clock that has a zone, as times since 1970 have UTC, is moved to `timezone`.
+    """
+    zone = named_zone(timezone) if timezone else None
+    limits.check_file(path, limits.SIGNAL_BYTES)
+    try:
+        channel = _READERS.get(path.suffix.lower(), text.read_table)(path, column, rate)
+        values, even_rate, start = even_samples(channel, rate)
+    except ValueError as error:
+        raise Refusal(f"{path}: {error}.") from error
+    bridge(values, even_rate)
+    clock = channel.clock
+    if zone and clock and clock.tzinfo:
+        clock = clock.astimezone(zone)
+    return Signal(values, even_rate, start, clock)

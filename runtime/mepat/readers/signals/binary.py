@@ -1,0 +1,162 @@
+"""One channel of an EDF, WAV or MATLAB file. Faults raise ValueError."""
+
+import struct
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from mepat.readers import limits
+from mepat.readers.audio_files import blocks_of, open_sound
+from mepat.readers.signals.columns import Channel, names_time, sensor_column, time_column, timed
+from mepat.readers.signals.timing import check_size
+from mepat.readers.tables import column_key
+
+_RATE_NAMES = {"fs", "sr", "srate", "rate", "samplerate", "samplingrate", "samplingfrequency"}
+
+
+def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
+    import edfio
+
+    _check_edf_header(path)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # edfio only warns of a file that was cut off
+            warnings.filterwarnings("ignore", "EDF header indicates -1 ")  # a legal "unknown"
+            edf = (edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf)(path)
+            continuous = edf.is_continuous
+    except (ValueError, LookupError, ArithmeticError, UnboundLocalError, Warning) as error:
+        raise ValueError(f"not a whole EDF file ({error}). Export it again") from error
+    if not continuous:
+        raise ValueError("this EDF+ file is discontinuous. Export it as continuous EDF, or as CSV")
+    signal = edf.signals[sensor_column(edf.labels, range(len(edf.labels)), column)]
+    check_size(edf.duration, signal.sampling_frequency)
+    clock = None
+    with suppress(ValueError):  # an anonymised file has no date
+        clock = edf.startdatetime
+    return Channel(np.array(signal.data), rate=signal.sampling_frequency, clock=clock)
+
+
+def _check_edf_header(path: Path) -> None:
+    """Refuse too long a file before edfio walks its records or, for BDF, decodes every channel."""
+    with path.open("rb") as stream:
+        head = stream.read(1 << 20)
+    try:
+        records, duration, count = int(head[236:244]), float(head[244:252]), int(head[252:256])
+        counts = head[256 + 216 * count : 256 + 224 * count]
+        samples = [int(counts[at : at + 8]) for at in range(0, len(counts), 8)]
+        whole = path.suffix.lower() == ".bdf"
+        if records < 0:  # a legal "unknown"
+            records = path.stat().st_size // ((2 + whole) * sum(samples))
+        rate = max(samples) / duration if whole else 0
+    except (ValueError, ZeroDivisionError):
+        return  # edfio will name the fault
+    check_size(records * duration, rate)
+
+
+def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
+    """Channels are named 1, 2, ..."""
+    import soundfile
+
+    try:
+        with open_sound(path) as sound:
+            check_size(sound.frames / sound.samplerate, sound.samplerate)
+            names = [str(number + 1) for number in range(sound.channels)]
+            index = sensor_column(names, range(sound.channels), column)
+            values, filled = np.empty(sound.frames), 0
+            for block in blocks_of(sound, "float64"):
+                values[filled : filled + block.shape[1]] = block[index]
+                filled += block.shape[1]
+            return Channel(values[:filled], rate=sound.samplerate)
+    except soundfile.LibsndfileError as error:
+        raise ValueError(f"not a readable WAV file ({error.error_string}) Save it again") from error
+
+
+def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:
+    """Vectors are columns by their name, a matrix's are `name:1`, ...; `fs` is the rate."""
+    from scipy.io import loadmat, whosmat
+
+    with _matlab_faults():
+        sizes = {name: (shape, kind) for name, shape, kind in whosmat(path)}
+        unpacked = _unpacked_bytes(path)
+        single = [name for name, size in sizes.items() if size == ((1, 1), "double")]
+        rate = _stated_rate(loadmat(path, variable_names=single, simplify_cells=True)) or rate
+    longest = max((max(shape, default=0) for shape, _ in sizes.values()), default=0)
+    if longest > limits.SIGNAL_SAMPLES or unpacked > 8 * limits.SIGNAL_SAMPLES:
+        raise ValueError(
+            f"over the limit of {limits.SIGNAL_SAMPLES:,} numbers. Save a part of one signal alone"
+        )
+    if rate and not any(map(names_time, sizes)):
+        check_size(longest / rate, rate)
+    with _matlab_faults():
+        content = loadmat(path, simplify_cells=True)
+    arrays = dict(_numeric_arrays(content, ""))
+    names = [name for name, array in arrays.items() if len(array) > 1]
+    if not names:
+        raise ValueError("no variable holds a vector of numbers. Save the signal as one")
+    time = time_column(names, {index: arrays[name][:1000] for index, name in enumerate(names)})
+    sensor = sensor_column(names, [index for index in range(len(names)) if index != time], column)
+    values = arrays[names[sensor]].astype(float)
+    if time is None:
+        return Channel(values, rate=_stated_rate(content))
+    stamps = arrays[names[time]].astype(float)
+    if len(stamps) != len(values) or not np.isfinite(stamps).all():
+        raise ValueError(f"'{names[time]}' lacks a time for some samples. Save one for each")
+    return timed(values, stamps, names[time])
+
+
+@contextmanager
+def _matlab_faults() -> Iterator[None]:
+    from scipy.io.matlab import MatReadError
+
+    try:
+        yield
+    except NotImplementedError as error:
+        raise ValueError("MATLAB's v7.3 format is not read. Save it with '-v7'") from error
+    except (
+        MatReadError,
+        ValueError,
+        OSError,
+        LookupError,
+        TypeError,
+        struct.error,
+        zlib.error,
+    ) as error:
+        raise ValueError(f"not a readable MATLAB file ({error}). Save it again") from error
+
+
+def _unpacked_bytes(path: Path) -> int:
+    """The size that a version 5 to 7 file's variables declare, structs among them."""
+    with path.open("rb") as stream:
+        order, total = {b"IM": "<", b"MI": ">"}.get(stream.read(128)[126:]), 0
+        while order and len(tag := stream.read(8)) == 8:
+            kind, size = struct.unpack(f"{order}II", tag)
+            end = stream.tell() + size
+            if kind == 15:  # compressed; the variable's own tag comes first
+                tag = zlib.decompressobj().decompress(stream.read(1024), 8)
+            total += struct.unpack(f"{order}II", tag)[1]
+            stream.seek(end)
+    return total
+
+
+def _stated_rate(content: dict) -> float | None:
+    for name, array in _numeric_arrays(content, ""):
+        if len(array) == 1 and column_key(name.split(".")[-1]).replace("_", "") in _RATE_NAMES:
+            return float(array[0])
+    return None
+
+
+def _numeric_arrays(struct: dict, prefix: str) -> Iterator[tuple[str, np.ndarray]]:
+    for name, value in struct.items():
+        if isinstance(value, dict):
+            yield from _numeric_arrays(value, f"{prefix}{name}.")
+        elif isinstance(value, np.ndarray | int | float):
+            array = np.atleast_1d(value)
+            if array.dtype.kind in "iuf" and array.ndim == 1:
+                yield prefix + name, array
+            elif array.dtype.kind in "iuf" and array.ndim == 2:
+                for number, vector in enumerate(array.T if len(array) > len(array.T) else array, 1):
+                    yield f"{prefix}{name}:{number}", vector

@@ -1,0 +1,195 @@
+"""What the first lines of a long table show: separator, headings, and how cells are written.
+
+Faults raise ValueError.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+
+from mepat.readers import tables
+from mepat.readers.signals.columns import names_time
+from mepat.readers.time_units import SECONDS_IN, words
+
+HEAD_CHARACTERS = 1 << 16
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf")
+COMMENT = ("#", "%", "//")
+# Numbers whose thousands are set apart beyond doubt, each with the mark to take out.
+GROUPED = {
+    r"^[-−]?\d{1,3}(,\d{3})+\.\d+$": r",",
+    r"^[-−]?\d{1,3}(\.\d{3})+,\d+$": r"\.",
+    "^[-−]?\\d{1,3}([ '\xa0\u202f]\\d{3})+([.,]\\d+)?$": "[ '\xa0\u202f]",
+}
+TIME_OF_DAY = re.compile(r"\d\d?:\d\d:\d\d([.,]\d+)?")
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\d{4}-\d\d-\d\d")
+_DATED = re.compile(rf"({_DATE.pattern})([T ])\d\d?:\d\d:\d\d.*")
+# A date in a column of its own: a spreadsheet adds midnight to it, and a logger may write 20240531.
+MIDNIGHT, COMPACT_DATE = r"[T ]00:00:00(\.0+)?$", r"^(\d{4})(\d\d)(\d\d)$"
+_DATE_HEADINGS = {"date", "datum", "fecha"}
+_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: list[str]
+    skipped: int  # lines above the first sample
+    rows: list[list[str]]  # the first samples' cells
+
+    @cached_property
+    def date(self) -> int | None:
+        """The column that holds the date alone, where another holds the time of day."""
+        first, last = self.rows[0], self.rows[-1]
+        alone = [
+            index
+            for index, (name, cell) in enumerate(zip(self.names, first, strict=True))
+            if all(_DATE.fullmatch(re.sub(MIDNIGHT, "", each)) for each in (cell, last[index]))
+            or (cell and not is_moment(cell) and _DATE_HEADINGS.intersection(words(name)))
+        ]
+        times = [cell for index, cell in enumerate(first) if is_moment(cell) and index not in alone]
+        return alone[0] if alone and times and TIME_OF_DAY.fullmatch(times[0]) else None
+
+    def first_time(self, time: int) -> str:
+        """The first cell of the column `time`, after its date if that stands apart."""
+        if self.date is None:
+            return self.rows[0][time]
+        day = re.sub(COMPACT_DATE, r"\1-\2-\3", re.sub(MIDNIGHT, "", self.rows[0][self.date]))
+        if not _DATE.fullmatch(day):
+            raise ValueError(f"'{day[:40]}' is not a date. Write dates as 2024-05-31")
+        return f"{day} {self.rows[0][time]}"
+
+
+def number(cell: str) -> float:
+    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return float(cell)
+    for pattern, mark in GROUPED.items():
+        cell = re.sub(mark, "", cell) if re.match(pattern, cell) else cell
+    try:
+        return tables.parse_number(cell)
+    except ValueError:
+        return np.nan
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    return 2 * sum(not np.isnan(number(cell)) for cell in present) >= len(present)
+
+
+def is_moment(cell: str) -> bool:
+    return bool(_DATED.fullmatch(cell) or TIME_OF_DAY.fullmatch(cell))
+
+
+def date_form(cell: str) -> tuple[str, datetime] | None:
+    """How a date and its time are written, up to the hour, and their value; None for others."""
+    if not (found := _DATED.fullmatch(cell)):
+        return None
+    forms = {}
+    for form in _DAYS:
+        with suppress(ValueError):
+            day = datetime.strptime(found[1], form).date()
+            time = re.sub(r"^\d:", r"0\g<0>", cell[found.end(2) :])
+            forms[form + found[2]] = datetime.fromisoformat(f"{day}T{time}")
+    if len(forms) != 1:
+        fault = "may have its day or its month first" if forms else "is not a time"
+        raise ValueError(f"'{cell[:40]}' {fault}. Write dates as 2024-05-31T14:30:00.25")
+    return forms.popitem()
+
+
+def _is_sample(cells: list[str]) -> bool:
+    """Whether a row starts with a number or a moment, as no title or heading does."""
+    filled = [cell for cell in cells if cell]
+    if not filled or filled[0].startswith(COMMENT):
+        return False
+    return any(
+        is_moment(cell) or _DATE.match(cell) or not np.isnan(number(cell)) for cell in filled
+    )
+
+
+def layout_of(head: str) -> Layout:
+    lines = head.split("\n")
+    lines = (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
+    body = [line for line in lines if line.strip() and not line.startswith(COMMENT)][-100:]
+    try:
+        separator = tables.separator("\n".join(body))
+        if sum(separator in line for line in body) < len(body) / 2 or _spaced_commas(body):
+            spaced = any(len(line.split()) > 1 for line in body[-3:])
+            separator = " " if spaced else ";"
+        layout = _split(lines, separator)
+        if separator == "," and len(layout.names) == 1:  # one heading over decimal commas
+            return _split(lines, ";")
+    except csv.Error as error:
+        raise ValueError(f"not a readable table ({error}). Save it again as CSV") from error
+    width = len(layout.rows[0])
+    if len(layout.names) != width:
+        raise ValueError(
+            f"the header has {len(layout.names)} columns and the rows have {width}. "
+            "Name each column; with decimal commas, separate columns by ';'"
+        )
+    return layout
+
+
+def _spaced_commas(lines: list[str]) -> bool:
+    return all(re.fullmatch(r" *(-?\d+,\d+ +)+-?\d+,\d+ *", line) for line in lines[-3:])
+
+
+def _split(lines: list[str], separator: str) -> Layout:
+    rows = [
+        [
+            cell.strip()
+            for cell in next(
+                csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), []
+            )
+        ]
+        for line in lines
+    ]
+    samples = [index for index, row in enumerate(rows) if _is_sample(row)]
+    if not samples:
+        raise ValueError("no rows of numbers found. Give a CSV, xlsx, EDF, WAV or MATLAB recording")
+    width = Counter(len(rows[index]) for index in samples).most_common(1)[0][0]
+    samples = [index for index in samples if len(rows[index]) == width]
+    # Headings such as "time,1" and notes such as "rate,100" have text where samples have none.
+    texts = {index: sum(map(_is_text, rows[index])) for index in samples}
+    usual = Counter(texts.values()).most_common(1)[0][0]
+    clean = [index for index in samples if texts[index] <= usual]
+    first = clean[0]
+    while first - 1 in samples:
+        first -= 1
+    # Straight under a heading of time, such a row is a sample with a fault in it.
+    if not (first and len(rows[first - 1]) == width and any(map(names_time, rows[first - 1]))):
+        first = clean[0]
+    return Layout(separator, _names(rows[:first], width), first, [rows[index] for index in clean])
+
+
+def _is_text(cell: str) -> bool:
+    return cell.lower() not in MISSING and np.isnan(number(cell)) and not is_moment(cell)
+
+
+def _is_unit(cell: str) -> bool:
+    return cell.strip("()[]").isalpha() and " ".join(words(cell)) in SECONDS_IN
+
+
+def _names(above: list[list[str]], width: int) -> list[str]:
+    """The headings nearest above the samples, with a row of units joined on; else 1, 2, ..."""
+    rows = [row for row in above if any(row)]
+    plain = [row for row in rows if not row[0].startswith(COMMENT)]
+    fitting = [row for row in plain or rows if len(row) == width]
+    if not fitting:
+        last = plain[-1] if plain else [" "]
+        is_title = len(last) == 1 and (width != 2 or " " in last[0])
+        return [str(number + 1) for number in range(width)] if is_title else last
+    names = [re.sub(r"^[#%/]+\s*(?=\w)", "", cell) for cell in fitting[-1]]
+    named_above = len(fitting) > 1 and any(map(names_time, fitting[-2]))
+    units_only = named_above and not any(map(names_time, names))
+    if units_only or (len(fitting) > 1 and any(map(_is_unit, names))):
+        return [
+            f"{name} {cell}" if _is_unit(cell) else name
+            for name, cell in zip(fitting[-2], names, strict=True)
+        ]
+    return names

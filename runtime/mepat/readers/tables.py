@@ -1,0 +1,147 @@
+"""Small tables as people save them: CSV in any usual dialect and encoding, or xlsx."""
+
+import csv
+import functools
+import io
+import math
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from mepat.readers import limits
+from mepat_protocol.errors import Refusal
+
+_DECIMAL = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    """The stripped cells of a row that is not empty, and its number as an editor shows it."""
+
+    number: int
+    cells: tuple[str, ...]
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+def decode(data: bytes, path: Path) -> str:
+    """The text of `data`, saved as UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    if match is None or "\0" in str(match):
+        raise Refusal(f"{path}: this is not a text file. Save it as UTF-8 text.")
+    return str(match)
+
+
+def read_text(path: Path) -> str:
+    limits.check_file(path, limits.TABLE_BYTES)
+    return decode(path.read_bytes(), path)
+
+
+def separator(text: str) -> str:
+    """The separator that splits most of the first lines alike; a comma loses ties."""
+
+    def agreement(candidate: str) -> int:
+        rows = islice(csv.reader(io.StringIO(text, newline=""), delimiter=candidate), 200)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    return max("\t;,", key=agreement)
+
+
+def read_rows(path: Path) -> list[Row]:
+    """The rows of a CSV file or of a workbook's first sheet, without the empty ones."""
+    try:
+        cells = _workbook_cells(path) if path.suffix.lower() == ".xlsx" else _text_cells(path)
+        rows, count = [], 0
+        for number, row in enumerate(cells, 1):
+            count += max(len(row), 1)
+            if count > limits.TABLE_CELLS:
+                raise Refusal(f"{path}: over the limit of {limits.TABLE_CELLS:,} cells. Split it.")
+            stripped = tuple(cell.strip() for cell in row)
+            if any(stripped):
+                rows.append(Row(number, stripped))
+    except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+        raise Refusal(f"{path}: not a readable table ({error}). Save it again as CSV.") from error
+    return rows
+
+
+def _text_cells(path: Path) -> Iterable[list[str]]:
+    text = read_text(path)
+    lines, done = io.StringIO(text, newline="").readlines(), 0
+    reader = functools.partial(csv.reader, delimiter=separator(text), skipinitialspace=True)
+    for row in (rows := reader(lines)):
+        if rows.line_num > done + 1:  # a cell of several lines, or a quote that eats rows
+            try:
+                next(reader(lines[done : rows.line_num], strict=True))
+            except csv.Error as error:
+                raise Refusal(
+                    f"{path}, line {done + 1}: a cell opens a quote and does not close it. "
+                    "Remove the quote."
+                ) from error
+        done = rows.line_num
+        yield row
+
+
+def _workbook_cells(path: Path) -> Iterable[list[str]]:
+    from openpyxl import load_workbook
+
+    limits.check_file(path, limits.TABLE_BYTES)
+    data = io.BytesIO(path.read_bytes())
+    if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > limits.TABLE_BYTES:
+        raise Refusal(f"{path}: the workbook is over the size limit once unpacked. Split it.")
+    sheet = load_workbook(data, read_only=True, data_only=True).worksheets[0]
+    sheet.reset_dimensions()  # some programs store a wrong size, which would drop rows
+    for row in sheet.iter_rows():
+        yield ["" if cell.value is None else _as_shown(cell) for cell in row]
+
+
+def _as_shown(cell: Any) -> str:
+    """An id such as 007 may be the number 7 in the format 000."""
+    padded = isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format or "")
+    return str(cell.value).zfill(len(cell.number_format) if padded else 0)
+
+
+def column_key(heading: str) -> str:
+    """A heading without case or spacing: 'Image B' is 'image_b'."""
+    return re.sub(r"[\s_-]+", "_", heading.strip().lower())
+
+
+def split_header(rows: list[Row], names: Collection[str]) -> tuple[list[str], list[Row]]:
+    """The keys of the first row that holds most of `names`, and the rows below it.
+
+    Titles above the header are dropped. With none of `names` anywhere, the keys are empty.
+    """
+    keys = [[column_key(cell) for cell in row.cells] for row in rows[:50]]
+    found = [len(set(names).intersection(row)) for row in keys]
+    if not any(found):
+        return [], rows
+    index = found.index(max(found))
+    return keys[index], rows[index + 1 :]
+
+
+def parse_number(text: str) -> float:
+    """A finite number with a decimal point or comma. Raises ValueError with the cause."""
+    text = text.replace("−", "-")
+    if not _DECIMAL.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
+        raise ValueError(f"'{text}' is not a number. Write digits only, such as 12 or 12.5")
+    return value
+
+
+def check_not_thousands(text: str, others: Iterable[str]) -> None:
+    """Raise ValueError where '1,234' or '1.234' may mean over a thousand, given its column."""
+    if not _MAY_BE_THOUSANDS.fullmatch(text):
+        return
+    mark = text[-4]
+    if not any(mark in other and not _MAY_BE_THOUSANDS.fullmatch(other) for other in others):
+        whole = text.replace(mark, "")
+        raise ValueError(f"'{text}' is ambiguous. Write {whole}, or {text}0 for the decimal")

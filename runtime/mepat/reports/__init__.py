@@ -1,1 +1,0 @@
-"""Pages and plots for people."""
