@@ -10,7 +10,7 @@ import pytest
 from distributed import Client
 
 import mepat
-from mepat.batches import clusters
+from mepat.batches import clusters, workers
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
 
