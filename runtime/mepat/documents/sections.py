@@ -4,19 +4,27 @@ import base64
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from mepat.documents.wording import DISCLAIMER, MARKS
+from mepat.documents.wording import DISCLAIMER, mark_warnings
+from mepat_protocol.errors import WrongCall
+
+HTML_SUFFIXES = (".html", ".htm")
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of cells under a header. `shown` turns each cell into text."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
 
 
 @dataclass(frozen=True)
 class Picture:
+    """An image file's bytes with a caption. A `flagged` one is marked for checking."""
+
     content: bytes
     caption: str
     media_type: str = "image/png"
@@ -24,11 +32,14 @@ class Picture:
 
     @property
     def address(self) -> str:
+        """The image as a data URL, so that a page needs no other file."""
         return f"data:{self.media_type};base64,{base64.b64encode(self.content).decode()}"
 
 
 @dataclass(frozen=True)
 class Section:
+    """A titled part of a report, for the terminal or a page."""
+
     title: str
     text: Sequence[str] = ()  # paragraphs
     tables: Sequence[Table] = ()
@@ -48,21 +59,26 @@ def shown(cell: Any) -> str:
 
 
 @functools.cache
-def _environment() -> Any:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def _environment(package: str) -> Any:
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-    environment = Environment(
-        loader=PackageLoader("mepat.documents"), autoescape=True, undefined=StrictUndefined
-    )
+    loader = ChoiceLoader([PackageLoader(package), PackageLoader("mepat.documents")])
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     environment.filters["shown"] = shown
     return environment
 
 
-def render(template: str, **context: Any) -> str:
-    """A template of reports/templates, with all text escaped."""
-    return _environment().get_template(template).render(disclaimer=DISCLAIMER, **context)
+def render(template: str, *, package: str = "mepat.documents", **context: Any) -> str:
+    """HTML, with all text escaped, from `package`'s templates folder or the shared one."""
+    return _environment(package).get_template(template).render(disclaimer=DISCLAIMER, **context)
 
 
 def page(title: str, sections: Sequence[Section], marks: Sequence[str] = ()) -> str:
-    warnings = [MARKS[mark].capitalize() for mark in marks]
-    return render("page.html", title=title, sections=sections, warnings=warnings)
+    """A self-contained HTML page of `sections`, with a warning for each of a bundle's `marks`."""
+    return render("page.html", title=title, sections=sections, warnings=mark_warnings(marks))
+
+
+def check_html_name(path: Path) -> None:
+    """Stop unless `path` is named as a page, which a browser will open."""
+    if path.suffix.lower() not in HTML_SUFFIXES:
+        raise WrongCall(f"{path}: a report is a web page.", "End its name in .html.")

@@ -12,4 +12,10 @@ MARKS = {
 
 
 def marked(line: str, marks: Iterable[str]) -> str:
+    """`line`, followed by each of a bundle's marks in words and in brackets."""
     return " ".join([line, *(f"[{MARKS[mark]}]" for mark in marks)])
+
+
+def mark_warnings(marks: Iterable[str]) -> list[str]:
+    """Each of a bundle's marks as a warning to stand by itself."""
+    return [MARKS[mark].capitalize() for mark in marks]
