@@ -19,7 +19,7 @@ from mepat.batches.tables import write_table
 from mepat_calibrations.api import adapt, calibrate, evaluate
 from mepat_calibrations.gum import dataset, twins
 from mepat_calibrations.gum.calibration import _recipe
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import labelled_cases
 
 SCANNERS = {

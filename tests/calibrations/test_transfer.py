@@ -13,7 +13,7 @@ from mepat.clinic.compare.statistics import mean_interval
 from mepat_calibrations.api import adapt, evaluate
 from mepat_calibrations.gum.adapt_model import correction
 from mepat_calibrations.gum.simulate import Gum, write_study
-from mepat_calibrations.transfer import Check
+from mepat_calibrations.interface.transfer import Check
 from mepat_protocol.bundle import Figure
 
 SCANNER = {"gain": 0.85, "gamma": 1.4, "balance": (1, 1.03, 0.95), "blur_mm": 0.15}

@@ -11,13 +11,13 @@ from mepat.assays.chewing.recording import record_of
 from mepat.core.cases import Case
 from mepat.documents.sections import Section
 from mepat.readers.signals import Signal
-from mepat_calibrations.calibration import Calibration, Demo, Findings
 from mepat_calibrations.chewing import default as cascade
 from mepat_calibrations.chewing import paper, report, scoring, synthesis
 from mepat_calibrations.chewing import simulate as generate
 from mepat_calibrations.chewing.dataset import Model, read_labelled
+from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.folds import Indices, by_person
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Performance, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 

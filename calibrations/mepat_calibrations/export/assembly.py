@@ -8,7 +8,7 @@ from dataclasses import replace
 from mepat.core.loading import checked_bundle
 from mepat.core.self_tests import make_self_test
 from mepat.readers.study import Study
-from mepat_calibrations.calibration import Calibration, Findings
+from mepat_calibrations.interface.calibration import Calibration, Findings
 from mepat_calibrations.workflows import study as lab
 from mepat_protocol.bundle import Bundle, Settings
 from mepat_protocol.write import write_bundle

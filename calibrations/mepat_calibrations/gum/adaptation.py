@@ -10,15 +10,15 @@ from mepat.assays.gum.vocabulary import GRID
 from mepat.core.cases import Case
 from mepat.documents.overview import with_interval
 from mepat.documents.sections import Section, Table
-from mepat_calibrations.calibration import Findings
 from mepat_calibrations.gum import local_figures, report
 from mepat_calibrations.gum.adapt_model import Reference, corrected
 from mepat_calibrations.gum.calibration import local_performance, measured_under, self_tests
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.domain import fit_domain
 from mepat_calibrations.gum.scoring import Scored, answers_of, no_answers
+from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.folds import by_person
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Classifier
 from mepat_protocol.errors import Refusal
 

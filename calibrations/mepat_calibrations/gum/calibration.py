@@ -14,14 +14,14 @@ from mepat.assays.gum import colour, tint
 from mepat.assays.gum import vocabulary as words
 from mepat.assays.gum.specimens import PAGE_NAMES
 from mepat.core.cases import Case
-from mepat_calibrations.calibration import Calibration, Demo, Findings
 from mepat_calibrations.gum import default, local_figures, paper, report, twins, validation
 from mepat_calibrations.gum import simulate as generator
 from mepat_calibrations.gum.bands import can_give_intervals
 from mepat_calibrations.gum.dataset import Dataset, Measured, measure_study, number_of_sides
 from mepat_calibrations.gum.scoring import Scored, answers_of
+from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.folds import Indices, by_person
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
 

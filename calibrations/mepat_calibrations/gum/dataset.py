@@ -17,7 +17,7 @@ from mepat.core.models import by_name
 from mepat.readers.images import encode
 from mepat_calibrations.gum.twins import radii
 from mepat_calibrations.validation.folds import Indices, person_codes
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 

@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 
 from mepat_calibrations.gum.adaptation import adapt
 from mepat_calibrations.gum.local_figures import levels
-from mepat_calibrations.transfer import Check, TransferRules
+from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
 
 # In standard deviations among people. The mean of five people or more seldom strays this far.

@@ -17,7 +17,7 @@ from mepat_calibrations.gum.z_score import z_score_classes
 from mepat_calibrations.validation import significance as proof
 from mepat_calibrations.validation.folds import Fold
 from mepat_calibrations.validation.metrics import figure
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Classifier, Performance
 
 FOLDS = 10

@@ -21,8 +21,8 @@ from mepat.core.engine import judge
 from mepat.core.models import by_name, score
 from mepat.documents.sections import Section
 from mepat.readers.signals import Signal
-from mepat_calibrations.calibration import Calibration, Demo, Findings
 from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
+from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.meal import scoring as validation
 from mepat_calibrations.meal.dataset import (
     Study,
@@ -44,7 +44,7 @@ from mepat_protocol.errors import Refusal, WrongCall
 if TYPE_CHECKING:
     from mepat.core.cases import Case
     from mepat.core.pipeline import Record
-    from mepat_calibrations.work import Work
+    from mepat_calibrations.validation.work import Work
 
 FEWEST_PEOPLE = 3  # one held out, one held out within that, and one to fit on
 MOST_FOLDS = 30  # of the default method; the paper's always leaves one person out

@@ -12,7 +12,7 @@ from mepat.assays.meal.vocabulary import EVENTS, FEATURES, SIGNAL, TARGETS
 from mepat.core.cases import Case
 from mepat.readers.annotations import Annotations
 from mepat_calibrations.meal.methods import Weighed
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal
 

@@ -12,7 +12,7 @@ from mepat_calibrations.meal.methods import Fitted, Weighed
 from mepat_calibrations.validation.folds import Fold, Indices, by_person
 from mepat_calibrations.validation.metrics import with_intervals
 from mepat_calibrations.validation.significance import sign_flip
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Figure, Performance, Significance
 
 Method = Callable[[Weighed], Fitted]

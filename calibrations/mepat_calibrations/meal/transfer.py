@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mepat_calibrations.transfer import Check, TransferRules
+from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_protocol.bundle import Bundle, Performance
 
 

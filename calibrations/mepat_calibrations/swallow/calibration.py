@@ -12,7 +12,7 @@ from mepat.assays.swallow import wavelets
 from mepat.assays.swallow.decision import Rule, mean_ratio
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL
 from mepat.core.cases import Case
-from mepat_calibrations.calibration import Calibration, Demo, Findings
+from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.swallow import default as discriminant
 from mepat_calibrations.swallow import paper, report
 from mepat_calibrations.swallow import scoring as validation
@@ -27,7 +27,7 @@ from mepat_calibrations.swallow.dataset import (
     sheet_labels,
 )
 from mepat_calibrations.swallow.fitted import OWN, Fitted
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 

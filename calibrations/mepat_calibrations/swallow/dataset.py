@@ -14,7 +14,7 @@ from mepat.assays.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELE
 from mepat.core.cases import Case
 from mepat.core.models import by_name
 from mepat_calibrations.validation.folds import Fold, Indices, by_person, person_codes
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 

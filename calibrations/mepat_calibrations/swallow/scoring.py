@@ -10,7 +10,7 @@ from mepat_calibrations.swallow.fitted import OWN, Fitted
 from mepat_calibrations.validation import metrics as figures
 from mepat_calibrations.validation import significance as proof
 from mepat_calibrations.validation.folds import Fold, Indices, by_person
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Figure, Performance
 from mepat_protocol.errors import Refusal
 

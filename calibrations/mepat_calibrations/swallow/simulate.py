@@ -10,7 +10,7 @@ from numpy.random import Generator
 from mepat.assays.swallow.vocabulary import RATE
 from mepat.batches.tables import write_table
 from mepat.readers.resampling import resample_blocks
-from mepat_calibrations.calibration import Demo
+from mepat_calibrations.interface.calibration import Demo
 from mepat_calibrations.swallow import sounds
 
 ORDINARY_DAY = ("water", "speech", "chewing", "food", "saliva", "cough", "water", "saliva")

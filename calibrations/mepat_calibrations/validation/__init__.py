@@ -1,1 +1,1 @@
-"""Held-out validation that every test shares: folds, metrics and significance."""
+"""What every test validates with: one dataset, one cross-validation, baselines and metrics."""

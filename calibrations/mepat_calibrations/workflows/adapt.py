@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 import mepat
 from mepat.batches.requests import AnyPath
 from mepat.readers.study import SECTIONS, Study, read_study
-from mepat_calibrations.calibration import calibration_of
 from mepat_calibrations.export.assembly import assemble
-from mepat_calibrations.transfer import rules_of
-from mepat_calibrations.work import Work
+from mepat_calibrations.interface.calibration import calibration_of
+from mepat_calibrations.interface.transfer import rules_of
+from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import (
     check_outputs,
     labelled_cases,

@@ -12,9 +12,9 @@ from mepat.core.cases import Case
 from mepat.core.files import check_free, write_file
 from mepat.core.pipeline import pipeline_of
 from mepat.readers.study import Study, read_study
-from mepat_calibrations.calibration import Findings, calibration_of
 from mepat_calibrations.export.assembly import assemble, issue
-from mepat_calibrations.work import Work
+from mepat_calibrations.interface.calibration import Findings, calibration_of
+from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_calibrations.workflows.report import is_report_without_bundle, report_page, report_path
 from mepat_calibrations.workflows.study import check_study, study_text

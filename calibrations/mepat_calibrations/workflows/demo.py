@@ -9,7 +9,7 @@ from mepat.batches.destinations import Destinations
 from mepat.batches.requests import AnyPath
 from mepat.clinic.api import batch_of
 from mepat.core.files import write_file
-from mepat_calibrations.calibration import calibration_of
+from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.workflows.calibrate import calibrate
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_calibrations.workflows.study import study_text

@@ -10,9 +10,9 @@ from mepat.batches.requests import AnyPath
 from mepat.core.files import check_free, write_file
 from mepat.documents.overview import confusion_section, performance_section
 from mepat.documents.sections import Section, page, shown
-from mepat_calibrations.calibration import calibration_of
-from mepat_calibrations.transfer import FAILS, judge_transfer, rules_of
-from mepat_calibrations.work import Work
+from mepat_calibrations.interface.calibration import calibration_of
+from mepat_calibrations.interface.transfer import FAILS, judge_transfer, rules_of
+from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import labelled_cases
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_protocol.bundle import Bundle, Figure, Performance

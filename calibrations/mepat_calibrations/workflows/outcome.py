@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from mepat.documents.overview import performance_dict
-from mepat_calibrations.calibration import calibration_of
-from mepat_calibrations.transfer import Transfer
+from mepat_calibrations.interface.calibration import calibration_of
+from mepat_calibrations.interface.transfer import Transfer
 from mepat_protocol.bundle import Bundle, Performance
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from mepat.core.pipeline import pipeline_of
 from mepat.readers.study import Study
-from mepat_calibrations.calibration import Calibration
+from mepat_calibrations.interface.calibration import Calibration
 from mepat_protocol.bundle import NOT_STATED, About, Facts
 from mepat_protocol.errors import Refusal
 

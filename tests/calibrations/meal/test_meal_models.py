@@ -14,7 +14,7 @@ from mepat_calibrations.meal.methods import Weighed, fit_default, fit_paper
 from mepat_calibrations.meal.paper import coefficient_table, fit_regression
 from mepat_calibrations.meal.scoring import best_constant, held_out
 from mepat_calibrations.validation.folds import by_person
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 
 
 def study(seed, people=28):

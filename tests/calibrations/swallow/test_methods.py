@@ -13,7 +13,7 @@ from mepat_calibrations.swallow import paper
 from mepat_calibrations.swallow import scoring as validation
 from mepat_calibrations.swallow.dataset import Clips
 from mepat_calibrations.swallow.fitted import OWN
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Significance
 from mepat_protocol.errors import Refusal
 

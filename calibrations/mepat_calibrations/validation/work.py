@@ -89,6 +89,6 @@ def _files_within(paths: Sequence[Path]) -> list[Path]:
 @functools.cache
 def _code_stamp() -> str:
     """Changes with mepat's source, so that features of another version are never reused."""
-    folders = (Path(mepat.__file__).parent, Path(__file__).parent)
+    folders = (Path(mepat.__file__).parent, Path(__file__).parents[1])
     sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
     return hashlib.sha256(b"".join(sources)).hexdigest()

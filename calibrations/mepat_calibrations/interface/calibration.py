@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mepat.core.cases import Case
     from mepat.core.pipeline import Record
     from mepat.documents.sections import Section
-    from mepat_calibrations.work import Work
+    from mepat_calibrations.validation.work import Work
     from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 
 

@@ -12,9 +12,9 @@ from mepat.core.cases import Case
 from mepat.core.pipeline import check_test
 from mepat.documents.overview import facts_table, with_interval
 from mepat.documents.sections import Section, Table, shown
-from mepat_calibrations.calibration import Findings
+from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.significance import FEWEST_PEOPLE
-from mepat_calibrations.work import Work
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import NOT_STATED, Bundle, Figure, Figures, Performance
 
 TRANSFERS, FAILS, UNDECIDED = "transfers", "does not transfer", "undecided"

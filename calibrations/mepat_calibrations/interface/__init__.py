@@ -1,0 +1,1 @@
+"""What each test supplies to the workflows: its calibration, and its rules of transfer."""
