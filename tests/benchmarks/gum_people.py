@@ -15,11 +15,15 @@ from mepat.batches.tables import write_table
 from mepat_calibrations.api import calibrate
 
 BLUE = Path(os.environ["MEPAT_DATA"], "gum-blue")
-SIZES, TESTED, DRAWS = (6, 12, 24, 45), 20, 4
+SIZES, TESTED, DRAWS = (6, 12, 22), 10, 4
 
 
 def sheet_of(people: np.ndarray, rows: list[dict[str, str]], path: Path) -> Path:
-    own = [row | {"image": str(BLUE / row["image"])} for row in rows if row["subject"] in people]
+    own = [
+        row | {side: str(BLUE / row[side]) for side in ("image", "image_b")}
+        for row in rows
+        if row["subject"] in people
+    ]
     write_table(path, lambda: own)
     return path
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 import mepat
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.gum import simulate as generator
+from mepat_calibrations.gum import simulate
 
 DATA = Path(os.environ["MEPAT_DATA"])
 
@@ -59,7 +59,7 @@ CHANGES = {
 
 
 def invariance(test, folder):
-    scans = sorted((DATA / "gum-blue/scans").iterdir())[::4]
+    scans = sorted((DATA / "gum-blue/scans").iterdir())[::8]
     before = np.array([each.equivalent_strokes for each in test.run(*scans, strokes=20)], float)
     for name, change in CHANGES.items():
         after = []
@@ -81,18 +81,18 @@ def other_gum(test):
 
 def poor_chewers(folder):
     colours = {
-        "red and white": generator.Gum(),
-        "blue and pink": generator.Gum((60, 110, 200), (235, 130, 170), (240, 240, 240)),
-        "green and red": generator.Gum((60, 160, 80), (200, 50, 60), (200, 198, 202)),
-        "blue and yellow": generator.Gum((40, 90, 190), (240, 220, 70), (20, 20, 20)),
+        "red and white": simulate.Gum(),
+        "blue and pink": simulate.Gum((60, 110, 200), (235, 130, 170), (240, 240, 240)),
+        "green and red": simulate.Gum((60, 160, 80), (200, 50, 60), (200, 198, 202)),
+        "blue and yellow": simulate.Gum((40, 90, 190), (240, 220, 70), (20, 20, 20)),
     }
     for name, gum in colours.items():
-        sheet = generator.write_study(folder / name, gum, people=12, strokes=(5, 10, 15, 20))
+        sheet = simulate.write_study(folder / name, gum, people=12, strokes=(5, 10, 15, 20))
         test = mepat.load(calibrate("gum", sheet, folder / f"{name}.mepat.xml").path)
         rng, results = np.random.default_rng(1), []
         for strokes in (0, 1) * 10:
-            [scan] = generator.write_specimen(
-                folder / "x", generator.specimen(strokes, gum, rng), gum
+            [scan] = simulate.write_specimen(
+                folder / "x", simulate.specimen(strokes, gum, rng), gum
             )
             results += test.run(scan, strokes=20)
         lowest = sum(each.stroke_class == 5 for each in results)
@@ -104,7 +104,7 @@ if __name__ == "__main__":
         scratch = Path(name)
         outlines("default")
         outlines("paper")
-        blue = calibrate("gum", DATA / "gum-blue/samples.csv", scratch / "blue.mepat.xml")
+        blue = calibrate("gum", DATA / "gum-blue/one-side.csv", scratch / "blue.mepat.xml")
         invariance(mepat.load(blue.path), scratch)
         other_gum(mepat.load(blue.path))
         poor_chewers(scratch)

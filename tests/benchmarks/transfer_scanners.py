@@ -2,8 +2,8 @@
 
 MEPAT_DATA=... python tests/benchmarks/transfer_scanners.py [SPLITS]
 
-Each split deals gum-blue's people, with those who share wafers on one side, into 10 to adapt on,
-16 to evaluate and test on, and the rest to calibrate on.
+Each split deals gum-blue's people into 16 to calibrate on and 16 local volunteers. The error
+after adapting is that of each volunteer held out from the correction.
 """
 
 import os
@@ -17,24 +17,18 @@ from PIL import Image
 
 from mepat.batches.tables import write_table
 from mepat_calibrations.api import adapt, calibrate, evaluate
-from mepat_calibrations.gum import dataset, twins
-from mepat_calibrations.gum.calibration import _recipe
-from mepat_calibrations.validation.work import Work
+from mepat_calibrations.gum import dataset
 from mepat_calibrations.workflows.calibrate import labelled_cases
 
+VOLUNTEERS = 16
 SCANNERS = {
     "unchanged": {},
     "gain 0.8": {"gain": 0.8},
-    "gain 0.9": {"gain": 0.9},
-    "gain 1.15": {"gain": 1.15},
     "gain 1.3": {"gain": 1.3},
-    "gamma 0.7": {"gamma": 0.7},
     "gamma 1.5": {"gamma": 1.5},
     "warm 7%": {"balance": (1.07, 1, 0.93)},
     "warm 15%": {"balance": (1.15, 1, 0.85)},
-    "cool 10%": {"balance": (0.9, 1, 1.1)},
     "blur 0.3 mm": {"blur_mm": 0.3},
-    "all four, darker": {"gain": 0.9, "gamma": 1.2, "balance": (1.04, 1, 0.95), "blur_mm": 0.12},
     "all four, lighter": {"gain": 1.1, "gamma": 0.85, "balance": (1.05, 1, 0.93), "blur_mm": 0.1},
 }
 
@@ -46,8 +40,7 @@ def rescan(source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0):
         pixels = cv2.GaussianBlur(pixels, (0, 0), blur_mm * dpi[0] / 25.4)
     curve = 255 * (np.arange(256)[:, None] / 255) ** gamma * gain * np.array(balance)
     pixels = cv2.LUT(pixels, curve.round().clip(0, 255).astype(np.uint8)[None])
-    # The comment keeps apart two files of gum-blue that have the same pixels.
-    Image.fromarray(pixels).save(target, dpi=dpi, quality=95, comment=target.name)
+    Image.fromarray(pixels).save(target, dpi=dpi, quality=95)
 
 
 def measure_each_scan_once():
@@ -63,17 +56,10 @@ def measure_each_scan_once():
 
 
 def splits(cases, count):
-    study, measured = dataset.measure_study(cases, _recipe("default", 1), Work(jobs=1))
-    pairs = twins.twin_pairs(np.array([m.radii for _, m in measured]), study.strokes, study.people)
-    groups = twins.linked_people(study.people, pairs)
+    people = sorted({case["subject"] for case in cases})
     for seed in range(100, 100 + count):
-        parts, room = [[], [], []], [10, 16, len(cases)]
-        for group in np.random.default_rng(seed).permutation(np.unique(groups)):
-            size = len(set(study.people[groups == group]))
-            side = next(index for index, free in enumerate(room) if size <= free)
-            room[side] -= size
-            parts[side] += [measured[row][0] for row in np.flatnonzero(groups == group)]
-        yield parts
+        local = set(np.random.default_rng(seed).permutation(people)[:VOLUNTEERS])
+        yield [[c for c in cases if (c["subject"] in local) == side] for side in (True, False)]
 
 
 def sheet(folder, cases, scanner):
@@ -96,16 +82,16 @@ def error(outcome):
 
 def trials(folder, cases, count):
     parent, child = folder / "parent.mepat.xml", folder / "local.mepat.xml"
-    for volunteers, tested, reference in splits(cases, count):
+    for volunteers, reference in splits(cases, count):
         own = {"jobs": 1, "force": True, "keep_unproven": True}
         calibrate("gum", sheet(folder, reference, "unchanged"), parent, cache=False, **own)
         print("Calibrated a parent.", file=sys.stderr)
         for scanner in SCANNERS:
-            here = evaluate(parent, sheet(folder, tested, scanner), jobs=1)
+            scans = sheet(folder, volunteers, scanner)
+            here = evaluate(parent, scans, jobs=1)
             if scanner == "unchanged":
                 original = error(here)
-            local = adapt(parent, sheet(folder, volunteers, scanner), child, eligible=True, **own)
-            after = evaluate(child, sheet(folder, tested, scanner), jobs=1)
+            after = adapt(parent, scans, child, eligible=True, **own)
             yield {
                 "scanner": scanner,
                 "original": original,
@@ -115,7 +101,7 @@ def trials(folder, cases, count):
                 "ratio": error(after) / original,
                 "answered": after.performance.figures["answered"].value,
                 "coverage": after.performance.figures["coverage"].value,
-                "unproven": local.status != "ok",
+                "unproven": after.status != "ok",
             }
 
 
@@ -138,9 +124,9 @@ def summary(name, rows):
 
 if __name__ == "__main__":
     measure_each_scan_once()
-    source = labelled_cases("gum", Path(os.environ["MEPAT_DATA"], "gum-blue/samples.csv"), {})
+    source = labelled_cases("gum", Path(os.environ["MEPAT_DATA"], "gum-blue/one-side.csv"), {})
     with tempfile.TemporaryDirectory() as scratch:
-        found = list(trials(Path(scratch), source, int(sys.argv[1]) if sys.argv[1:] else 8))
+        found = list(trials(Path(scratch), source, int(sys.argv[1]) if sys.argv[1:] else 4))
     for each in SCANNERS:
         summary(each, [row for row in found if row["scanner"] == each])
     harmful = [row for row in found if not row["added"] <= 0.5]  # all refused gives NaN

@@ -43,7 +43,7 @@ def gum(folder, browser):
     one_more_scan("generated", bundle, scans[:100])
     if "MEPAT_DATA" in os.environ:
         blue = Path(os.environ["MEPAT_DATA"], "gum-blue")
-        real = calibrate("gum", blue / "samples.csv", folder / "blue.mepat.xml").path
+        real = calibrate("gum", blue / "one-side.csv", folder / "blue.mepat.xml").path
         one_more_scan("real", real, sorted((blue / "scans").iterdir()))
     cold = command(*run, scans[0], repeats=20)
     row(
