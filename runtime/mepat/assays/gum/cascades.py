@@ -16,6 +16,8 @@ ESTIMATE = "estimate"
 
 @dataclass(frozen=True)
 class Answer:
+    """The strokes that a healthy person needs for a specimen's mixture, and their class."""
+
     estimate: float
     stroke_class: int
     low: float | None = None  # of the 90% interval
@@ -24,16 +26,19 @@ class Answer:
 
 
 def class_score(strokes: float) -> str:
+    """The name of the score by which a stage of the paper's cascade accepts its class."""
     return f"is_{strokes:.0f}"
 
 
 def score_names(decision: Step) -> list[str]:
+    """The scores that the decision rule reads."""
     if decision.name == ONE_AGAINST_REST.name:
         return [class_score(each) for each in decision.numbers("strokes")]
     return [ESTIMATE]
 
 
 def decide(scores: Mapping[str, float], decision: Step) -> Answer:
+    """Apply the decision rule to one specimen's scores."""
     if decision.name == ONE_AGAINST_REST.name:
         return _first_to_accept(scores, decision.numbers("strokes"))
     return _ordered(round(max(float(scores[ESTIMATE]), 0.0), 2), decision)
@@ -44,8 +49,9 @@ def _first_to_accept(scores: Mapping[str, float], classes: Sequence[float]) -> A
         if scores[class_score(strokes)] > 0:
             return Answer(strokes, int(strokes))
     raise Refusal(
-        "unclassified: no stage of the paper's cascade accepts this specimen. "
-        "Repeat the test, or use a bundle of the default method, which always answers."
+        "unclassified: no stage of the paper's cascade accepts this specimen.",
+        "Repeat the test, or use a bundle of the default method, which always answers.",
+        code="unclassified",
     )
 
 

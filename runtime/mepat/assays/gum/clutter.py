@@ -1,7 +1,7 @@
 """Telling a wafer from what lies beside it: labels, rulers, other wafers and its own torn parts."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -26,14 +26,12 @@ MOST_LABELS = 8
 MOST_THINGS = 60
 
 
-def few(things: Iterable[Thing]) -> Iterator[Thing]:
-    for count, thing in enumerate(things, 1):
-        if count > MOST_THINGS:
-            raise Refusal(
-                f"it shows over {MOST_THINGS} separate things. Scan fewer wafers at a time, "
-                "on a plain background."
-            )
-        yield thing
+def limited(things: Iterable[Thing]) -> list[Thing]:
+    """The things found on a scan, or a refusal if they are too many to examine."""
+    if len(found := list(islice(things, MOST_THINGS + 1))) > MOST_THINGS:
+        cause = f"it shows over {MOST_THINGS} separate things."
+        raise Refusal(cause, "Scan fewer wafers at a time, on a plain background.", code="clutter")
+    return found
 
 
 def is_paper(hull: NDArray[Any]) -> bool:
@@ -60,6 +58,7 @@ def is_thick(shape: Mask, pixel_mm: float) -> bool:
 
 
 def is_wafer_shaped(shape: Mask, least_area: float) -> bool:
+    """Whether a shape has `least_area` pixels or more, and is neither a strip nor a crescent."""
     shape = shape[regions.window(shape)]
     short, long = sorted(cv2.minAreaRect(regions.hull(shape))[1])
     return bool(

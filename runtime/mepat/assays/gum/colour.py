@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum.colour_spaces import to_luv
+from mepat.assays.gum.cie import to_luv
 
 PIXEL_STATISTICS = ("Mp", "Vp")  # mean, variance
 HISTOGRAM_STATISTICS = ("P1", "V1", "P2", "V2", "Vh", "Sh", "Eh", "Nh")

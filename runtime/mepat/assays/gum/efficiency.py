@@ -17,19 +17,20 @@ def level(efficiency: float) -> int:
 
 
 def tag(answer: Answer, strokes: float) -> str:
-    """As with any reference range, a result is normal while its interval holds the norm."""
+    """The result's tag. As with any reference range, Normal while its interval holds the norm."""
     if answer.low is not None and answer.high is not None and answer.low <= strokes <= answer.high:
         return NORMAL
     return TAGS[level(answer.estimate / strokes)]
 
 
 def efficiency_values(answer: Answer, strokes: float, classes: Sequence[float]) -> dict[str, Any]:
-    """With fewer strokes than any calibrated class, or none, there is no norm to divide by."""
+    """The values of KEYS, as shares of the norm. Below the calibrated strokes there is no norm."""
     if strokes > classes[-1]:
         raise Refusal(
             f"{strokes:g} strokes are more than the {classes[-1]:g} that this bundle was "
-            f"calibrated up to, so a healthy person would read as impaired. Repeat the test with "
-            f"{classes[-1]:g} strokes."
+            "calibrated up to, so a healthy person would read as impaired.",
+            f"Repeat the test with {classes[-1]:g} strokes.",
+            code="too-many-strokes",
         )
     if strokes < max(classes[0], 1):
         return dict.fromkeys(KEYS)

@@ -13,6 +13,7 @@ LEAST_PIXELS = 100
 
 
 def feature_steps(recipe: Recipe) -> dict[str, str]:
+    """Every feature that the recipe's steps can compute, with the name of its step."""
     names: dict[str, Collection[str]] = {
         COLOUR.name: colour.NAMES,
         TINT.name: tint.NAMES,
@@ -24,12 +25,18 @@ def feature_steps(recipe: Recipe) -> dict[str, str]:
 
 
 def needs_scale(recipe: Recipe) -> bool:
+    """Whether the recipe has features in millimetres, for which a scan needs its dpi."""
     return TEXTURE.name in recipe or SHAPE.name in recipe
 
 
 def specimen_features(specimen: Specimen, recipe: Recipe) -> list[float]:
     """The values of `recipe.features`."""
-    _check_whole(specimen)
+    if any(side.share_on_frame > MOST_ON_FRAME for side in specimen.sides):
+        cause = "the wafer is cut off by the edge of the scan."
+        raise Refusal(cause, "Scan all of it.", code="wafer-cut-off")
+    if any(side.measured.sum() < LEAST_PIXELS for side in specimen.sides):
+        cause = "the outline is too small or thin to measure."
+        raise Refusal(cause, "Check it with {overlays}.", code="outline-too-small")
     step_of, sides = feature_steps(recipe), specimen.sides
     steps = {step_of[name] for name in recipe.features}
     values: dict[str, float] = {}
@@ -44,11 +51,3 @@ def specimen_features(specimen: Specimen, recipe: Recipe) -> list[float]:
     if SHAPE.name in steps:
         values |= shape.shape_features(sides, recipe[GRID.name].number("pixel_mm"))
     return [values[name] for name in recipe.features]
-
-
-def _check_whole(specimen: Specimen) -> None:
-    for side in specimen.sides:
-        if side.share_on_frame > MOST_ON_FRAME:
-            raise Refusal("the wafer is cut off by the edge of the scan. Scan all of it.")
-        if side.measured.sum() < LEAST_PIXELS:
-            raise Refusal("the outline is too small or thin to measure. Check it with --overlays.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
-from mepat.assays.gum.colour_spaces import to_luv
+from mepat.assays.gum.cie import to_luv
 from mepat.assays.gum.regions import Mask
 
 

@@ -6,6 +6,7 @@ Film glare on a dark lid differs only in lightness, and by less than the gum doe
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import cv2
@@ -85,7 +86,7 @@ def _gum_pieces(
     holes = cv2.dilate(holes, beside) & (unlike <= 1)
     thinnest = regions.disc(contrast.thinnest_mm * mm / 2)
     cores = cv2.erode(solid, thinnest, borderValue=(0,))
-    for core in clutter.few(regions.pieces(cores, CORE_MM2 * mm**2)):
+    for core in clutter.limited(regions.pieces(cores, CORE_MM2 * mm**2)):
         at = regions.window(core, len(thinnest))
         piece = regions.filled(cv2.dilate(core[at], thinnest))
         for part in clutter.split_at_necks(piece, contrast.pixel_mm):
@@ -105,10 +106,11 @@ def _cards(solid: Mask, mm: float) -> list[Mask]:
     for groups in ([np.concatenate(edges)] if edges else [], edges):
         hulls = [cv2.convexHull(each) for each in groups]
         hulls = [h for h in hulls if cv2.contourArea(h) > CARD_MM2 * mm**2 and clutter.is_paper(h)]
-        cards = [
-            cv2.fillConvexPoly(np.zeros_like(solid), each, (1,)) for each in clutter.few(hulls)
-        ]
-        if cards := [each for each in cards if solid[np.nonzero(regions.rim(each))].mean() > 0.75]:
+        blank = np.zeros_like(solid)
+        cards = [cv2.fillConvexPoly(blank.copy(), each, (1,)) for each in clutter.limited(hulls)]
+        # A card differs from the page all along a band just inside its jagged outermost pixels.
+        rims = [(depth > 2) & (depth <= 4) for depth in map(regions.depth, cards)]
+        if cards := list(compress(cards, (solid[rim].mean() > 0.75 for rim in rims))):
             return cards
     return []
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum import cascades, colour, efficiency, tint
-from mepat.assays.gum import vocabulary as words
+from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary
 from mepat.assays.gum.features import feature_steps, specimen_features
 from mepat.assays.gum.pairing import pair_sides, strokes_conflict
 from mepat.assays.gum.reading import read_record, scan_names, with_own_masks
@@ -39,7 +38,7 @@ class GumPipeline(Pipeline[Specimen]):
             "number",
             ("run", "calibrate"),
             carried=True,
-            high=words.MOST_STROKES,
+            high=vocabulary.MOST_STROKES,
             whole=True,
         ),
         Column("dpi", "number", low=images.LOWEST_DPI, high=9600),
@@ -48,7 +47,7 @@ class GumPipeline(Pipeline[Specimen]):
     )
     options = ("pair", "pair_wafers", "outline")
     suffixes = images.SUFFIXES
-    vocabulary = words.WORDS
+    vocabulary = vocabulary.STEPS
     result_keys = (
         *("specimen", "specimens", "strokes"),
         *("equivalent_strokes", "equivalent_strokes_low", "equivalent_strokes_high"),
@@ -79,22 +78,22 @@ class GumPipeline(Pipeline[Specimen]):
             bundle.classifier.decision,
             bundle.classifier.domain,
         )
-        for word in (words.GRID, words.OUTLINE):
-            if word.name not in recipe:
-                yield f"the recipe lacks the step {word.name}."
+        for step in (vocabulary.GRID, vocabulary.OUTLINE):
+            if step.name not in recipe:
+                yield f"the recipe lacks the step {step.name}."
         if recipe.detector:
             yield "a gum bundle has no detector."
         if missing := set(cascades.score_names(decision)) - set(bundle.classifier.outputs):
             yield f"no stage gives the score {min(missing)}."
-        if decision.name == words.ORDERED.name:
-            yield from _ordered_misfits(decision)
+        if decision.name == vocabulary.ORDERED.name:
+            yield from _ordered_inconsistencies(decision)
         if domain:
             span = domain.numbers("area_mm2")
             if len(span) == 1 or {*tint.ENDS, *["area_mm2"][: len(span)]} - set(recipe.features):
                 yield f"{domain.name} needs the end colours, and with two areas or none, the area."
 
     def read(self, case: Case, recipe: Recipe) -> Record:
-        return read_record(case, recipe, recipe[words.GRID.name].integer("sides"))
+        return read_record(case, recipe, recipe[vocabulary.GRID.name].integer("sides"))
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Specimen]:
         return find_specimens(record, recipe)
@@ -124,20 +123,20 @@ class GumPipeline(Pipeline[Specimen]):
             "stroke_class": answer.stroke_class,
             "range": answer.range,
             **efficiency.efficiency_values(answer, strokes, decision.numbers("strokes")),
-            "doubts": overlays.doubts(units),
+            "doubts": units.doubts,
         }
 
     def measure(self, case: Case) -> list[tuple[Specimen, Values]]:
         if case.get("outline", "default") not in ("default", "paper"):
             raise WrongCall("--outline is default or paper.")
         sides = 2 if case.get("pair_wafers") else min(len(scan_names(case)), 2)
-        steps = [words.GRID(sides=sides), words.OUTLINE(), words.COLOUR()]
-        steps += [words.MEAN_SHIFT()] * (case.get("outline") == "paper")
+        steps = [vocabulary.GRID(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
+        steps += [vocabulary.MEAN_SHIFT()] * (case.get("outline") == "paper")
         recipe = Recipe(tuple(steps), colour.NAMES)
         measured = []
         for specimen in self.units(self.read(case, recipe), recipe):
             features = dict(zip(recipe.features, specimen_features(specimen, recipe), strict=True))
-            values = {"doubts": overlays.doubts(specimen), "features": features}
+            values = {"doubts": specimen.doubts, "features": features}
             measured.append((specimen, self.known(specimen) | values))
         return measured
 
@@ -167,7 +166,7 @@ class GumPipeline(Pipeline[Specimen]):
         return files
 
 
-def _ordered_misfits(decision: Step) -> Iterator[str]:
+def _ordered_inconsistencies(decision: Step) -> Iterator[str]:
     classes, thresholds = decision.numbers("strokes"), decision.numbers("thresholds")
     least, most = decision.numbers("least"), decision.numbers("most")
     if len(thresholds) != len(classes) - 1 or not all(

@@ -32,6 +32,7 @@ def scan_names(case: Case) -> list[tuple[str, str]]:
 
 
 def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, NDArray[Any]]:
+    """A case's strokes, and each page's pixels, size, scale in mm and corrected mask."""
     columns = [column for column in MASK_COLUMNS if case.get(column)]
     pages = [(case[c], page) for c in columns for page in read_pages(case[c], case.get("dpi"))]
     _check_sides(2 * len(pages) if case.get("pair_wafers") else len(pages), sides)
@@ -57,7 +58,7 @@ def with_own_masks(cases: list[Case]) -> list[Case]:
         scans_of[mask].add(scan)
     folders = {case["mask"] for case in cases if case.get("mask") and not case.problem}
     if folders and not scans_of and all(map(Path.is_dir, folders)):
-        raise WrongCall(f"{min(folders)} holds no STEM.png of any of these scans. Check --mask.")
+        raise WrongCall(f"{min(folders)} holds no STEM.png of any of these scans.", "Check {mask}.")
     checked = []
     for case, pairs in zip(cases, used, strict=True):
         for mask in (mask for mask, _ in pairs if len(scans_of[mask]) > 1):
@@ -98,19 +99,24 @@ def _mask_paths(case: Case) -> dict[str, Path]:
 def _check_sides(given: int, needed: int) -> None:
     if given < needed:
         raise Refusal(
-            "the bundle needs both sides, and one was given. Give two scans with --pair or the "
-            "column image_b, or a page that shows both with --pair-wafers."
+            "the bundle needs both sides, and one was given.",
+            "Give two scans with {pair} or the column image_b, or a page that shows both with "
+            "{pair_wafers}.",
+            code="second-file-needed",
         )
     if given > needed:
-        remedy = "Give one scan, without --pair." if needed == 1 else "Give two."
-        raise Refusal(f"{given} sides were given, and the bundle takes {needed}. {remedy}")
+        cause = f"{given} sides were given, and the bundle takes {needed}."
+        remedy = "Give one scan, without {pair}." if needed == 1 else "Give two."
+        raise Refusal(cause, remedy, code="too-many-sides")
 
 
 def _check_scale(path: Path, page: Page) -> None:
     if page.dpi is None:
         raise Refusal(
-            f"{path}: the file states no real dpi, and the features need the scale. "
-            "Give the scanner's setting with --dpi, or under [inputs] in study.toml."
+            f"{path}: the file states no real dpi, and the features need the scale.",
+            "Give the scanner's setting with {dpi}, or under [inputs] in study.toml.",
+            code="no-scale",
         )
     if min(page.dpi) < COARSEST_DPI:
-        raise Refusal(f"{path}: {min(page.dpi):g} dpi is too coarse. Scan at 150 dpi or more.")
+        cause = f"{path}: {min(page.dpi):g} dpi is too coarse."
+        raise Refusal(cause, "Scan at 150 dpi or more.", code="too-coarse")

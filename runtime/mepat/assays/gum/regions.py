@@ -14,20 +14,23 @@ Window = tuple[slice, slice]
 
 @functools.cache
 def disc(radius: float) -> Mask:
+    """A round structuring element."""
     reach = np.arange(-int(radius), int(radius) + 1)
     return (np.hypot(reach[:, None], reach) <= radius).astype(np.uint8)
 
 
 def length(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
-    """Quicker than np.hypot. cv2.magnitude's last digit varies with an array's address."""
+    """The length of each vector (x, y). np.hypot is slower, and cv2.magnitude not repeatable."""
     return np.sqrt(x * x + y * y)
 
 
 def opened(mask: Mask, radius: float) -> Mask:
+    """The mask less its parts that are thinner than a disc of `radius`."""
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(radius))
 
 
 def closed(mask: Mask, radius: float) -> Mask:
+    """The mask with its gaps filled that are narrower than a disc of `radius`."""
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(radius))
 
 
@@ -38,10 +41,12 @@ def depth(mask: Mask) -> NDArray[Any]:
 
 
 def distance_to(mask: Mask) -> NDArray[Any]:
+    """Each pixel's distance to the nearest pixel of the mask."""
     return cv2.distanceTransform(1 - mask, cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
 def contours(mask: Mask) -> list[NDArray[Any]]:
+    """Every pixel along the outer edge of each piece, as (x, y)."""
     return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
 
 
@@ -50,17 +55,13 @@ def _corners(mask: Mask) -> list[NDArray[Any]]:
     return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
 
 
-def rim(mask: Mask) -> Mask:
-    """A band just inside the shape's jagged outermost pixels."""
-    inside = depth(mask)
-    return ((inside > 2) & (inside <= 4)).view(np.uint8)
-
-
 def filled(mask: Mask) -> Mask:
+    """The mask with its holes filled."""
     return cv2.drawContours(np.zeros_like(mask), _corners(mask), -1, (1,), cv2.FILLED)
 
 
 def hull(mask: Mask) -> NDArray[Any]:
+    """The corners of the mask's convex hull."""
     return cv2.convexHull(np.concatenate(_corners(mask)))
 
 
@@ -80,12 +81,14 @@ def pieces(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
 
 
 def window(mask: Mask, margin: int = 0) -> Window:
+    """The rows and columns that hold the mask, and `margin` more on each side."""
     left, top, width, height = cv2.boundingRect(mask)
     rows = slice(max(top - margin, 0), min(top + height + margin, mask.shape[0]))
     return rows, slice(max(left - margin, 0), min(left + width + margin, mask.shape[1]))
 
 
 def placed(part: Mask, at: Window, shape: tuple[int, ...]) -> Mask:
+    """An empty mask of `shape`, with `part` at its window."""
     whole = np.zeros(shape[:2], np.uint8)
     whole[at] = part
     return whole

@@ -21,7 +21,7 @@ def end_colours(features: Features) -> NDArray[Any]:
     return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
 
 
-def stray(features: Features, domain: Step) -> NDArray[Any]:
+def distance_from_line(features: Features, domain: Step) -> NDArray[Any]:
     """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
     start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
     colours, line = end_colours(features), end - start
@@ -31,10 +31,11 @@ def stray(features: Features, domain: Step) -> NDArray[Any]:
 
 
 def end_lights(features: Features) -> NDArray[Any]:
+    """L* of each specimen's pale and vivid colour, in two rows."""
     return np.array([features[name] for name in ENDS[::3]])
 
 
-def too_light(features: Features, domain: Step) -> NDArray[Any]:
+def excess_lightness(features: Features, domain: Step) -> NDArray[Any]:
     """By how much both of a specimen's colours are lighter than this gum is at their tints.
 
     Negative for darker. Unmixed colours lie far from the usual tint, and get more room.
@@ -50,21 +51,26 @@ def too_light(features: Features, domain: Step) -> NDArray[Any]:
 
 
 def check_same_gum(features: Features, domain: Step) -> None:
-    if stray(features, domain)[0] > domain.number("reach"):
+    """Refuse a specimen whose colours, lightness or area lie outside the bundle's domain."""
+    if distance_from_line(features, domain)[0] > domain.number("reach"):
         raise Refusal(
-            "its colours are not those of the gum that this bundle was calibrated on. "
-            "Use that gum and a like scanner, or a bundle for this gum."
+            "its colours are not those of the gum that this bundle was calibrated on.",
+            "Use that gum and a like scanner, or a bundle for this gum.",
+            code="another-gum",
         )
-    if abs(excess := too_light(features, domain)[0]) > domain.number("light_reach"):
+    if abs(excess := excess_lightness(features, domain)[0]) > domain.number("light_reach"):
         raise Refusal(
             f"it is much {'lighter' if excess > 0 else 'darker'} than the scans that this bundle "
-            "was calibrated on, which would falsify the result. Check the gum and the scanner's "
-            "brightness, or have the bundle adapted to this scanner."
+            "was calibrated on, which would falsify the result.",
+            "Check the gum and the scanner's brightness, or have the bundle adapted to this "
+            "scanner.",
+            code="another-brightness",
         )
-    if span := domain.numbers("area_mm2"):
-        area = features["area_mm2"][0]
-        if not span[0] <= area <= span[1]:
-            raise Refusal(
-                f"the wafer covers {area:.0f} mm², and this bundle judges {span[0]:.0f} to "
-                f"{span[1]:.0f} mm². Check the scan's dpi, the amount of gum and the pressing."
-            )
+    span = domain.numbers("area_mm2")
+    if span and not span[0] <= (area := features["area_mm2"][0]) <= span[1]:
+        raise Refusal(
+            f"the wafer covers {area:.0f} mm², and this bundle judges {span[0]:.0f} to "
+            f"{span[1]:.0f} mm².",
+            "Check the scan's dpi, the amount of gum and the pressing.",
+            code="wafer-size",
+        )

@@ -15,7 +15,7 @@ SMOOTHING_MM = 4.0
 
 
 def shape_features(sides: Sequence[Side], pixel_mm: float) -> dict[str, float]:
-    """Means over the sides."""
+    """The features of NAMES, as means over the sides. `pixel_mm` is the grid's pitch."""
     values = np.mean([_shape(side.outline, pixel_mm) for side in sides], axis=0)
     return dict(zip(NAMES, values.tolist(), strict=True))
 

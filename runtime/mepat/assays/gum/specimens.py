@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import cv2
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.assays.gum import clutter, regions
-from mepat.assays.gum.colour_spaces import to_lab
+from mepat.assays.gum.cie import to_lab
 from mepat.assays.gum.mean_shift import mean_shift_outline
 from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
 from mepat.assays.gum.regions import Mask, Window
@@ -27,10 +28,13 @@ PAGE_NAMES = ("a", "b")  # a record has pixels_a, size_a, mm_a, perhaps mask_a; 
 UNSCALED_MM = 50.0  # the side of a square that a scan with no scale is treated as
 COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
+RAGGED = 0.85  # solidity; pressed wafers are nearly convex
 
 
 @dataclass(frozen=True)
 class Scan:
+    """One page of a scanned file."""
+
     rgb: NDArray[np.uint8]  # on the recipe's grid
     size: tuple[int, int]  # the file's width and height in pixels
     corrected: bool  # its outline was given
@@ -47,10 +51,12 @@ class Side:
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
+        """The scan's pixels in the window."""
         return self.scan.rgb[self.window]
 
     @cached_property
     def lab(self) -> NDArray[Any]:
+        """Those pixels in CIE L*a*b*."""
         return to_lab(self.rgb)
 
     @cached_property
@@ -64,10 +70,26 @@ class Side:
 
 @dataclass(frozen=True)
 class Specimen:
+    """One pressed wafer, seen from one side or both."""
+
     sides: tuple[Side, ...]
     number: int  # in reading order, from 1
     of: int
     strokes: float | None
+
+    @property
+    def doubts(self) -> list[str]:
+        """Reasons to look at the outline."""
+        found = []
+        for side in self.sides:
+            checks = {
+                "touches the edge of the scan": side.share_on_frame > 0.02,
+                "ragged": regions.solidity(side.outline) < RAGGED,
+                "in pieces": len(regions.contours(side.outline)) > 1,
+                "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
+            }
+            found += [doubt for doubt, holds in checks.items() if holds]
+        return list(dict.fromkeys(found))
 
     def pixels(self) -> NDArray[Any]:
         """The measured pixels of all sides, as RGB × count."""
@@ -76,22 +98,20 @@ class Specimen:
 
 
 def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:
+    """The wafers of a record's one or two pages, in reading order."""
     pages = [_sides(record, name, recipe) for name in PAGE_NAMES if f"pixels_{name}" in record]
-    if len(pages) == 2:
-        if [len(sides) for sides in pages] != [1, 1]:
-            raise Refusal(
-                f"the two scans hold {len(pages[0])} and {len(pages[1])} wafers, so the sides "
-                "cannot be matched safely. Scan one wafer at a time, or use --pair-wafers."
-            )
-        groups = [(pages[0][0], pages[1][0])]
-    else:
-        step = recipe[GRID.name].integer("sides")
-        if len(pages[0]) % step:
-            raise Refusal(
-                f"two sides of each wafer are needed, but the page shows {len(pages[0])}. "
-                "Scan the missing side too."
-            )
-        groups = list(zip(*[iter(pages[0])] * step, strict=True))
+    counts, needed = [len(sides) for sides in pages], recipe[GRID.name].integer("sides")
+    if len(pages) == 2 and counts != [1, 1]:
+        raise Refusal(
+            f"the two scans hold {counts[0]} and {counts[1]} wafers, so the sides cannot be "
+            "matched safely.",
+            "Scan one wafer at a time, or use {pair_wafers}.",
+            code="several-wafers",
+        )
+    if sum(counts) % needed:
+        cause = f"two sides of each wafer are needed, but the page shows {counts[0]}."
+        raise Refusal(cause, "Scan the missing side too.", code="side-missing")
+    groups = list(zip(*[chain(*pages)] * max(needed, len(pages)), strict=True))
     strokes = float(record["strokes"]) if "strokes" in record else None
     return [Specimen(sides, n, len(groups), strokes) for n, sides in enumerate(groups, 1)]
 
@@ -99,42 +119,43 @@ def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:
 def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
     grid = recipe[GRID.name]
     pixel_mm, size = grid.number("pixel_mm"), tuple(record[f"size_{page}"].tolist())
-    scaled = f"mm_{page}" in record
-    mm = (
-        record[f"mm_{page}"]
-        if scaled
-        else np.array(size) * UNSCALED_MM / math.sqrt(math.prod(size))
-    )
+    scaled, unscaled_mm = f"mm_{page}" in record, np.array(size) * UNSCALED_MM
+    mm = record[f"mm_{page}"] if scaled else unscaled_mm / math.sqrt(math.prod(size))
     if not PAGE_MM[0] <= mm.min() <= mm.max() <= PAGE_MM[1]:
         raise Refusal(
             f"the scan measures {mm[0]:.0f} × {mm[1]:.0f} mm, and each side must be from "
-            f"{PAGE_MM[0]:.0f} to {PAGE_MM[1]:.0f} mm. Check its dpi."
+            f"{PAGE_MM[0]:.0f} to {PAGE_MM[1]:.0f} mm.",
+            "Check its dpi.",
+            code="scan-size",
         )
     if scaled and (mm > COARSEST_MM * np.array(record[f"pixels_{page}"].shape[1::-1])).any():
-        raise Refusal("the scan is too coarse. Scan at 150 dpi or more.")
+        raise Refusal("the scan is too coarse.", "Scan at 150 dpi or more.", code="too-coarse")
     width, height = (round(each / pixel_mm) for each in mm.tolist())
     rgb = cv2.resize(record[f"pixels_{page}"], (width, height), interpolation=cv2.INTER_AREA)
     scan = Scan(rgb, size, corrected=f"mask_{page}" in record)
     if scan.corrected:
-        outlines = _given(regions.resized(record[f"mask_{page}"] // 255, (width, height)), pixel_mm)
+        mask = regions.resized(record[f"mask_{page}"] // 255, (width, height))
+        outlines = _corrected_outlines(mask, pixel_mm)
     else:
-        outlines = _found(rgb, recipe)
+        outlines = _automatic_outlines(rgb, recipe)
     margin = regions.disc(grid.number("margin_mm") / pixel_mm + 1e-6)
-    sides = []
-    for at, outline in outlines:
-        measured = cv2.erode(outline, margin, borderValue=(0,))
-        if measured.any():
-            sides.append(Side(scan, at, outline, measured))
+    sides = [
+        Side(scan, at, outline, measured)
+        for at, outline in outlines
+        if (measured := cv2.erode(outline, margin, borderValue=(0,))).any()
+    ]
     if not sides:
+        scale = "" if scaled else ", and give the scale with {dpi}"
         raise Refusal(
-            "no wafer was found. Lay it on a plain background of another colour, clear of the "
-            f"edge{'' if scaled else ', and give the scale with --dpi'}; or draw its outline "
-            "white on black and give that with --mask."
+            "no wafer was found.",
+            f"Lay it on a plain background of another colour, clear of the edge{scale}; "
+            "or draw its outline white on black and give that with {mask}.",
+            code="no-wafer",
         )
     return sides
 
 
-def _found(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
+def _automatic_outlines(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
     """Outlines are found at half the grid's resolution."""
     step, pixel_mm = recipe[OUTLINE.name], 2 * recipe[GRID.name].number("pixel_mm")
     height, width = rgb.shape[0] // 2, rgb.shape[1] // 2
@@ -143,7 +164,7 @@ def _found(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
     )
     red, green, blue = cv2.split(coarse)
     if (red == green).all() and (green == blue).all() and np.ptp(red) > 40:
-        raise Refusal("the scan is greyscale. Scan it again in colour.")
+        raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
     names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
     wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))
     if MEAN_SHIFT.name in recipe:
@@ -169,9 +190,9 @@ def _by_mean_shift(rgb: NDArray[np.uint8], wafer: Mask, recipe: Recipe, pixel_mm
     return regions.placed(outline, at, rgb.shape)
 
 
-def _given(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:
+def _corrected_outlines(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:
     """The wafers of a corrected mask, less the specks that a brush leaves."""
-    pieces = list(clutter.few(regions.pieces(mask, 4 / pixel_mm**2)))
+    pieces = clutter.limited(regions.pieces(mask, 4 / pixel_mm**2))
     return [_cut_out(each) for each in reading_order(clutter.join_torn(pieces, pixel_mm))]
 
 

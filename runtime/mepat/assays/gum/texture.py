@@ -20,6 +20,7 @@ FLOOR = 0.1  # added before the logarithm of the geometric mean
 
 
 def texture_names(levels: int) -> list[str]:
+    """The features' names, finest level first."""
     return [f"{s}_{norm}_{k}" for k in range(1, levels + 1) for s in SIGNALS for norm in NORMS]
 
 

@@ -1,4 +1,4 @@
-"""Outlines as a person checks them: drawn on the scan, as masks, and with their doubts."""
+"""Outlines as a person checks them: drawn on the scan, and as masks."""
 
 from collections.abc import Sequence
 
@@ -8,22 +8,6 @@ from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.specimens import Scan, Side, Specimen
-
-RAGGED = 0.85  # solidity; pressed wafers are nearly convex
-
-
-def doubts(specimen: Specimen) -> list[str]:
-    """Reasons to look at the outline."""
-    found = []
-    for side in specimen.sides:
-        checks = {
-            "touches the edge of the scan": side.share_on_frame > 0.02,
-            "ragged": regions.solidity(side.outline) < RAGGED,
-            "in pieces": len(regions.contours(side.outline)) > 1,
-            "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
-        }
-        found += [doubt for doubt, holds in checks.items() if holds]
-    return list(dict.fromkeys(found))
 
 
 def sides_by_scan(specimens: Sequence[Specimen]) -> list[tuple[Scan, list[tuple[int, Side]]]]:

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from mepat.assays.gum.colour_spaces import to_lab, to_luv
+from mepat.assays.gum.cie import to_lab, to_luv
 
 
 @pytest.mark.parametrize(

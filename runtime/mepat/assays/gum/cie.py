@@ -19,7 +19,7 @@ _KNEE = (6 / 29) ** 3
 
 
 def to_lab(rgb: NDArray[np.uint8]) -> NDArray[Any]:
-    """For rows × columns × 3."""
+    """L*a*b* of an sRGB picture of rows × columns × 3."""
     linear = cv2.LUT(rgb, _LINEAR.astype(np.float32))
     return cv2.transform(_compressed(cv2.transform(linear, _TO_XYZ / _WHITE[:, None])), _TO_LAB)
 
