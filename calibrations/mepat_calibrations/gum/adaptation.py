@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mepat.assays.gum.same_gum import stray
+from mepat.assays.gum.same_gum import distance_from_line
 from mepat.assays.gum.vocabulary import GRID
 from mepat.core.cases import Case
 from mepat.documents.overview import with_interval
@@ -44,7 +44,10 @@ def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
     dataset, measured = measured_under(parent, cases, work)
     _check_design(parent.classifier, [case for case, _ in measured])
     domain = parent.classifier.domain
-    if np.median(stray(dataset.features, domain)) > domain.number("reach") + ANOTHER_GUM:
+    if (
+        np.median(distance_from_line(dataset.features, domain))
+        > domain.number("reach") + ANOTHER_GUM
+    ):
         raise Refusal(
             "The colours are further from the bundle's than a scanner explains. Use the gum that "
             "it names, or calibrate this one with `mepat calibrate`."

@@ -100,7 +100,7 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
         radii(closest.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
         round(25.4 * record["size_a"][0] / record["mm_a"][0]) if "mm_a" in record else None,
         min(regions.solidity(side.outline) for side in specimen.sides),
-        overlays.doubts(specimen),
+        specimen.doubts,
         thumbnails,
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mepat.assays.gum.same_gum import end_colours, end_lights, stray, too_light
+from mepat.assays.gum.same_gum import distance_from_line, end_colours, end_lights, excess_lightness
 from mepat.assays.gum.vocabulary import SAME_GUM
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_protocol.bundle import Step
@@ -35,8 +35,11 @@ def fit_domain(training: Dataset, *, with_area: bool) -> Step:
         "light_slopes": np.round([slope.real, slope.imag], 3).clip(-10, 10),
     }
     draft = SAME_GUM(**line, reach=1, light_reach=1)
-    strays = (stray(training.features, draft), np.abs(too_light(training.features, draft)))
-    reaches = np.percentile(strays, 99, axis=1) + SPARE
+    distances = (
+        distance_from_line(training.features, draft),
+        np.abs(excess_lightness(training.features, draft)),
+    )
+    reaches = np.percentile(distances, 99, axis=1) + SPARE
     reach, light_reach = np.maximum(reaches, (LEAST_REACH, LEAST_LIGHT_REACH)).round(1)
     area = []
     if with_area:
