@@ -8,7 +8,7 @@ from sklearn.metrics import matthews_corrcoef
 
 from mepat import Refusal
 from mepat.core.models import score
-from mepat_calibrations import networks
+from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import stage
 from mepat_calibrations.validation import metrics as figures
 from mepat_calibrations.validation import significance as proof

@@ -27,11 +27,11 @@ from mepat.assays.chewing.vocabulary import (
 )
 from mepat.core.models import by_name, score
 from mepat.readers.signals import Signal
-from mepat_calibrations import networks
 from mepat_calibrations.chewing import scoring, synthesis
 from mepat_calibrations.chewing import simulate as generate
 from mepat_calibrations.chewing.dataset import Labelled, Model
 from mepat_calibrations.chewing.synthesis import Chewer
+from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_protocol.bundle import Classifier, Recipe, Stage
 from mepat_protocol.errors import Refusal

@@ -12,7 +12,7 @@ from mepat.assays.gum.cascades import class_score
 from mepat.assays.gum.colour import CODES, HUE_POSITIONS
 from mepat.assays.gum.vocabulary import ONE_AGAINST_REST
 from mepat.core.models import score
-from mepat_calibrations import networks
+from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.domain import fit_domain

@@ -10,7 +10,7 @@ from scipy.special import expit
 from mepat.assays.swallow.decision import Rule
 from mepat.assays.swallow.wavelets import AR_NAMES, AR_ORDER, SOURCES, STATISTICS
 from mepat.documents.sections import Section, Table
-from mepat_calibrations import networks
+from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.swallow.dataset import Clips
 from mepat_calibrations.swallow.fitted import Fitted, score_names, shares

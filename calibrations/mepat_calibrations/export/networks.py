@@ -2,6 +2,10 @@
 
 Each has tanh hidden units and one logistic output, and minimises cross-entropy by resilient
 back-propagation (iRprop−) on its whole training set.
+
+The papers' gum and swallow methods fit thousands of tiny networks, on which scikit-learn's
+MLPClassifier takes 6 and 25 times the CPU time (tests/benchmarks/perceptrons.py). For a few large
+networks it is as quick, so use it there.
 """
 
 from dataclasses import dataclass
@@ -19,6 +23,8 @@ FIRST_STEP, LARGEST_STEP, GROW, SHRINK = 0.02, 1.0, 1.2, 0.5
 
 @dataclass(frozen=True)
 class Networks:
+    """The trained weights of networks of one shape."""
+
     hidden_weights: Stack  # networks × features × hidden
     hidden_biases: Stack  # networks × 1 × hidden
     output_weights: Stack  # networks × hidden × 1
