@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 import pytest
+from scipy.signal import butter, sosfiltfilt
 
 from mepat.assays.chewing import epochs
+from mepat.assays.chewing.butterworth import band_pass
 from mepat.assays.chewing.scalars import scalars
 from mepat.assays.chewing.vocabulary import EPOCHS
 
@@ -58,6 +60,15 @@ def features(values, names, **settings):
 def test_the_filter_passes_the_papers_band(hertz, passed):
     values = np.sin(2 * np.pi * hertz * np.arange(4500) / 100)
     assert features(values, ["f51"])[1, 0] == pytest.approx(passed, abs=0.01)
+
+
+@pytest.mark.parametrize("order", [1, 3, 4, 8])
+@pytest.mark.parametrize("band", [(1.25, 2.5), (0.1, 9), (0.1, 0.11), (8.9, 9)])
+@pytest.mark.parametrize(("rate", "seconds"), [(20, 15), (100, 50), (100, 180)])
+def test_the_filter_equals_scipys(order, band, rate, seconds):
+    values = 3 + np.random.default_rng(order).normal(size=rate * seconds).cumsum() / 10
+    expected = sosfiltfilt(butter(order, band, "bandpass", fs=rate, output="sos"), values)
+    np.testing.assert_allclose(band_pass(values, rate, band, order), expected, rtol=0, atol=1e-9)
 
 
 def test_lags_and_normalisation():

@@ -67,8 +67,8 @@ def test_a_day_is_never_guessed(text, cause):
         stated_day(text)
 
 
-@pytest.mark.parametrize("swallows", [0, 1, 3, 20, 600])
-@pytest.mark.parametrize("bound", [0.01, 0.3, 1.0])
+@pytest.mark.parametrize("swallows", [0, 1, 3, 20, 600, 50_000])
+@pytest.mark.parametrize("bound", [0, 0.01, 0.3, 0.999, 1.0])
 def test_a_positive_count_is_the_first_that_chance_rarely_reaches(swallows, bound):
     least = least_positive(swallows, bound)
     assert binom.sf(least - 1, swallows, bound) < 0.05 <= binom.sf(least - 2, swallows, bound)

@@ -1,6 +1,6 @@
 """Bouts grouped into eating episodes and days, with chewing time, rate and pauses."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,8 +8,6 @@ import numpy as np
 
 from mepat.assays.chewing.bouts import covered, joined
 from mepat.assays.chewing.recording import Recording
-from mepat.clinic.overlaps import Recorded, copies_among
-from mepat.readers.signals.zones import zones_in_words
 
 Values = dict[str, Any]
 DAY = 86_400
@@ -51,7 +49,7 @@ def summary(recording: Recording, bouts: np.ndarray) -> Values:
         "no_data_seconds": missing,
     }
     return {
-        **_stated(whole),
+        **_rounded(whole),
         "started": recording.clock and recording.clock.isoformat(),
         "bouts": [
             {"start": start, "end": end, "chews": count if seconds > 0 else None}
@@ -60,7 +58,7 @@ def summary(recording: Recording, bouts: np.ndarray) -> Values:
             )
         ],
         "episodes": [
-            {"start": start, "end": end, **_stated({k: v[index] for k, v in by_episode.items()})}
+            {"start": start, "end": end, **_rounded({k: v[index] for k, v in by_episode.items()})}
             for index, (start, end) in enumerate(_times(recording, episodes))
         ],
         "no_data": recording.no_data,
@@ -76,14 +74,14 @@ def _observed(recording: Recording, spans: np.ndarray) -> np.ndarray:
     return np.round(spans[:, 1] - spans[:, 0] - covered(recording.holes, spans), 6)
 
 
-def _stated(sums: Mapping[str, Any]) -> Values:
+def _rounded(sums: Mapping[str, Any]) -> Values:
     """Counts as whole numbers, times to the millisecond, and chews a second of chewing."""
-    stated: Values = {}
+    rounded: Values = {}
     for name, value in sums.items():
-        stated[name] = round(float(value), 3) if name.endswith("seconds") else int(value)
+        rounded[name] = round(float(value), 3) if name.endswith("seconds") else int(value)
         if name == "chewing_seconds":
-            stated["chewing_rate"] = round(float(sums["chews"] / value), 3) if value else None
-    return stated
+            rounded["chewing_rate"] = round(float(sums["chews"] / value), 3) if value else None
+    return rounded
 
 
 def _days(
@@ -112,55 +110,15 @@ def _days(
     return [
         {
             "day": (clock + timedelta(days=index)).date().isoformat() if clock else index + 1,
-            **_day({name: sums[name][index] for name in SUMS}),
+            **day_figures({name: each[index] for name, each in sums.items()}),
         }
         for index in range(len(spans))
     ]
 
 
-def _day(sums: Mapping[str, Any]) -> Values:
-    """A day with no data has no figures of eating, rather than zeros."""
-    stated = _stated(sums)
-    if stated["recorded_seconds"]:
-        return stated
-    return dict.fromkeys(stated) | {name: stated[name] for name in SUMS[-2:]}
-
-
-def by_day(results: Iterable[Mapping[str, Any]]) -> list[Values]:
-    """One row for each day. A subject's recordings of one date are added up; others stay apart."""
-    found = [result for result in results if result.get("days")]
-    recordings = [_recorded(result, index) for index, result in enumerate(found)]
-    copies = copies_among(recordings)
-    groups: dict[tuple[Any, ...], list[tuple[int, Values]]] = {}
-    for index, result in enumerate(found):
-        for day in () if index in copies else result["days"]:
-            groups.setdefault((recordings[index].whose, day["day"]), []).append((index, day))
-    rows = []
-    for group in groups.values():
-        own = {index: found[index] for index, _ in group}
-        left_out = [recordings[copy].name for copy, first in copies.items() if first in own]
-        added = _added(list(own.values()), [day for _, day in group])
-        rows.append(added | {"copies_left_out": " + ".join(left_out) or None})
-    return rows
-
-
-def _recorded(result: Mapping[str, Any], index: int) -> Recorded:
-    started = result["started"] and datetime.fromisoformat(result["started"])
-    return Recorded(
-        " + ".join(result["inputs"]),
-        (started and result.get("subject")) or index,
-        result["days"][0]["day"],
-        started,
-        result["recorded_seconds"] + result["no_data_seconds"],
-        result["bouts"],
-    )
-
-
-def _added(results: Sequence[Mapping[str, Any]], days: Sequence[Values]) -> Values:
-    return {
-        "inputs": [path for result in results for path in result["inputs"]],
-        "subject": results[0].get("subject"),
-        "day": days[0]["day"],
-        "timezone": zones_in_words(result["started"] for result in results),
-        **_day({name: sum(each[name] or 0 for each in days) for name in SUMS}),
-    }
+def day_figures(sums: Mapping[str, Any]) -> Values:
+    """A day's SUMS, rounded, and its chewing rate. With no data, eating is None rather than 0."""
+    rounded = _rounded({name: sums[name] for name in SUMS})
+    if rounded["recorded_seconds"]:
+        return rounded
+    return dict.fromkeys(rounded) | {name: rounded[name] for name in SUMS[-2:]}

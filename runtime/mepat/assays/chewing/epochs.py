@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mepat.assays.chewing import scalars
+from mepat.assays.chewing.butterworth import band_pass
 from mepat.assays.chewing.scalars import logarithm, ratio
 from mepat_protocol.bundle import Step
 
@@ -56,25 +57,22 @@ def epoch_features(
 
     The signal is normalised as (x − m) / median |x − m|, with m its median.
     """
-    from scipy.signal import butter, sosfiltfilt
-
     known = feature_names(step.integer("lag"))
     numbers, lags = np.array([known[name] for name in names]).T
     wanted = set(((numbers - 1) % 25 + 1).tolist())
     length, bins = round(step.number("seconds") * rate), step.integer("bins")
     median, scale = _median_and_scale(values)
-    band = butter(step.integer("order"), step.numbers("band"), "bandpass", fs=rate, output="sos")
+    band, order = tuple(step.numbers("band")), step.integer("order")
+    settling = round(step.number("settling") * rate)
     result = np.empty((len(spans), len(names)))
     breaks = np.flatnonzero(spans[1:, 0] != spans[:-1, 1]) + 1
     for rows in np.split(np.arange(len(spans)), breaks) if len(spans) else ():
         first, last = spans[rows[0], 0], spans[rows[-1], 1]
         table = np.empty((2, len(rows), 25))
         for row, end in enumerate(spans[rows, 1].tolist()):
-            begin = max(end - length - round(step.number("settling") * rate), first)
-            part = (
-                values[begin : min(end + round(step.number("settling") * rate), last)] - median
-            ) / scale
-            for kind, each in enumerate((sosfiltfilt(band, part), part)):
+            begin = max(end - length - settling, first)
+            part = (values[begin : min(end + settling, last)] - median) / scale
+            for kind, each in enumerate((band_pass(part, rate, band, order), part)):
                 table[kind, row] = scalars.scalars(
                     each[end - length - begin : end - begin], rate, bins, wanted
                 )

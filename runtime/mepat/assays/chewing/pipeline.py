@@ -135,12 +135,14 @@ class ChewingPipeline(Pipeline[Recording]):
             from mepat.clinic.views.chewing.labels import label_files
 
             return label_files(case.stem, recording, values)
-        from mepat.clinic.views.chewing.timeline import timeline
+        from mepat.clinic.views.chewing.plot import recording_picture
 
-        return {f"{case.stem}.png": timeline(recording, values, case["recording"].name)}
+        return {f"{case.stem}.png": recording_picture(recording, values, case["recording"].name)}
 
     def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
-        return episodes.by_day(result.as_dict() for result in results)
+        from mepat.clinic.views.chewing.days import by_day
+
+        return by_day(results)
 
 
 def _seconds(test: SelfTest) -> float:

@@ -137,7 +137,9 @@ class MealPipeline(Pipeline[Meal]):
     def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
         if bundle.recipe.detector is None:
             raise WrongCall("--by-day needs a bundle that was calibrated with --detector.")
-        return episodes.by_day(results, bundle.classifier.decision.texts("targets"))
+        from mepat.clinic.views.meal.days import by_day
+
+        return by_day(results, bundle.classifier.decision.texts("targets"))
 
 
 PIPELINE = MealPipeline()

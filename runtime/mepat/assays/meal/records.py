@@ -38,13 +38,13 @@ def read_coded(case: Case, *, with_signal: bool) -> Record:
 def record_of(events: Annotations, signal: np.ndarray | None = None, rate: float = 0) -> Record:
     record = {name: getattr(events, name) for name in ("bites", "bouts", "chews", "swallows")}
     if events.unknown:
-        record["unknown"] = np.frombuffer("\0".join(events.unknown).encode(), np.uint8)
+        record["unknown_labels"] = np.array(events.unknown)
     return record if signal is None else record | {"signal": signal, "rate": np.array([rate])}
 
 
 def coded_meal(record: Record) -> Meal:
     _check_shapes(record)
-    unknown = record["unknown"].tobytes().decode().split("\0") if "unknown" in record else []
+    unknown = [str(label) for label in record.get("unknown_labels", ())]
     bites, bouts, chews, swallows = (
         np.asarray(record[name], float) for name in ("bites", "bouts", "chews", "swallows")
     )

@@ -1,17 +1,32 @@
-"""A recording as a patient sees it: the signal, and under it a lane for each kind of event."""
+"""Waveforms and spans of time as every test draws them, and the timeline that a patient sees."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-COLUMNS = 1500  # a signal is drawn as each column's range
+COLUMNS = 2000  # a longer signal is drawn as each column's range
 INK, QUIET, FILL, TRACK = "#12395b", "#4d5966", "#2f7fb5", "#eef2f6"
 UNITS = ((3 * 3600, 3600, "hours"), (180, 60, "minutes"), (0, 1, "seconds"))  # from, size, name
 
 
-def spans_of(events: Iterable[Mapping[str, Any]]) -> np.ndarray:
-    return np.array([(each["start"], each["end"]) for each in events], float).reshape(-1, 2)
+def draw_waveform(axes: Any, values: np.ndarray, start: float, end: float, colour: str) -> None:
+    """Draw evenly spaced samples from `start` to `end` on the x axis. NaN leaves a gap."""
+    step = len(values) // COLUMNS
+    firsts = np.arange(0, len(values), step if step > 2 else 1)
+    times = start + (end - start) * firsts / len(values)
+    if step > 2:
+        low, high = np.fmin.reduceat(values, firsts), np.fmax.reduceat(values, firsts)
+        axes.fill_between(times, low, high, color=colour, linewidth=0.4, zorder=2)
+    else:
+        axes.plot(times, values, color=colour, linewidth=0.6)
+    axes.set_xlim(start, end)
+
+
+def draw_spans(axes: Any, spans: np.ndarray, height: float = 1, **style: Any) -> None:
+    """Shade rows of (start, end) on the x axis, up to `height` as a share of the axes."""
+    bars = np.column_stack([spans[:, 0], np.diff(spans)]).tolist()
+    axes.broken_barh(bars, (0, height), transform=axes.get_xaxis_transform(), **style)
 
 
 def timeline(
@@ -32,12 +47,9 @@ def timeline(
         axes.broken_barh(bars.tolist(), (row - 0.3, 0.6), color=FILL, linewidth=0.5)
     if signal:
         names[2], values = signal
-        edges = np.arange(0, len(values), max(len(values) // COLUMNS, 1))
-        ranges = np.array([np.fmin.reduceat(values, edges), np.fmax.reduceat(values, edges)])
-        ranges = ranges - np.fmin.reduce(ranges, axis=None)
-        low, high = 0.7 + 2.6 * ranges / (np.fmax.reduce(ranges, axis=None) or 1)
-        times = (start + (end - start) * edges / len(values)) / unit
-        axes.fill_between(times, low, high, color=INK, linewidth=0.4)
+        above = axes.inset_axes((0, 0.6, 1, 2.8), transform=axes.get_yaxis_transform())
+        draw_waveform(above, values, start / unit, end / unit, INK)
+        above.set_axis_off()
     axes.set_yticks(list(names), list(names.values()))
     axes.set(xlim=(start / unit, end / unit), ylim=(0.4 - len(lanes), 3.4 if signal else 0.5))
     axes.set_xlabel(unit_name, color=QUIET)

@@ -2,7 +2,8 @@
 
 from mepat.assays.chewing.pipeline import PIPELINE
 from mepat.assays.chewing.recording import Recording
-from mepat.clinic.views.timeline import spans_of, timeline
+from mepat.assays.spans import spans_of
+from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     SENSOR_FIELDS,
     Explanation,

@@ -11,11 +11,11 @@ from mepat.assays.swallow.phases import Phasing, envelope, short_time_mean
 from mepat.assays.swallow.units import Recording, Swallow
 from mepat.assays.swallow.vocabulary import RATE
 from mepat.assays.swallow.wavelets import FLOW_LEVELS, LEVELS
+from mepat.clinic.views.timeline import draw_spans, draw_waveform
 from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, literal, new_figure
 
 MOST_SHOWN = 4  # swallows in detail, the loudest
 MOST_NAMED = 30
-_COLUMNS = 2000
 _CONTEXT = round(0.4 * RATE)  # shown on each side of the pharyngeal phase
 
 
@@ -43,18 +43,15 @@ def recording_figure(recording: Recording, labels: Sequence[str], title: str) ->
 
 
 def _waveform(axes: Any, recording: Recording, labels: Sequence[str]) -> None:
-    sound = recording.sound
-    starts = np.arange(0, len(sound), max(len(sound) // _COLUMNS, 1))
-    low, high = np.minimum.reduceat(sound, starts), np.maximum.reduceat(sound, starts)
-    axes.fill_between(starts / RATE, low, high, color=GREY, linewidth=0.5)
-    spans = [(each.whole[0] / RATE, np.ptp(each.whole) / RATE) for each in recording.swallows]
-    top = axes.get_xaxis_transform()
-    axes.broken_barh(spans, (0, 1), color=ORANGE, alpha=0.3, transform=top)
+    draw_waveform(axes, recording.sound, 0, len(recording.sound) / RATE, GREY)
+    spans = np.reshape([each.whole for each in recording.swallows], (-1, 2)) / RATE
+    draw_spans(axes, spans, color=ORANGE, alpha=0.3, zorder=3)
     if len(spans) <= MOST_NAMED:
-        for number, ((start, length), label) in enumerate(zip(spans, labels, strict=True), 1):
+        top = axes.get_xaxis_transform()
+        for number, (span, label) in enumerate(zip(spans, labels, strict=True), 1):
             text = literal(f"{number} {label}")
-            axes.text(start + length / 2, 1.02, text, transform=top, ha="center", fontsize=8)
-    axes.set(xlim=(0, len(sound) / RATE), xlabel="seconds", ylabel="waveform")
+            axes.text(span.mean(), 1.02, text, transform=top, ha="center", fontsize=8)
+    axes.set(xlabel="seconds", ylabel="waveform")
 
 
 def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
+from mepat.assays.spans import spans_of
 from mepat.assays.swallow.units import Recording
 from mepat.assays.swallow.vocabulary import RATE, UNCERTAIN
 from mepat.clinic.views.swallow.days import counted_labels, least_positive
-from mepat.clinic.views.timeline import spans_of, timeline
+from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
     Field,

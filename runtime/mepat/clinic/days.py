@@ -1,0 +1,115 @@
+"""The table by day: one person's recordings added up, with no copy and no time counted twice.
+
+A test says what each recording adds to each day, and which columns a day's sums give.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import combinations
+from typing import Any
+
+from mepat_protocol.errors import Refusal
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One recording, with what it adds to each day that it touches, in order."""
+
+    inputs: Sequence[str]
+    subject: str | None
+    days: Mapping[Any, Mapping[str, float | None]]
+    started: datetime | None = None
+    seconds: float = 0
+    events: Sequence[Any] = ()  # all that was found in it, timed from its start
+
+    @property
+    def name(self) -> str:
+        """Its files, as a message names them."""
+        return " + ".join(self.inputs)
+
+
+@dataclass
+class DayTotal:
+    """The recordings of one person's day, their sums, and each (copy, original) left out."""
+
+    day: Any
+    entries: list[Entry] = field(default_factory=list)
+    sums: Counter[str] = field(default_factory=Counter)
+    copies: list[tuple[str, str]] = field(default_factory=list)
+
+
+def day_totals(
+    entries: Sequence[Entry], *, one_person: bool = False, slack: float = 2.0
+) -> list[DayTotal]:
+    """Add up each subject's dated recordings; others stay apart, unless all are of `one_person`.
+
+    Refuses a person's recordings whose clocks overlap by more than `slack` seconds.
+    """
+    kept: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+    totals: dict[Hashable, DayTotal] = {}
+    for index, entry in enumerate(entries):
+        person = None if one_person else (entry.started and entry.subject) or index
+        if original := next((each for each in kept[person] if _is_copy(entry, each)), None):
+            for day in original.days:
+                totals[person, day].copies.append((entry.name, original.name))
+            continue
+        kept[person].append(entry)
+        for day, sums in entry.days.items():
+            total = totals.setdefault((person, day), DayTotal(day))
+            total.entries.append(entry)
+            total.sums.update({name: value or 0 for name, value in sums.items()})
+    overlaps = [
+        f"{one.name} and {other.name} overlap by {seconds:,.0f} s."
+        for own in kept.values()
+        for one, other in combinations([each for each in own if each.started], 2)
+        if (seconds := _overlap(one, other)) > slack
+    ]
+    if overlaps:
+        cause = "No table by day: one person's recordings would count the same time twice."
+        remedy = "Leave one of each pair out, cut it, or correct its subject or its clock."
+        raise Refusal("\n".join([cause, *overlaps[:20]]), remedy, code="overlapping-recordings")
+    return list(totals.values())
+
+
+def day_table(entries: Sequence[Entry], columns: Callable[[Counter[str]], Row]) -> list[Row]:
+    """A row for each person's day: whose it is, and the test's own `columns` of its sums."""
+    rows = []
+    for total in day_totals(entries):
+        zones = [each.started.tzname() or "as recorded" for each in total.entries if each.started]
+        rows.append(
+            {
+                "inputs": [path for each in total.entries for path in each.inputs],
+                "subject": total.entries[0].subject,
+                "day": total.day,
+                "timezone": ", ".join(dict.fromkeys(zones)) or None,
+                **columns(total.sums),
+                "copies_left_out": " + ".join(copy for copy, _ in total.copies) or None,
+            }
+        )
+    return rows
+
+
+def _is_copy(one: Entry, other: Entry) -> bool:
+    """The same length and events, and the same start or, if there are events, first day."""
+    if (one.seconds, one.events) != (other.seconds, other.events):
+        return False
+    same_day = list(one.days)[:1] == list(other.days)[:1]
+    return _later(one, other) == 0 or (bool(one.events) and same_day)
+
+
+def _later(one: Entry, other: Entry) -> float | None:
+    """The seconds by which `other` starts later: by the wall clock, unless both have a zone."""
+    if one.started is None or other.started is None:
+        return None
+    if one.started.tzinfo and other.started.tzinfo:
+        return (other.started - one.started).total_seconds()
+    return (other.started.replace(tzinfo=None) - one.started.replace(tzinfo=None)).total_seconds()
+
+
+def _overlap(one: Entry, other: Entry) -> float:
+    later = _later(one, other)
+    return 0 if later is None else min(one.seconds, later + other.seconds) - max(later, 0)

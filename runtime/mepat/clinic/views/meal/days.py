@@ -1,0 +1,58 @@
+"""The meal test's columns of the table by day."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from mepat.assays.meal.episodes import DRINKS
+from mepat.assays.meal.vocabulary import TARGETS
+from mepat.clinic.days import Entry, Row, day_table
+from mepat.core.results import Result
+
+
+def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Row]:
+    """The sum of the episodes' bias-corrected estimates, for each person's day.
+
+    It is no daily intake: it lacks drinks, refused and undetected episodes, and all that was
+    eaten with the sensor off.
+    """
+
+    def columns(sums: Counter[str]) -> Row:
+        known = sums["episodes"] or (sums["wear_seconds"] and not sums["refused"])
+        amounts = {TARGETS[each]: round(float(sums[each]), 2) for each in targets}
+        return {
+            **{f"sum_over_detected_episodes_{u}": n if known else None for u, n in amounts.items()},
+            "episodes": sums["episodes"],
+            "refused": sums["refused"],
+            "wear_seconds": float(sums["wear_seconds"]),
+            "note": DRINKS,
+        }
+
+    recordings: list[list[Result]] = []
+    for result in results:
+        if not recordings or result.values.get("episode", 1) == 1:
+            recordings.append([])
+        recordings[-1].append(result)
+    return day_table([_entry(each) for each in recordings], columns)
+
+
+def _entry(results: Sequence[Result]) -> Entry:
+    """From one recording's results, the first of which tells its wear time."""
+    inputs, subject = results[0].inputs, results[0].values.get("subject")
+    if (wear := results[0].values.get("wear")) is None:
+        return Entry(inputs, subject, {None: {"refused": 1}})
+    days = {day["day"]: Counter(wear_seconds=day["wear_seconds"]) for day in wear}
+    episodes = [each for each in results if "episode" in each.values]
+    for each in episodes:
+        sums = days.setdefault(each.day, Counter())
+        sums["refused" if each.reason else "episodes"] += 1
+        sums.update({target: each[f"{target}_for_sums"] or 0 for target in TARGETS})
+    started = wear[0]["recording_started"] if wear else None
+    return Entry(
+        inputs,
+        subject,
+        days,
+        datetime.fromisoformat(started) if started else None,
+        round(sum(day["wear_seconds"] + day["no_data_seconds"] for day in wear), 2),
+        [(each.start, each.end, each.chews) for each in episodes],
+    )
