@@ -8,7 +8,7 @@ from scipy.signal import find_peaks
 
 from mepat.assays.chewing import episodes, recording, rhythm
 from mepat.assays.chewing.bouts import covered, frame_bouts, mostly_covered
-from mepat.assays.chewing.chews import chew_times, summits
+from mepat.assays.chewing.chews import chew_times, separate_peaks
 from mepat.assays.chewing.pipeline import COUNTING
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
@@ -88,9 +88,11 @@ def test_the_half_rule():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_summits_agree_with_scipy(seed):
+def test_separate_peaks_agree_with_scipy(seed):
     wave, apart = np.random.default_rng(seed).normal(size=500), 1.5 + 2.5 * seed
-    np.testing.assert_array_equal(summits(wave, apart), find_peaks(wave, 0, distance=apart)[0])
+    np.testing.assert_array_equal(
+        separate_peaks(wave, apart), find_peaks(wave, 0, distance=apart)[0]
+    )
 
 
 @pytest.mark.parametrize("hertz", [0.7, 1, 1.5, 2, 2.5])

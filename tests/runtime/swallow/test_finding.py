@@ -5,7 +5,7 @@ import pytest
 from scipy.signal import butter, resample_poly, sosfilt
 
 from mepat.assays.swallow.bands import flow_between, high_pass
-from mepat.assays.swallow.finding import Finding, find_swallows, frame_power, voicing
+from mepat.assays.swallow.finding import FinderSettings, find_swallows, frame_power, voicing
 from mepat.readers.audio import read_audio
 from mepat_calibrations.swallow import sounds
 
@@ -14,7 +14,10 @@ TIME = np.arange(60 * RATE) / RATE
 
 
 def spans(sound):
-    return [(burst.start / 100, burst.end / 100) for burst in find_swallows(sound, RATE, Finding())]
+    return [
+        (burst.start / 100, burst.end / 100)
+        for burst in find_swallows(sound, RATE, FinderSettings())
+    ]
 
 
 def generated(seed, kinds):

@@ -67,10 +67,10 @@ def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
     correlation = np.correlate(np.append(wave, np.zeros(longest)), wave)
     period = int(best_lag(correlation / correlation[0], shortest, step.number("octave_cost")))
     narrow, wide = (smooth_alone(wave, share * period) for share in step.numbers("cycle_band"))
-    return summits(narrow - wide, step.number("apart") * period)
+    return separate_peaks(narrow - wide, step.number("apart") * period)
 
 
-def summits(wave: np.ndarray, apart: float) -> np.ndarray:
+def separate_peaks(wave: np.ndarray, apart: float) -> np.ndarray:
     """The maxima above zero. From the highest down, each removes those closer than `apart`."""
     found = positive_peaks(wave)
     if len(found) < 2 or np.diff(found).min() >= apart:

@@ -56,9 +56,10 @@ class Recording:
 
     @classmethod
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
+        """Check a record, mark where it has no data, and resample it for `recipe`."""
         values, rate = np.asarray(record["signal"], float), record["rate"].item()
         if values.ndim != 1 or rate % 1:
-            raise Refusal("a record holds one row of samples, and a whole rate.")
+            raise Refusal("a record holds one row of samples, and a whole rate.", code="bad-record")
         rate, start, clock = int(rate), float(record["start"].item()), None
         causes = usable.faults(values, rate, recipe["chewing.usable"])
         if len(stored := record["clock"].tolist()):
@@ -72,10 +73,12 @@ class Recording:
 
     @property
     def rate(self) -> int:
+        """Samples a second, after resampling."""
         return self.recipe["chewing.resample"].integer("rate")
 
     @cached_property
     def holes(self) -> np.ndarray:
+        """Rows of (start, end) in seconds that hold no data."""
         spans = [(each["start"], each["end"]) for each in self.no_data]
         return np.array(spans).reshape(-1, 2) - self.start
 
@@ -153,6 +156,7 @@ class Recording:
         return np.vstack(found) / self.rate
 
     def chews(self, bouts: np.ndarray) -> list[np.ndarray]:
+        """For each bout (start, end), the times of its chews in seconds."""
         return chew_times(self.values, self.rate, bouts, self.recipe["chewing.chews"])
 
     def aligned(self, coded: Annotations) -> np.ndarray:
@@ -164,7 +168,8 @@ class Recording:
             start, end = bouts[outside][0] + self.start
             raise Refusal(
                 f"the bout from {start:.1f} to {end:.1f} s lies outside the recording "
-                f"({self.start:.1f} to {self.start + self.seconds:.1f} s). Check that the two "
-                "files belong together and count time from the same moment."
+                f"({self.start:.1f} to {self.start + self.seconds:.1f} s).",
+                "Check that the two files belong together and count time from the same moment.",
+                code="outside-recording",
             )
         return np.clip(bouts, 0, self.seconds)

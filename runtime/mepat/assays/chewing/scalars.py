@@ -97,7 +97,7 @@ def _spectrum(epoch: np.ndarray, rate: float) -> list[float]:
 
 
 def _fractal_dimension(epoch: np.ndarray) -> float:
-    """Katz's ln n / (ln n + ln(d / L)): n steps, L long in all, stray d from the start."""
+    """Katz's ln n / (ln n + ln(d / L)): n steps, L long in all, reach at most d from the start."""
     length, farthest = np.abs(np.diff(epoch)).sum(), np.abs(epoch - epoch[0]).max()
     steps = np.log(len(epoch) - 1)
     return float(ratio(steps, steps + logarithm(ratio(farthest, length))))

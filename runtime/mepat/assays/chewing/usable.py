@@ -21,13 +21,17 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
     if not step.number("slowest_rate") <= rate <= FASTEST_RATE:
         how = "fast" if rate > FASTEST_RATE else "slowly"
         raise Refusal(
-            f"sampled too {how}, at {rate} Hz. Record at {step.number('slowest_rate'):g} Hz or "
-            "more (100 Hz is usual), or check --rate and the unit of the time column."
+            f"sampled too {how}, at {rate} Hz.",
+            f"Record at {step.number('slowest_rate'):g} Hz or more (100 Hz is usual), "
+            "or check {rate} and the unit of the time column.",
+            code="sampling-rate",
         )
     shortest = step.number("shortest")
     if len(values) < shortest * rate:
         raise Refusal(
-            f"too short, at {len(values) / rate:.1f} s. Record for {shortest:g} s or more."
+            f"too short, at {len(values) / rate:.1f} s.",
+            f"Record for {shortest:g} s or more.",
+            code="too-short",
         )
     causes = (~np.isfinite(values)).view(np.uint8)
     for first, last in _long_runs(values[1:] == values[:-1], step.number("flat") * rate - 1):
@@ -40,7 +44,9 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
     if clipped > live / 2:
         raise Refusal(
             f"clipped in {clipped / live:.0%} of its length: the signal keeps hitting the "
-            "recorder's limits. Lower the gain and record again."
+            "recorder's limits.",
+            "Lower the gain and record again.",
+            code="clipped",
         )
     for first, last in runs(causes == 0).tolist():
         if last - first < shortest * rate:
@@ -48,10 +54,14 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
     if causes.all():
         if (causes == FLAT).any():
             raise Refusal(
-                "flat: the signal does not change. Check the sensor, its lead and --column."
+                "flat: the signal does not change.",
+                "Check the sensor, its lead and {column}.",
+                code="flat",
             )
         raise Refusal(
-            f"too short between its gaps: no stretch lasts {shortest:g} s. Check the recorder."
+            f"too short between its gaps: no stretch lasts {shortest:g} s.",
+            "Check the recorder.",
+            code="too-short",
         )
     return causes
 

@@ -25,9 +25,11 @@ _NONE = np.empty((0, 2))
 
 
 def read_recording(case: Case, detector: Bundle) -> Record:
+    """The case's recording, as the detector's own test reads it."""
     path = case.get("recording") or case.get("given")
     if path is None:
-        raise Refusal("the detector needs the jaw sensor's recording. Add the column 'recording'.")
+        cause = "the detector needs the jaw sensor's recording."
+        raise Refusal(cause, "Add the column 'recording'.", code="missing-recording")
     own = Case(case.inputs, {**case.values, "recording": path})
     return pipeline_of(detector.test).read(own, detector.recipe)
 
@@ -54,12 +56,15 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
         known |= {"chews": episode["chews"], "note": DRINKS, "wear": wear if number == 1 else []}
         unseen, problem = np.diff(holes.clip(start, end)).sum(), None
         if unseen > MOST_UNSEEN * (end - start):
-            problem = f"the recording has no data for {unseen:.0f} s of it. Check the sensor."
+            cause = f"the recording has no data for {unseen:.0f} s of it."
+            problem = Refusal(cause, "Check the sensor.", code="no-data")
         meals.append(Meal(events, record["signal"], record["rate"].item(), known, problem))
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
-    problem = "no eating episode was detected. If the person ate, check where the sensor sat."
+    remedy = "If the person ate, check where the sensor sat."
+    problem = Refusal("no eating episode was detected.", remedy, code="no-eating")
     return meals or [Meal(nothing, known={"wear": wear}, problem=problem)]
 
 
 def in_words(values: Mapping[str, Any]) -> str:
+    """Which episode a result is about, as in "episode 2, 610 to 905 s"."""
     return f"episode {values['episode']}, {values['start']:.0f} to {values['end']:.0f} s"

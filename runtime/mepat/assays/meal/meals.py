@@ -19,13 +19,13 @@ COUNTS = {"bites": "total_bite", "bouts": "chews_seq", "swallows": "total_swallo
 
 @dataclass(frozen=True)
 class Meal:
-    """Where there is a signal, the events are in seconds from its first sample."""
+    """One meal. Where there is a signal, the events are in seconds from its first sample."""
 
     events: Annotations
     signal: np.ndarray | None = None
     rate: float = 0.0
     known: Mapping[str, Any] = field(default_factory=dict)  # what its result says in any case
-    problem: str | None = None  # why it cannot be judged
+    problem: Refusal | None = None  # why it cannot be judged
 
 
 def coding(events: Annotations) -> dict[str, str]:
@@ -56,17 +56,19 @@ def event_features(events: Annotations, step: Step) -> dict[str, float]:
     """The microstructure of the events that `step` takes, in the form in which it takes them."""
     coded, taken = coding(events), {}
     if lacking := [KINDS[k] for k in KINDS if coded[k] == "none" and step.text(k) != "none"]:
-        unknown = ", ".join(f"'{label}'" for label in events.unknown[:8])
-        raise Refusal(
-            f"the meal has no {' or '.join(lacking)} coded, which this bundle needs. Code them"
-            + (f", or say what {unknown} stands for with --label OWN=KIND." if unknown else ".")
-        )
+        cause = f"the meal has no {' or '.join(lacking)} coded, which this bundle needs."
+        if unknown := ", ".join(f"'{label}'" for label in events.unknown[:8]):
+            remedy = "Code them, or say what each label stands for with {label}."
+            raise Refusal(f"{cause} Labels left out: {unknown}.", remedy, code="unknown-label")
+        raise Refusal(cause, "Code them.", code="missing-events")
     for kind, word in KINDS.items():
         rows, wanted = getattr(events, kind), step.text(kind)
         if (wanted, coded[kind]) == ("spans", "points"):
             raise Refusal(
                 f"the {word} are coded as points, and this bundle's pauses and rates need their "
-                "lengths. Give each a start and an end."
+                "lengths.",
+                "Give each a start and an end.",
+                code="events-without-length",
             )
         taken[kind] = {"none": rows[:0], "points": rows[:, [0, 0]], "spans": rows}[wanted]
     chews = events.chews[: len(taken["bouts"])]
@@ -74,6 +76,7 @@ def event_features(events: Annotations, step: Step) -> dict[str, float]:
 
 
 def signal_features(meal: Meal, step: Step) -> dict[str, float]:
+    """The jaw sensor's features by name, under `step`; none if the meal has no signal."""
     if meal.signal is None:
         return {}
     (low, high), (briefest, longest) = step.numbers("band"), step.numbers("periods")
@@ -92,16 +95,21 @@ def signal_features(meal: Meal, step: Step) -> dict[str, float]:
 def recipe_features(meal: Meal, recipe: Recipe) -> list[float]:
     """The recipe's features, or a Refusal that says what the meal lacks."""
     if meal.problem:
-        raise Refusal(meal.problem)
+        raise meal.problem
     found = event_features(meal.events, recipe[EVENTS.name])
     if SIGNAL.name in recipe:
         found |= signal_features(meal, recipe[SIGNAL.name])
     if missing := [name for name in recipe.features if name not in found]:
         uncounted = int(np.isnan(meal.events.chews).sum())
+        needs = f"this bundle needs the meal's {', '.join(missing)}"
         if uncounted and any(name in CHEW for name in missing):
-            cause = f"{uncounted} of its bouts have no count of chews. "
-            cause += "Add the counts, in a column headed 'chews'"
-        else:
-            cause = "it has too few events for that. Check that it is a whole meal"
-        raise Refusal(f"this bundle needs the meal's {', '.join(missing)}, but {cause}.")
+            cause = f"{needs}, but {uncounted} of its bouts have no count of chews."
+            raise Refusal(
+                cause, "Add the counts, in a column headed 'chews'.", code="no-chew-counts"
+            )
+        raise Refusal(
+            f"{needs}, but it has too few events for that.",
+            "Check that it is a whole meal.",
+            code="missing-events",
+        )
     return [found[name] for name in recipe.features]

@@ -16,19 +16,22 @@ if TYPE_CHECKING:
     from mepat.core.pipeline import Record
 
 _NEVER_ANNOTATIONS = (".wav", ".edf", ".bdf", ".mat")
-_WITH_RECORDING = "Give the recording as the input, and its annotations with --annotations FILE"
+_WITH_RECORDING = "Give the recording as the input, and its annotations with {annotations}"
 
 
 def read_coded(case: Case, *, with_signal: bool) -> Record:
     """The case's annotations and, if asked for, its recording."""
     path, recording = case.get("annotations"), case.get("recording")
     if path is None or path.suffix.lower() in _NEVER_ANNOTATIONS:
-        raise Refusal(f"the meal has no annotations. {_WITH_RECORDING}, or a sheet's column.")
+        remedy = f"{_WITH_RECORDING}, or a sheet's column."
+        raise Refusal("the meal has no annotations.", remedy, code="missing-annotations")
     if with_signal and recording is None:
-        raise Refusal(f"this bundle needs the jaw sensor's recording too. {_WITH_RECORDING}.")
+        cause = "this bundle needs the jaw sensor's recording too."
+        raise Refusal(cause, f"{_WITH_RECORDING}.", code="missing-recording")
     events = read_annotations(path, case.get("labels"), recording, case.get("subject"))
     if not len(events.bites) + len(events.bouts) + len(events.swallows):
-        raise Refusal(f"{path}: it holds no bite, chewing or swallow. Check the export.")
+        cause = f"{path}: it holds no bite, chewing or swallow."
+        raise Refusal(cause, "Check the export.", code="missing-events")
     if not with_signal:
         return record_of(events)
     signal = read_signal(recording, column=case.get("column"), rate=case.get("rate"))
@@ -36,6 +39,7 @@ def read_coded(case: Case, *, with_signal: bool) -> Record:
 
 
 def record_of(events: Annotations, signal: np.ndarray | None = None, rate: float = 0) -> Record:
+    """Events, and a signal at `rate` Hz if there is one, as the engine's record."""
     record = {name: getattr(events, name) for name in ("bites", "bouts", "chews", "swallows")}
     if events.unknown:
         record["unknown_labels"] = np.array(events.unknown)
@@ -43,6 +47,7 @@ def record_of(events: Annotations, signal: np.ndarray | None = None, rate: float
 
 
 def coded_meal(record: Record) -> Meal:
+    """The meal that a record of coded events holds."""
     _check_shapes(record)
     unknown = [str(label) for label in record.get("unknown_labels", ())]
     bites, bouts, chews, swallows = (
@@ -58,4 +63,5 @@ def _check_shapes(record: Record) -> None:
     spans = all(record[name].shape[1:] == (2,) for name in ("bites", "bouts", "swallows"))
     counted = record["chews"].shape == record["bouts"].shape[:1]
     if not (spans and counted and ("signal" not in record or record["signal"].ndim == 1)):
-        raise Refusal("events must be rows of start and end, and chews and the signal one row.")
+        cause = "events must be rows of start and end, and chews and the signal one row."
+        raise Refusal(cause, code="bad-record")

@@ -12,6 +12,7 @@ MOST_BOUTS = 5000  # in one meal
 LEAST_RATE = 10.0  # Hz, of the recording
 FLAT = 2.0  # seconds without a change
 CLIPPED = 0.25  # the share of a bout that rests on its highest or lowest value
+FAULTS = {"no-data": "has a gap", "flat": "is flat", "clipped": "is clipped"}  # by refusal code
 
 MEASURES = (
     "mean_crossings",
@@ -73,13 +74,13 @@ def bout_measures(wave: Array, rate: float, bins: int, periods: tuple[float, flo
 
 def _fault(samples: Array, rate: float) -> str | None:
     if np.isnan(samples).any():
-        return "has a gap"
+        return "no-data"
     changes = np.flatnonzero(np.diff(samples))
     if np.diff(np.r_[-1, changes, len(samples) - 1]).max() >= min(FLAT * rate, len(samples)):
-        return "is flat"
+        return "flat"
     on_rail = (samples == samples.min()) | (samples == samples.max())
     resting = on_rail[2:] & (samples[2:] == samples[1:-1]) & (samples[2:] == samples[:-2])
-    return "is clipped" if resting.sum() > CLIPPED * len(samples) else None
+    return "clipped" if resting.sum() > CLIPPED * len(samples) else None
 
 
 def sensor_features(
@@ -101,14 +102,18 @@ def sensor_features(
     if not signal_rate >= (needed := max(2 * band[1], LEAST_RATE)):
         raise Refusal(
             f"the recording has {signal_rate:g} samples a second; the sensor's features need "
-            f"{needed:g}. Record faster."
+            f"{needed:g}.",
+            "Record faster.",
+            code="sampling-rate",
         )
     chewing = np.abs(np.diff(bouts)).sum()
     longest = min(LONGEST_CHEWING, 2 * len(signal) / signal_rate)
     if not chewing <= longest or len(bouts) > MOST_BOUTS:
         raise Refusal(
             f"{chewing:.0f} s of chewing in {len(bouts)} bouts is more than the recording or one "
-            "meal holds. Check that the times are seconds, and that the files belong together."
+            "meal holds.",
+            "Check that the times are seconds, and that the files belong together.",
+            code="outside-recording",
         )
     waves = []
     for start, end in bouts[np.round(bouts[:, 1] - bouts[:, 0], 6) >= shortest]:
@@ -116,11 +121,11 @@ def sensor_features(
         samples = np.asarray(signal[max(first, 0) : max(last, 0)], float)
         where = f"the bout from {start:.1f} to {end:.1f} s"
         if len(samples) < max(0.5 * (last - first), 2):
-            raise Refusal(
-                f"{where} lies outside the recording. Check that the two belong together."
-            )
+            remedy = "Check that the two belong together."
+            raise Refusal(f"{where} lies outside the recording.", remedy, code="outside-recording")
         if fault := _fault(samples, signal_rate):
-            raise Refusal(f"the recording {fault} in {where}. Check the sensor and its gain.")
+            remedy = "Check the sensor and its gain."
+            raise Refusal(f"the recording {FAULTS[fault]} in {where}.", remedy, code=fault)
         wave = band_limit(samples - samples.mean(), signal_rate, band, rate)
         waves.append(wave - wave.mean())
     scale = np.median(np.abs(np.concatenate(waves))) if waves else 0.0

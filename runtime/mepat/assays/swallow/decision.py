@@ -28,12 +28,15 @@ class Answers:
 
 @dataclass(frozen=True)
 class Rule:
+    """The step `swallow.label`: when a swallow gets its best label, and when it is uncertain."""
+
     scores: Sequence[str]  # the name of each label's score
     least_score: float = 0.0
     most_distance: float = 0.0  # 0 sets no limit
 
     @classmethod
     def of(cls, step: Step) -> "Rule":
+        """The rule that a bundle's decision step states."""
         return cls(step.texts("scores"), step.number("least_score"), step.number("most_distance"))
 
     def apply(self, scores: Mapping[str, np.ndarray]) -> Answers:

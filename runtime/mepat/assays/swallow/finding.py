@@ -1,4 +1,4 @@
-"""Finding swallows: bursts above the background that are neither voice nor chewing."""
+"""Detecting swallows: bursts above the background that are neither voice nor chewing."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ _BLOCK_FRAMES = 6000
 
 
 @dataclass(frozen=True)
-class Finding:
+class FinderSettings:
     """The parameters of `find_swallows`. Levels are in dB, times in seconds."""
 
     above_hz: float = 125.0
@@ -79,7 +79,7 @@ def background(level: np.ndarray, frames: int) -> np.ndarray:
     return np.maximum(quiet[before], quiet[after])
 
 
-def floor_of(power: np.ndarray, level: np.ndarray, settings: Finding) -> np.ndarray:
+def noise_floor(power: np.ndarray, level: np.ndarray, settings: FinderSettings) -> np.ndarray:
     """The background without digital silence, against which any hiss would be a burst.
 
     Silence stays the floor only far from sound that has a background of its own, as where a noise
@@ -104,7 +104,7 @@ def floor_of(power: np.ndarray, level: np.ndarray, settings: Finding) -> np.ndar
     return floor
 
 
-def _has_background(level: np.ndarray, settings: Finding) -> bool:
+def _has_background(level: np.ndarray, settings: FinderSettings) -> bool:
     """Whether a stretch of sound is too long for one swallow, or steady at its quietest."""
     if not 0 < len(level) <= _frames(settings.longest_seconds):
         return len(level) > 0
@@ -120,7 +120,7 @@ def _frames(seconds: float) -> int:
     return round(seconds * FRAMES_PER_SECOND)
 
 
-def _summits(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
+def _peaks(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
     """The frames that reach `least` and are the first highest within 0.2 s on each side."""
     reach = _frames(0.2)
     around = sliding_window_view(np.pad(smooth, reach, constant_values=-np.inf), 2 * reach + 1)
@@ -129,13 +129,13 @@ def _summits(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
     return np.concatenate([block[around[block].argmax(axis=1) == reach] for block in blocks])
 
 
-def is_chew(summits: np.ndarray, heights: np.ndarray, index: int, settings: Finding) -> bool:
-    """Whether a summit is in a train of `chews`, each near the last in time and in height."""
+def is_chew(peaks: np.ndarray, heights: np.ndarray, index: int, settings: FinderSettings) -> bool:
+    """Whether a peak is in a train of `chews`, each near the last in time and in height."""
     count = 1
     for step in (-1, 1):
         here, other = index, index + step
-        while count < settings.chews and 0 <= other < len(summits):
-            distance = abs(summits[other] - summits[here])
+        while count < settings.chews and 0 <= other < len(peaks):
+            distance = abs(peaks[other] - peaks[here])
             if distance > _frames(settings.chew_seconds):
                 break
             if distance >= _frames(0.4) and abs(heights[other] - heights[here]) <= settings.chew_db:
@@ -174,28 +174,28 @@ def voicing(flow: np.ndarray, rate: int) -> np.ndarray:
     return r[:, rate // 400 :].max(axis=1) + r[:, rate // 800 :].min(axis=1) / 2
 
 
-def is_voice(flow: np.ndarray, rate: int, settings: Finding) -> bool:
+def is_voice(flow: np.ndarray, rate: int, settings: FinderSettings) -> bool:
     """Whether over `voiced_share` of the frames reach `voicing`."""
     voiced = voicing(flow, rate) >= settings.voicing
     return bool(voiced.sum() > settings.voiced_share * len(voiced))
 
 
-def find_swallows(sound: np.ndarray, rate: int, settings: Finding) -> list[Burst]:
+def find_swallows(sound: np.ndarray, rate: int, settings: FinderSettings) -> list[Burst]:
     """The swallows of a recording in order of time. spec/swallow.md gives the rule in full."""
     hop = rate // FRAMES_PER_SECOND
     power = frame_power(sound, rate, settings.above_hz)
     if not len(power):
         return []
     level, smooth = _decibels(power, 3), _decibels(power, 11)
-    floor = floor_of(power, level, settings)
-    summits = _summits(smooth, floor + settings.loud_db)
-    heights = smooth[summits]
+    floor = noise_floor(power, level, settings)
+    peaks = _peaks(smooth, floor + settings.loud_db)
+    heights = smooth[peaks]
     longest = _frames(settings.longest_seconds)
-    chews = np.array([is_chew(summits, heights, i, settings) for i in range(len(summits))], bool)
+    chews = np.array([is_chew(peaks, heights, i, settings) for i in range(len(peaks))], bool)
     taken = np.zeros(len(level), bool)  # by a louder burst
-    masked = np.full(len(level), -np.inf)  # a summit up to this level is part of a louder swallow
+    masked = np.full(len(level), -np.inf)  # a peak up to this level is part of a louder swallow
     swallows = []
-    for peak in summits[~chews][np.argsort(-heights[~chews], kind="stable")].tolist():
+    for peak in peaks[~chews][np.argsort(-heights[~chews], kind="stable")].tolist():
         if taken[peak] or smooth[peak] <= masked[peak]:
             continue
         edge = max(floor[peak] + settings.edge_db, smooth[peak] - settings.depth_db)

@@ -6,7 +6,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Phasing:
+class PhaseSettings:
     """The parameters of `pharyngeal_phase`. The paper gives the first two."""
 
     frame_seconds: float = 0.02
@@ -35,11 +35,11 @@ def short_time_mean(
 
 
 def envelope(sound: np.ndarray) -> np.ndarray:
-    """The magnitude of the analytic signal, without the second that scipy.signal takes to load."""
+    """The Hilbert envelope: the magnitude of the analytic signal."""
     return np.hypot(sound, np.fft.irfft(-1j * np.fft.rfft(sound), len(sound)))
 
 
-def pharyngeal_phase(flow: np.ndarray, rate: int, settings: Phasing) -> tuple[int, int]:
+def pharyngeal_phase(flow: np.ndarray, rate: int, settings: PhaseSettings) -> tuple[int, int]:
     """The phase's first sample and the one after its last, within a swallow's `flow`.
 
     Its core runs from the first to the last frame whose energy reaches `energy_share` of the

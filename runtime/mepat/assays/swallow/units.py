@@ -7,8 +7,8 @@ import numpy as np
 
 from mepat.assays.swallow import flow, wavelets
 from mepat.assays.swallow.bands import flow_between
-from mepat.assays.swallow.finding import FRAMES_PER_SECOND, Finding, find_swallows
-from mepat.assays.swallow.phases import Phasing, pharyngeal_phase, widen
+from mepat.assays.swallow.finding import FRAMES_PER_SECOND, FinderSettings, find_swallows
+from mepat.assays.swallow.phases import PhaseSettings, pharyngeal_phase, widen
 from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS, settings_of
 from mepat_protocol.bundle import Recipe
 
@@ -34,6 +34,7 @@ class Swallow:
     energy: float  # the sum of squares of its flow
 
     def times(self) -> dict[str, float]:
+        """Its start and end, and those of its pharyngeal phase, in seconds."""
         names = ("start", "end", "pharyngeal_start", "pharyngeal_end")
         samples = (*self.whole, *self.pharyngeal)
         return {name: round(at / RATE, 3) for name, at in zip(names, samples, strict=True)}
@@ -41,6 +42,8 @@ class Swallow:
 
 @dataclass(frozen=True)
 class Recording:
+    """Sound at RATE Hz and its swallows. The flow is the sound above `above_hz`."""
+
     sound: np.ndarray
     above_hz: float
     swallows: Sequence[Swallow]
@@ -52,6 +55,7 @@ class Recording:
         return self.sound[slice(*swallow.measured)].astype(np.float64)
 
     def levels(self, swallow: Swallow) -> list[np.ndarray]:
+        """The wavelet detail coefficients of a swallow's measured span, levels 1 to 6."""
         return wavelets.decompose(wavelets.normalise(self.phase(swallow)), RATIO_WAVELET)
 
     def ratios(self) -> np.ndarray:
@@ -67,8 +71,9 @@ class Recording:
 
 
 def recording_of(sound: np.ndarray, recipe: Recipe) -> Recording:
-    finding = settings_of(Finding, recipe[FIND.name])
-    phasing = settings_of(Phasing, recipe[PHASE.name])
+    """Find the swallows in sound at RATE Hz, each with its pharyngeal phase."""
+    finding = settings_of(FinderSettings, recipe[FIND.name])
+    phasing = settings_of(PhaseSettings, recipe[PHASE.name])
     hop, swallows = RATE // FRAMES_PER_SECOND, []
     for burst in find_swallows(sound, RATE, finding):
         start, end = burst.start * hop, burst.end * hop

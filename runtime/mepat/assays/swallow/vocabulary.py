@@ -3,8 +3,8 @@
 from dataclasses import fields
 from typing import TypeVar
 
-from mepat.assays.swallow.finding import Finding
-from mepat.assays.swallow.phases import Phasing
+from mepat.assays.swallow.finding import FinderSettings
+from mepat.assays.swallow.phases import PhaseSettings
 from mepat_protocol.bundle import Step
 from mepat_protocol.vocabulary import Numbers, StepDefinition, Texts
 
@@ -19,33 +19,33 @@ SOUND = StepDefinition("swallow.sound", {"rate": Numbers(RATE, RATE, RATE)})
 FIND = StepDefinition(
     "swallow.find",
     {
-        "above_hz": Numbers(20, 1000, Finding.above_hz),
-        "background_seconds": Numbers(1, 30, Finding.background_seconds),
-        "edge_db": Numbers(0, 60, Finding.edge_db),
-        "loud_db": Numbers(6, 60, Finding.loud_db),
-        "loud_seconds": Numbers(0.05, 2, Finding.loud_seconds),
-        "depth_db": Numbers(3, 100, Finding.depth_db),
-        "gap_seconds": Numbers(0, 1, Finding.gap_seconds),
-        "apart_seconds": Numbers(0.3, 10, Finding.apart_seconds),
-        "shadow_seconds": Numbers(0, 10, Finding.shadow_seconds),
-        "shadow_db": Numbers(0, 100, Finding.shadow_db),
-        "longest_seconds": Numbers(0.3, 5, Finding.longest_seconds),
-        "voicing": Numbers(0, 2, Finding.voicing),
-        "voiced_share": Numbers(0, 1, Finding.voiced_share),
-        "chew_seconds": Numbers(0, 3, Finding.chew_seconds),
-        "chew_db": Numbers(0, 60, Finding.chew_db),
-        "chews": Numbers(2, 20, Finding.chews, whole=True),
+        "above_hz": Numbers(20, 1000, FinderSettings.above_hz),
+        "background_seconds": Numbers(1, 30, FinderSettings.background_seconds),
+        "edge_db": Numbers(0, 60, FinderSettings.edge_db),
+        "loud_db": Numbers(6, 60, FinderSettings.loud_db),
+        "loud_seconds": Numbers(0.05, 2, FinderSettings.loud_seconds),
+        "depth_db": Numbers(3, 100, FinderSettings.depth_db),
+        "gap_seconds": Numbers(0, 1, FinderSettings.gap_seconds),
+        "apart_seconds": Numbers(0.3, 10, FinderSettings.apart_seconds),
+        "shadow_seconds": Numbers(0, 10, FinderSettings.shadow_seconds),
+        "shadow_db": Numbers(0, 100, FinderSettings.shadow_db),
+        "longest_seconds": Numbers(0.3, 5, FinderSettings.longest_seconds),
+        "voicing": Numbers(0, 2, FinderSettings.voicing),
+        "voiced_share": Numbers(0, 1, FinderSettings.voiced_share),
+        "chew_seconds": Numbers(0, 3, FinderSettings.chew_seconds),
+        "chew_db": Numbers(0, 60, FinderSettings.chew_db),
+        "chews": Numbers(2, 20, FinderSettings.chews, whole=True),
     },
 )
 PHASE = StepDefinition(
     "swallow.phase",
     {
-        "frame_seconds": Numbers(0.005, 0.1, Phasing.frame_seconds),
-        "shift_seconds": Numbers(0.0001, 0.01, Phasing.shift_seconds),
-        "quantile": Numbers(0.5, 1, Phasing.quantile),
-        "energy_share": Numbers(0, 1, Phasing.energy_share),
-        "envelope_share": Numbers(0, 1, Phasing.envelope_share),
-        "shortest_seconds": Numbers(0.1, 1, Phasing.shortest_seconds),
+        "frame_seconds": Numbers(0.005, 0.1, PhaseSettings.frame_seconds),
+        "shift_seconds": Numbers(0.0001, 0.01, PhaseSettings.shift_seconds),
+        "quantile": Numbers(0.5, 1, PhaseSettings.quantile),
+        "energy_share": Numbers(0, 1, PhaseSettings.energy_share),
+        "envelope_share": Numbers(0, 1, PhaseSettings.envelope_share),
+        "shortest_seconds": Numbers(0.1, 1, PhaseSettings.shortest_seconds),
     },
 )
 WAVELETS = StepDefinition(
@@ -76,8 +76,9 @@ LABEL = StepDefinition(
 
 VOCABULARY = (SOUND, FIND, PHASE, WAVELETS, FLOW, DRIFT, LABEL)
 
-Settings = TypeVar("Settings", Finding, Phasing)
+Settings = TypeVar("Settings", FinderSettings, PhaseSettings)
 
 
 def settings_of(kind: type[Settings], step: Step) -> Settings:
+    """A step's parameters as the dataclass `kind`."""
     return kind(**{field.name: step.number(field.name) for field in fields(kind)})

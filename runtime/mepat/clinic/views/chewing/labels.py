@@ -21,7 +21,7 @@ Label = tuple[float, float, str]
 
 
 def tiers(values: Mapping[str, Any]) -> dict[str, list[Label]]:
-    """A bout's label holds no count, which would go stale as soon as its edge is moved."""
+    """Labels by tier. A bout's holds no count, which would go stale once its edge is moved."""
     named = {"chewing": "bouts", "episode": "episodes", "no data": "no_data"}
     return {
         label: [(each["start"], each["end"], label) for each in values[key]]
@@ -30,6 +30,7 @@ def tiers(values: Mapping[str, Any]) -> dict[str, list[Label]]:
 
 
 def audacity(values: Mapping[str, Any]) -> bytes:
+    """A result's labels as Audacity's tab-separated text."""
     labels = sorted(label for tier in tiers(values).values() for label in tier)
     return "".join(f"{start:.3f}\t{end:.3f}\t{text}\n" for start, end, text in labels).encode()
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mepat.assays.swallow.bands import flow_between
-from mepat.assays.swallow.phases import Phasing, envelope, short_time_mean
+from mepat.assays.swallow.phases import PhaseSettings, envelope, short_time_mean
 from mepat.assays.swallow.units import Recording, Swallow
 from mepat.assays.swallow.vocabulary import RATE
 from mepat.assays.swallow.wavelets import FLOW_LEVELS, LEVELS
@@ -20,7 +20,7 @@ _CONTEXT = round(0.4 * RATE)  # shown on each side of the pharyngeal phase
 
 
 def recording_figure(recording: Recording, labels: Sequence[str], title: str) -> Figure:
-    """`labels` has a text for each swallow, which may be empty."""
+    """The waveform, and the loudest swallows in detail. `labels` has a text for each swallow."""
     swallows = recording.swallows
     shown = sorted(np.argsort([-each.energy for each in swallows])[:MOST_SHOWN].tolist())
     if not shown:
@@ -64,7 +64,9 @@ def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:
         (envelope(flow), BLUE, "-", "Hilbert envelope"),
         (flow**2, "black", "--", "short-time energy"),
     ):
-        centres, mean = short_time_mean(values, RATE, Phasing.frame_seconds, Phasing.shift_seconds)
+        centres, mean = short_time_mean(
+            values, RATE, PhaseSettings.frame_seconds, PhaseSettings.shift_seconds
+        )
         axes.plot(time[0] + centres, mean / mean.max(), style, color=colour, lw=1, label=name)
     for left, right, colour, name in (
         (start, first, GREEN, "before (oral)"),
