@@ -52,7 +52,7 @@ def weighed_episode(meals: Sequence[Meal]) -> Meal:
     chews = [float(meal.events.chews.sum()) for meal in meals]
     main = meals[int(np.argmax(chews))]
     if main.problem:
-        raise Refusal(main.problem)
+        raise main.problem
     if max(chews) < MAIN_SHARE * sum(chews):
         raise Refusal(
             f"{len(meals)} eating episodes were detected, and the sheet has one amount for them. "
