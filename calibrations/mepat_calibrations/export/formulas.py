@@ -52,7 +52,13 @@ class Tensor:
         return self.apply("Neg")
 
     def clip(self, low: ArrayLike, high: ArrayLike) -> "Tensor":
+        """Each value, held between `low` and `high`."""
         return self.apply("Max", low).apply("Min", high)
+
+    def softmax(self, members: np.ndarray) -> "Tensor":
+        """exp(self) @ members, scaled to sum to 1 in each row: with the identity, the softmax."""
+        sums = (self - self.apply("ReduceMax")).apply("Exp") @ members
+        return sums / (sums @ np.ones(members.shape[1]))
 
     def _constant(self, value: ArrayLike) -> str:
         name = f"c{len(self.graph.initializer)}"

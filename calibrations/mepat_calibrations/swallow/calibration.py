@@ -1,6 +1,6 @@
 """Calibrating the swallow test for one person or for a group, and evaluating its bundles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -13,26 +13,40 @@ from mepat.assays.swallow.decision import Rule, mean_ratio
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL
 from mepat.core.cases import Case
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
-from mepat_calibrations.swallow import default as discriminant
-from mepat_calibrations.swallow import paper, report
-from mepat_calibrations.swallow import scoring as validation
-from mepat_calibrations.swallow import simulate as generated
+from mepat_calibrations.interface.transfer import Check, TransferRules
+from mepat_calibrations.swallow import default, paper, report, scoring, simulate
 from mepat_calibrations.swallow.dataset import (
     COMPENSATED,
     DEFAULT,
     PAPER,
+    is_personal,
     label_key,
     measure_clips,
+    on_first_day,
+    separable,
     sheet_days,
     sheet_labels,
 )
-from mepat_calibrations.swallow.fitted import OWN, Fitted
+from mepat_calibrations.swallow.scoring import OWN, Fitted
+from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 
 
+def _counted(bundle: Bundle) -> str:
+    return "clips" if bundle.about.personal else "people"
+
+
+def _transfer_checks(bundle: Bundle, found: Performance, margin: float) -> Iterator[Check]:
+    if stated := bundle.performance.figures.get("accuracy"):
+        count = found.counts[_counted(bundle)]
+        yield Check.of("accuracy", found, count, stated.value, stated.value - margin, None)
+
+
 class SwallowCalibration(Calibration):
+    """Tells the kinds of swallow in a sheet of labelled clips apart."""
+
     name = "swallow"
     options = ("subject", "levels")
     sheet_header = ("subject", "label", "clip", "day")
@@ -51,6 +65,14 @@ class SwallowCalibration(Calibration):
     input_options: Mapping[str, str] = {}
     promised = ("accuracy", "lowest_class_accuracy")
     headline: Mapping[str, Literal["lower", "higher"]] = {"accuracy": "higher"}
+    transfer = TransferRules(
+        0.15,
+        "{margin} points less accuracy than stated",
+        _transfer_checks,
+        "Record new clips with this microphone, and calibrate on them with "
+        "`mepat calibrate swallow`.",
+        _counted,
+    )
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
         cases = _of_subject(cases, work.options.get("subject"))
@@ -58,39 +80,39 @@ class SwallowCalibration(Calibration):
         days = {(c["subject"], day.number) for c, day in zip(cases, sheet_days(cases), strict=True)}
         recipe = _recipe(work, len(labels), over_time=len(days) > len(dict(days)))
         clips, cases = measure_clips(cases, labels, recipe, work)
-        method: validation.Method = discriminant.fit
-        if work.method == "paper":
-            method = partial(paper.fit, personal=clips.personal)
+        personal, by_paper = is_personal(clips), work.method == "paper"
+        fit = partial(paper.fit, seed=work.seed, personal=personal) if by_paper else default.fit
 
-        folds, scheme = validation.plan(clips)
-        rows, answers = validation.held_out(clips, folds, method, work)
-        tested, first = clips.take(rows), clips.take(clips.on_first_day)
-        fitted = method(first, work.seed)
-        rates, bounds = validation.false_rates(tested, answers[OWN])
+        folds, scheme = scoring.plan(clips, labels)
+        held_out = cross_validate(fit, separable(clips), folds, Fitted.answers, work=work)
+        rows, answers = held_out.rows, held_out.answers
+        tested, first = clips.take(rows), clips.take(on_first_day(clips))
+        fitted, ratios = fit(first), first.details["ratio"]
+        rates, bounds = scoring.false_rates(tested, answers[OWN])
         decision = LABEL(
             labels=labels, **asdict(fitted.rule), false_rates=rates, false_rate_bounds=bounds
         )
-        spread = round(float(np.log(first.ratios).std(ddof=1)), 4)
-        stored = DRIFT(ratio=mean_ratio(first.ratios), log_sd=spread, swallows=len(first))
+        spread = round(float(np.log(ratios).std(ddof=1)), 4)
+        stored = DRIFT(ratio=mean_ratio(ratios), log_sd=spread, swallows=len(first))
         used = dict.fromkeys(name for stage in fitted.stages for name in stage.inputs)
         recipe = replace(recipe, steps=(*recipe.steps, stored), features=tuple(used))
-        performance = validation.performance(tested, answers, scheme, work)
-        if work.method == "paper" and clips.personal and len(first) == len(clips):
-            proof = paper.confirmed(performance.proof, clips, work.seed)
+        performance = scoring.performance(tested, labels, answers, scheme, work)
+        if by_paper and personal and len(first) == len(clips):
+            proof = paper.permutation_test(performance.proof, clips, work.seed)
             performance = replace(performance, proof=proof)
         shown = (clips, cases, rows, answers[OWN], recipe)
         return Findings(
             recipe,
             Classifier(fitted.stages, decision),
             performance,
-            [generated.self_test_record()],
+            [simulate.self_test_record()],
             [
                 *fitted.sections,
                 *([report.time_section(*shown)] if len(first) < len(clips) else []),
                 report.false_label_section(decision),
-                *report.clip_sections(*shown),
+                *report.clip_sections(labels, *shown),
             ],
-            personal=clips.personal,
+            personal=personal,
         )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
@@ -99,15 +121,17 @@ class SwallowCalibration(Calibration):
         if unknown := {label_key(c["label"]) for c in cases} - set(map(label_key, labels)):
             raise Refusal(
                 f"The bundle has no label {', '.join(sorted(unknown))}. "
-                f"Leave out those clips, or use its labels: {', '.join(labels)}."
+                f"Its labels are {', '.join(labels)}.",
+                "Leave out those clips, or use one of these.",
+                code="bad-sheet",
             )
         clips, _ = measure_clips(cases, labels, bundle.recipe, work)
         answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
         scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
-        return validation.performance(clips, answers, scheme, work)
+        return scoring.performance(clips, labels, answers, scheme, work)
 
     def generate(self, folder: Path, seed: int) -> Demo:
-        return generated.demonstration(folder, seed)
+        return simulate.demonstration(folder, seed)
 
 
 def _of_subject(cases: Sequence[Case], subject: object) -> Sequence[Case]:
@@ -124,13 +148,17 @@ def _recipe(work: Work, labels: int, *, over_time: bool) -> Recipe:
     compensated = over_time or work.method != "paper"
     levels = work.options.get("levels", wavelets.FLOW_LEVELS if compensated else wavelets.LEVELS)
     if levels != wavelets.FLOW_LEVELS and (levels != wavelets.LEVELS or work.method != "paper"):
-        raise WrongCall("--levels is 4, or with --method paper 4 or 6.")
+        raise WrongCall(
+            f"This method cannot use {levels} wavelet levels.",
+            "{levels} is 4, or with {method} paper 4 or 6.",
+        )
     if work.method != "paper":
         return DEFAULT
     if labels > 2:
         raise Refusal(
-            f"The paper's method tells two labels apart, and the sheet has {labels}. "
-            "Keep two, or leave out --method paper."
+            f"The paper's method tells two labels apart, and the sheet has {labels}.",
+            "Keep two, or leave out {method} paper.",
+            code="bad-sheet",
         )
     return PAPER if levels == wavelets.LEVELS else COMPENSATED
 

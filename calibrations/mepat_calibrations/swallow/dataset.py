@@ -1,8 +1,8 @@
-"""A sheet's labelled clips as arrays, and the folds that validate a method on them."""
+"""A sheet's labelled clips as a dataset, and the folds that validate a method on them."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from mepat.assays.swallow.pipeline import PIPELINE
 from mepat.assays.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording
 from mepat.assays.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELETS
 from mepat.core.cases import Case
-from mepat.core.models import by_name
-from mepat_calibrations.validation.folds import Fold, Indices, by_person, person_codes
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.folds import Fold, by_person
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
@@ -33,47 +33,31 @@ CANDIDATES = DEFAULT, PAPER, COMPENSATED = (
 )
 
 
-@dataclass(frozen=True)
-class Clips:
-    """One row for each clip."""
+def is_personal(clips: Dataset) -> bool:
+    """Whether all the clips are one person's."""
+    return clips.people_count == 1
 
-    labels: tuple[str, ...]
-    names: tuple[str, ...]  # of the features
-    features: np.ndarray
-    ratios: np.ndarray  # high to low
-    truth: Indices  # into `labels`
-    people: Indices
-    days: np.ndarray  # ordinals; all alike without a day column
 
-    def __len__(self) -> int:
-        return len(self.truth)
+def on_first_day(clips: Dataset) -> np.ndarray:
+    """Whether each clip is of its own person's first day."""
+    days = clips.details["day"]
+    first = np.full(clips.people.max() + 1, days.max())
+    np.minimum.at(first, clips.people, days)
+    return days == first[clips.people]
 
-    def take(self, rows: np.ndarray) -> "Clips":
-        arrays = ("features", "ratios", "truth", "people", "days")
-        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
-    @property
-    def columns(self) -> dict[str, np.ndarray]:
-        return by_name(self.names, self.features)
+def separable(clips: Dataset) -> Dataset:
+    """Grouped for validation: by person or, where there is only one, clip by clip."""
+    return clips.grouped(np.arange(len(clips))) if is_personal(clips) else clips
 
-    @property
-    def personal(self) -> bool:
-        return len(np.unique(self.people)) == 1
 
-    @property
-    def on_first_day(self) -> np.ndarray:
-        """Whether each clip is of its own person's first day."""
-        first = np.full(self.people.max() + 1, self.days.max())
-        np.minimum.at(first, self.people, self.days)
-        return self.days == first[self.people]
-
-    def folds(self, group_folds: int | None = None) -> list[Fold]:
-        """Leave one clip out for a person, or people out for a group."""
-        if not self.personal:
-            return by_person(self.people, group_folds)
-        if len(self) <= MOST_LEFT_OUT_SINGLY:
-            return by_person(np.arange(len(self)))
-        return by_person(np.argsort(np.argsort(self.truth, kind="stable")) % FOLDS)
+def clip_folds(clips: Dataset, group_folds: int | None = None) -> list[Fold]:
+    """Folds that leave out people of a group, or clips of one person, evenly by label."""
+    if not is_personal(clips):
+        return clips.folds(group_folds)
+    if len(clips) <= MOST_LEFT_OUT_SINGLY:
+        return separable(clips).folds()
+    return by_person(np.argsort(np.argsort(clips.truth, kind="stable")) % FOLDS)
 
 
 def loudest_swallow(case: Case, recipe: Recipe) -> Recording:
@@ -81,7 +65,9 @@ def loudest_swallow(case: Case, recipe: Recipe) -> Recording:
     [recording] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
     if not recording.swallows:
         raise Refusal(
-            "no swallow was found. Record one swallow, with half a second of quiet on each side."
+            "no swallow was found.",
+            "Record one swallow, with half a second of quiet on each side.",
+            code="nothing-found",
         )
     return replace(recording, swallows=[max(recording.swallows, key=lambda each: each.energy)])
 
@@ -94,6 +80,7 @@ def measure_clip(case: Case, *recipes: Recipe) -> tuple[list[np.ndarray], float]
 
 
 def label_key(label: str) -> str:
+    """What two spellings of one label have in common."""
     return " ".join(label.split()).casefold()
 
 
@@ -103,13 +90,15 @@ def sheet_labels(cases: Sequence[Case]) -> tuple[str, ...]:
     for key, label in spelled.items():
         if key == UNCERTAIN or len(label) > 60 or re.search("[\0-\x1f\x7f-\x9f]", label):
             raise Refusal(
-                f"{label[:60]!r} cannot be a label. Use plain text of up to 60 characters, "
-                f"other than '{UNCERTAIN}'."
+                f"{label[:60]!r} cannot be a label.",
+                f"Use plain text of up to 60 characters, other than '{UNCERTAIN}'.",
+                code="bad-sheet",
             )
     if not 2 <= len(spelled) <= MOST_LABELS:
         raise Refusal(
-            f"The label column holds {len(spelled)} different label(s). "
-            f"Give 2 to {MOST_LABELS}, such as water and capsule."
+            f"The label column holds {len(spelled)} different label(s).",
+            f"Give 2 to {MOST_LABELS}, such as water and capsule.",
+            code="bad-sheet",
         )
     return tuple(spelled[key] for key in sorted(spelled))
 
@@ -126,24 +115,23 @@ def sheet_days(cases: Sequence[Case]) -> list[Day]:
         except ValueError as fault:
             faults.append(f"{case.inputs[0]}, column day: {fault}.")
     if faults:
-        raise Refusal("\n".join(faults))
+        raise Refusal("\n".join(faults), code="bad-sheet")
     return days
 
 
 def measure_clips(
     cases: Sequence[Case], labels: tuple[str, ...], recipe: Recipe, work: Work
-) -> tuple[Clips, list[Case]]:
-    """The usable clips and their cases. One cached measurement serves every method."""
-    recipes = CANDIDATES if recipe in CANDIDATES else (recipe,)
+) -> tuple[Dataset, list[Case]]:
+    """The usable clips, whose truth is an index into `labels`, and their cases."""
+    recipes = CANDIDATES if recipe in CANDIDATES else (recipe,)  # one cache serves every method
     measured = work.each_case(measure_clip, cases, *recipes)
     cases, keys = [case for case, _ in measured], list(map(label_key, labels))
-    clips = Clips(
-        labels,
+    clips = Dataset.of(
         recipe.features,
-        np.array([rows[recipes.index(recipe)] for _, (rows, _) in measured]),
-        np.array([ratio for _, (_, ratio) in measured]),
-        np.array([keys.index(label_key(case["label"])) for case in cases]),
-        person_codes([case["subject"] for case in cases]),
-        np.array([day.number for day in sheet_days(cases)]),
+        [rows[recipes.index(recipe)] for _, (rows, _) in measured],
+        [keys.index(label_key(case["label"])) for case in cases],
+        [case["subject"] for case in cases],
+        ratio=[ratio for _, (_, ratio) in measured],
+        day=[day.number for day in sheet_days(cases)],
     )
     return clips, cases

@@ -10,8 +10,10 @@ import numpy as np
 from mepat.assays.swallow.decision import Rule
 from mepat.assays.swallow.vocabulary import DISTANCE
 from mepat_calibrations.export.formulas import Tensor, stage
-from mepat_calibrations.swallow.dataset import FOLDS, Clips
-from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
+from mepat_calibrations.swallow.dataset import FOLDS, clip_folds, separable
+from mepat_calibrations.swallow.scoring import Fitted, score_names
+from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.dataset import Dataset
 
 PRIOR_CLIPS = 30  # the weight, in clips, of the belief that features are uncorrelated
 LEAST_SD = 0.02  # features are logarithms or octaves, and no swallow repeats more closely
@@ -28,7 +30,8 @@ class Discriminant:
     means: np.ndarray
 
     @classmethod
-    def of(cls, clips: Clips) -> "Discriminant":
+    def fit(cls, clips: Dataset) -> "Discriminant":
+        """The labels' means, and their pooled covariance shrunk towards its diagonal."""
         present, truth = np.unique(clips.truth, return_inverse=True)
         means = np.array([clips.features[truth == k].mean(axis=0) for k in range(len(present))])
         residuals = clips.features - means[truth]
@@ -40,37 +43,37 @@ class Discriminant:
         centre = means.mean(axis=0)
         return cls(centre, whitening, (means - centre) @ whitening)
 
-    def squared_distances(self, features: np.ndarray) -> np.ndarray:
-        """To the nearest label."""
-        whitened = (features - self.centre) @ self.whitening
+    def squared_distances(self, clips: Dataset) -> np.ndarray:
+        """Each clip's squared Mahalanobis distance to the nearest label."""
+        whitened = (clips.features - self.centre) @ self.whitening
         return ((whitened[:, None] - self.means) ** 2).sum(axis=2).min(axis=1)
 
 
-def trust(means: np.ndarray, counts: np.ndarray, squared_distance: float) -> float:
+def james_stein_factor(means: np.ndarray, counts: np.ndarray, squared_distance: float) -> float:
     """The share of the spread between the labels' means that chance does not explain.
 
-    James and Stein's factor. Scaling the logits by it leaves every label near an equal score
+    Scaling the logits by it leaves every label near an equal score
     where the calibration's labels sound alike.
     """
     by_chance = squared_distance * np.sum(1 / counts) * (1 - 1 / len(means))
     return float(np.clip(1 - by_chance / max(np.sum(means**2), 1e-12), 0, 1))
 
 
-def fit(clips: Clips, seed: int) -> Fitted:
-    model, count = Discriminant.of(clips), len(clips.labels)
-    held_out = [
-        Discriminant.of(clips.take(train)).squared_distances(clips.features[test])
-        for train, test in clips.folds(FOLDS)
-    ]
-    typical = max(float(np.median(np.concatenate(held_out))), 1.0)
-    scale = trust(model.means, np.bincount(clips.truth), typical)
+def fit(clips: Dataset) -> Fitted:
+    """The discriminant as a stage, with distances in units of its own held-out clips' median."""
+    model, count = Discriminant.fit(clips), len(clips.classes)
+    held_out = cross_validate(
+        Discriminant.fit, separable(clips), clip_folds(clips, FOLDS), Discriminant.squared_distances
+    )
+    typical = max(float(np.median(held_out.answers)), 1.0)
+    scale = james_stein_factor(model.means, np.bincount(clips.truth), typical)
 
     def formula(features: Tensor) -> Tensor:
         z = (features - model.centre) @ model.whitening
         logits = z @ model.means.T - (model.means**2).sum(axis=1) / 2
         squared = (z * z) @ np.ones(len(clips.names)) - logits.apply("ReduceMax") * 2
         distance = (squared.apply("Max", 0) / typical).apply("Sqrt")
-        return shares(logits * scale, np.eye(count)).apply("Concat", distance)
+        return (logits * scale).softmax(np.eye(count)).apply("Concat", distance)
 
     names = score_names("label", count)
     exported = stage("discriminant", clips.names, (*names, DISTANCE), formula)

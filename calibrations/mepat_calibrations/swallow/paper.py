@@ -12,8 +12,10 @@ from mepat.assays.swallow.wavelets import AR_NAMES, AR_ORDER, SOURCES, STATISTIC
 from mepat.documents.sections import Section, Table
 from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
-from mepat_calibrations.swallow.dataset import Clips
-from mepat_calibrations.swallow.fitted import Fitted, score_names, shares
+from mepat_calibrations.swallow.dataset import clip_folds
+from mepat_calibrations.swallow.scoring import Fitted, score_names
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Significance, Stage
 
 SETTINGS: dict[str, tuple[float, ...]] = {
@@ -27,6 +29,8 @@ SHUFFLES = 199
 
 @dataclass(frozen=True)
 class Choice:
+    """A network, feature vector and setting, with its figures in the inner folds."""
+
     network: str
     vector: str
     setting: float
@@ -51,11 +55,6 @@ def merit(right: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return (accuracies.mean(axis=0) + accuracies.min(axis=0)) / 2
 
 
-def _scaling(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    spread = rows.std(axis=-2, keepdims=True)
-    return rows.mean(axis=-2, keepdims=True), np.where(spread > 1e-12, spread, 1)
-
-
 def _members(truth: np.ndarray) -> np.ndarray:
     """(…, patterns, 2): each pattern's weight in its class's mean."""
     members = np.eye(2)[truth]
@@ -78,20 +77,24 @@ def _scores(
     return density[..., 1] / density.sum(axis=-1)
 
 
-def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
-    """Every network, feature vector and setting, with its held-out merit on `clips`."""
+def try_all(clips: Dataset, kinds: Sequence[str], seed: int) -> list[Choice]:
+    """Every network, feature vector and setting, with its held-out merit on `clips`.
+
+    These are one fold's training clips. Their inner folds are trained as one stack of arrays,
+    since a call for each of thousands of tiny networks would be mostly overhead.
+    """
     vectors = feature_vectors(clips.names)
     stack = np.zeros((len(vectors), len(clips), AR_ORDER))  # a column of zeros changes nothing
     for layer, columns in zip(stack, vectors.values(), strict=True):
         layer[:, : len(columns)] = clips.features[:, columns]
     held_out = {(k, s): np.empty(stack.shape[:2]) for k in kinds for s in SETTINGS[k]}
-    by_size = defaultdict(list)  # folds of one size are trained together
-    for fold in clips.folds(GROUP_FOLDS):
+    by_size = defaultdict(list)
+    for fold in clip_folds(clips, GROUP_FOLDS):
         by_size[len(fold[0])].append(fold)
     for folds in by_size.values():
         train, test = (np.array(side) for side in zip(*folds, strict=True))
-        mean, spread = _scaling(stack[:, train])
-        rows, new = (np.concatenate((stack[:, side] - mean) / spread) for side in (train, test))
+        scaling = Scaling.fit(stack[:, train], axis=-2)
+        rows, new = (np.concatenate(scaling(stack[:, side])) for side in (train, test))
         truth = np.tile(clips.truth[train], (len(vectors), 1))
         for (network, setting), scores in held_out.items():
             found = _scores(network, setting, rows, truth, new, seed)
@@ -105,18 +108,19 @@ def try_all(clips: Clips, kinds: Sequence[str], seed: int) -> list[Choice]:
     return choices
 
 
-def export(clips: Clips, choice: Choice, seed: int) -> Stage:
+def export(clips: Dataset, choice: Choice, seed: int) -> Stage:
+    """The chosen network, fitted on `clips`, as a stage."""
     columns = feature_vectors(clips.names)[choice.vector]
-    mean, spread = _scaling(clips.features[:, columns])
-    rows = (clips.features[:, columns] - mean) / spread
+    scaling = Scaling.fit(clips.features[:, columns])
+    rows = scaling(clips.features[:, columns])
 
     def formula(features: Tensor) -> Tensor:
-        scaled = (features - mean) / spread
+        scaled = scaling(features)
         if choice.network == "ann":
             trained = _train(rows[None], clips.truth[None], choice.setting, seed)
             return (trained.formula(0, scaled) * np.array([-1, 1])).apply("Sigmoid")
         logits = (scaled @ rows.T - (rows**2).sum(axis=1) / 2) / choice.setting**2
-        return shares(logits, _members(clips.truth))
+        return logits.softmax(_members(clips.truth))
 
     inputs = [clips.names[column] for column in columns]
     return stage(choice.network, inputs, score_names(choice.network, 2), formula)
@@ -126,8 +130,8 @@ def _best(choices: Sequence[Choice]) -> Choice:
     return max(choices, key=lambda choice: (round(choice.merit, 9), -round(choice.brier, 6)))
 
 
-def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
-    """A PNN stores its training patterns, so only a personal bundle has one."""
+def fit(clips: Dataset, seed: int, *, personal: bool) -> Fitted:
+    """The best ANN and, if `personal`, the best PNN, which stores its training patterns."""
     kinds = ("ann", "pnn") if personal else ("ann",)
     tried = try_all(clips, kinds, seed)
     levels = [each for each in tried if not each.vector.startswith("raw")]  # raw is for comparison
@@ -141,7 +145,7 @@ def fit(clips: Clips, seed: int, *, personal: bool) -> Fitted:
     )
 
 
-def confirmed(proof: Significance, clips: Clips, seed: int) -> Significance:
+def permutation_test(proof: Significance, clips: Dataset, seed: int) -> Significance:
     """The binomial `proof` of one day's `clips`, if a permutation test bears it out.
 
     Leave-one-out answers are not independent: a level that parts the labels by luck is chosen in

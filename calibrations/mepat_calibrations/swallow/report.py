@@ -12,7 +12,8 @@ from mepat.core.cases import Case
 from mepat.documents.overview import with_interval
 from mepat.documents.plots import picture
 from mepat.documents.sections import Section, Table
-from mepat_calibrations.swallow.dataset import Clips, loudest_swallow, sheet_days
+from mepat_calibrations.swallow.dataset import loudest_swallow, sheet_days
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Recipe, Step
 
@@ -20,6 +21,7 @@ _DAY_SIZES = (3, 5, 10, 20, 100)
 
 
 def false_label_section(decision: Step) -> Section:
+    """Each label's false rate, and how many of a day's swallows it takes to read positive."""
     labels, rows = decision.texts("labels"), []
     for label in counted_labels(labels):
         rate, bound = (
@@ -38,16 +40,17 @@ def false_label_section(decision: Step) -> Section:
 
 
 def time_section(
-    clips: Clips, cases: Sequence[Case], tested: np.ndarray, answers: np.ndarray, recipe: Recipe
+    clips: Dataset, cases: Sequence[Case], tested: np.ndarray, answers: np.ndarray, recipe: Recipe
 ) -> Section:
+    """Each day's drift, and the accuracy of `answers` on those of its clips that were `tested`."""
     right = np.full(len(clips), -1)
     right[tested] = answers == clips.truth[tested]
     rows = []
     for number, name in sorted({(day.number, str(day)) for day in sheet_days(cases)}):
-        today = clips.days == number
+        today = clips.details["day"] == number
         hits = right[today & (right >= 0)]
         accuracy = with_interval(share(int(hits.sum()), len(hits))) if len(hits) else "fitted on"
-        change = drift(clips.ratios[today], recipe[DRIFT.name])
+        change = drift(clips.details["ratio"][today], recipe[DRIFT.name])
         drifted = f"{change['drift']:+.0%}{', beyond chance' * bool(change['drifted'])}"
         rows.append([name, int(today.sum()), accuracy, change["high_to_low_ratio"], drifted])
     header = ["day", "clips", "accuracy (95% CI)", "high-to-low ratio", "drift"]
@@ -55,17 +58,22 @@ def time_section(
 
 
 def clip_sections(
-    clips: Clips, cases: Sequence[Case], tested: np.ndarray, answers: np.ndarray, recipe: Recipe
+    labels: Sequence[str],
+    clips: Dataset,
+    cases: Sequence[Case],
+    tested: np.ndarray,
+    answers: np.ndarray,
+    recipe: Recipe,
 ) -> list[Section]:
     """A picture of one clip of each label, and the clips that were not labelled rightly."""
     pictures = []
-    for label, row in zip(clips.labels, np.unique(clips.truth, return_index=True)[1], strict=True):
+    for label, row in zip(labels, np.unique(clips.truth, return_index=True)[1], strict=True):
         figure = recording_figure(loudest_swallow(cases[row], recipe), [label], cases[row].stem)
         pictures.append(picture(figure, f"The first clip of '{label}'."))
-    said = (*clips.labels, UNCERTAIN)
+    said = (*labels, UNCERTAIN)
     missed = [
-        [cases[row].inputs[0], clips.labels[clips.truth[row]], said[answer]]
-        for row, answer in sorted(zip(tested, answers, strict=True))
+        [cases[row].inputs[0], labels[clips.truth[row]], said[answer]]
+        for row, answer in zip(tested, answers, strict=True)
         if answer != clips.truth[row]
     ]
     table = Table(["clip", "label", "held-out answer"], missed)

@@ -17,6 +17,7 @@ ORDINARY_DAY = ("water", "speech", "chewing", "food", "saliva", "cough", "water"
 
 
 def write_sound(path: Path, sound: np.ndarray) -> Path:
+    """Save samples at the generator's rate, in the format that the suffix names."""
     path.parent.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, sound, sounds.RATE)
     return path

@@ -39,6 +39,8 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Person:
+    """How one generated person swallows, speaks and chews."""
+
     traits: dict[str, np.ndarray]  # of each kind of swallow
     voice_hz: float
     chew_seconds: float

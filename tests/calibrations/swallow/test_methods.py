@@ -8,42 +8,34 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from mepat.assays.swallow import flow
 from mepat.assays.swallow.units import WAVELET_NAMES
 from mepat.core.models import score
-from mepat_calibrations.swallow import default as discriminant
-from mepat_calibrations.swallow import paper
-from mepat_calibrations.swallow import scoring as validation
-from mepat_calibrations.swallow.dataset import Clips
-from mepat_calibrations.swallow.fitted import OWN
+from mepat_calibrations.swallow import default, paper, scoring
+from mepat_calibrations.swallow.dataset import clip_folds, separable
+from mepat_calibrations.swallow.scoring import OWN, Fitted
+from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Significance
 from mepat_protocol.errors import Refusal
 
-PERSONAL_PAPER = partial(paper.fit, personal=True)
+PERSONAL_PAPER = partial(paper.fit, seed=0, personal=True)
 
 
 def noise(names, count=20, seed=0, labels="ab", people=1, days=1):
     """Clips whose features know nothing of their labels."""
     rows = np.arange(count)
     features = np.random.default_rng(seed).normal(size=(count, len(names)))
-    return Clips(
-        tuple(labels),
-        tuple(names),
-        features,
-        np.ones(count),
-        rows % len(labels),
-        rows * people // count,
-        rows // len(labels) % days,
-    )
+    truth, day = rows % len(labels), rows // len(labels) % days
+    return Dataset.of(names, features, truth, rows * people // count, day=day)
 
 
-def nested(clips, method):
-    work = Work(jobs=1)
-    folds, scheme = validation.plan(clips)
-    rows, answers = validation.held_out(clips, folds, method, work)
-    return validation.performance(clips.take(rows), answers, scheme, work)
+def nested(clips, fit):
+    folds, scheme = scoring.plan(clips, "ab")
+    found = cross_validate(fit, separable(clips), folds, Fitted.answers)
+    return scoring.performance(clips.take(found.rows), "ab", found.answers, scheme, Work())
 
 
 @pytest.mark.parametrize(
-    ("method", "names"), [(discriminant.fit, flow.NAMES), (PERSONAL_PAPER, WAVELET_NAMES[13:65])]
+    ("method", "names"), [(default.fit, flow.NAMES), (PERSONAL_PAPER, WAVELET_NAMES[13:65])]
 )
 def test_labels_that_mean_nothing_are_not_learned(method, names):
     found = [nested(noise(names, 10, seed), method) for seed in range(20)]
@@ -56,14 +48,14 @@ def test_a_lucky_level_is_no_proof_and_a_telling_one_is():
         Significance(0.001, ""),
         [noise(WAVELET_NAMES[13:39], 12, seed) for seed in range(10)],
     )
-    assert sum(paper.confirmed(lucky, clips, 0).holds for clips in studies) <= 1
+    assert sum(paper.permutation_test(lucky, clips, 0).holds for clips in studies) <= 1
     studies[0].features[:, :6] += 3 * studies[0].truth[:, None]
-    assert paper.confirmed(lucky, studies[0], 0).holds
+    assert paper.permutation_test(lucky, studies[0], 0).holds
 
 
 def test_the_default_is_uncertain_where_labels_sound_alike():
     new = noise(flow.NAMES, 200, seed=99)
-    fits = [discriminant.fit(noise(flow.NAMES, seed=seed), 0) for seed in range(20)]
+    fits = [default.fit(noise(flow.NAMES, seed=seed)) for seed in range(20)]
     assert np.mean([fitted.answers(new)[OWN] < 0 for fitted in fits]) > 0.5
 
 
@@ -71,7 +63,7 @@ def test_with_many_clips_the_default_is_fishers_discriminant():
     clips = noise("xyz", 9000, labels="abc")
     clips.features[:] = clips.features @ [[1, 0.5, 0], [0, 1, 0.7], [0, 0, 1]] + 1000
     clips.features[:] += 2 * np.eye(3)[clips.truth]
-    fitted = discriminant.fit(clips, 0)
+    fitted = default.fit(clips)
     scores = score(fitted.stages, clips.columns)
     reference = LinearDiscriminantAnalysis().fit(clips.features, clips.truth)
     np.testing.assert_allclose(
@@ -92,7 +84,7 @@ def test_the_paper_finds_the_level_that_tells_and_exports_both_networks():
     clips = noise(WAVELET_NAMES)
     columns = paper.feature_vectors(clips.names)["level5 AR"]
     clips.features[:, columns] += 3 * clips.truth[:, None]
-    fitted = PERSONAL_PAPER(clips, 0)
+    fitted = PERSONAL_PAPER(clips)
     assert [stage.name for stage in fitted.stages] == ["ann", "pnn"]
     assert {stage.inputs[0] for stage in fitted.stages} == {"level5.ar1"}
     assert all((answers == clips.truth).all() for answers in fitted.answers(clips).values())
@@ -110,28 +102,32 @@ def test_the_exported_pnn_is_a_parzen_estimate():
 @pytest.mark.parametrize("people", [1, 5])
 def test_no_fold_is_fitted_on_a_later_day_or_on_a_tested_person(people):
     clips = noise("x", 120, people=people, days=3)
-    folds, _ = validation.plan(clips)
-    assert sorted(np.concatenate([test for _, test in folds])) == list(np.flatnonzero(clips.days))
+    folds, _ = scoring.plan(clips, "ab")
+    assert sorted(np.concatenate([test for _, test in folds])) == list(
+        np.flatnonzero(clips.details["day"])
+    )
     for fit, test in folds:
-        assert not clips.days[fit].any()
+        assert not clips.details["day"][fit].any()
         assert people == 1 or not set(clips.people[fit]) & set(clips.people[test])
 
 
 def test_many_clips_are_dealt_into_even_folds():
     clips = noise("x", 60)
-    assert [np.bincount(clips.truth[test]).tolist() for _, test in clips.folds()] == [[3, 3]] * 10
+    assert [np.bincount(clips.truth[test]).tolist() for _, test in clip_folds(clips)] == [
+        [3, 3]
+    ] * 10
 
 
 def test_too_few_clips_are_refused():
     with pytest.raises(Refusal, match="'a' has 2 to fit on, and needs 3"):
-        validation.plan(noise("x", 6))
+        scoring.plan(noise("x", 6), "ab")
 
 
 def test_figures_count_uncertain_as_wrong():
     clips = noise("x")
     answers = clips.truth.copy()
     answers[[0, 2, 4]] = -1, -1, 1
-    found = validation.performance(clips, {OWN: answers}, "", Work())
+    found = scoring.performance(clips, "ab", {OWN: answers}, "", Work())
     assert {name: each.value for name, each in found.figures.items()} == pytest.approx(
         {
             "accuracy": 0.85,
@@ -147,7 +143,7 @@ def test_figures_count_uncertain_as_wrong():
 
 def test_no_error_in_ten_clips_does_not_promise_none():
     clips = noise("x")
-    rates, bounds = validation.false_rates(clips, clips.truth)
+    rates, bounds = scoring.false_rates(clips, clips.truth)
     assert rates == pytest.approx([0.5 / 11] * 2, abs=1e-4)
     assert bounds == pytest.approx([1 - 0.025**0.1] * 2, abs=1e-4)
 
@@ -155,4 +151,4 @@ def test_no_error_in_ten_clips_does_not_promise_none():
 def test_a_groups_bound_covers_its_worst_person():
     clips = noise("x", 200, people=10)
     answers = np.where(clips.people == 3, 0, clips.truth)
-    assert validation.false_rates(clips, answers)[1][0] == 1
+    assert scoring.false_rates(clips, answers)[1][0] == 1
