@@ -8,9 +8,7 @@ from openpyxl import Workbook
 from scipy.io import savemat
 
 from mepat.readers import limits, signals
-from mepat.readers.signals import read_signal
-from mepat.readers.signals import text as signals_text
-from mepat.readers.signals import timing as signals_timing
+from mepat.readers.signals import blocks, read_signal, timing
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
 
@@ -107,8 +105,8 @@ def test_marks_line_ends_and_separators_together(read, encoding, end):
 
 
 def test_blocks_leave_no_seams(read, monkeypatch):
-    monkeypatch.setattr(signals_text, "_BLOCK_CHARACTERS", 500)
-    monkeypatch.setattr(signals_timing, "_BLOCK", 256)
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 500)
+    monkeypatch.setattr(timing, "_BLOCK", 256)
     for form in ["comments", "stamps in whole seconds", "swapped rows", "dates"]:
         np.testing.assert_array_equal(read(FORMS[form]).values, VALUES)
 
@@ -244,7 +242,7 @@ def never(*arguments, **options):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_too_long_a_table_is_refused_by_its_ends(read, monkeypatch, encoding):
-    monkeypatch.setattr(signals_text, "_BLOCK_CHARACTERS", 1 << 17)
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 1 << 17)
     times = np.arange(30_000) / 100
     times[1000:] += 15 * 86_400
     text = table(times=times, values=np.resize(VALUES, 30_000))
@@ -254,7 +252,7 @@ def test_too_long_a_table_is_refused_by_its_ends(read, monkeypatch, encoding):
 
 def test_too_many_lines_are_refused_by_their_count(read, monkeypatch):
     monkeypatch.setattr(limits, "SIGNAL_SAMPLES", 20_000)
-    monkeypatch.setattr(signals_text, "_samples", never)
+    monkeypatch.setattr(blocks, "read_samples", never)
     with pytest.raises(Refusal, match="limit of 20,000 samples"):
         read("strain\n" + "1600\n" * 40_000, rate=100)
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from difflib import get_close_matches
 from itertools import compress, pairwise
 from pathlib import Path
@@ -18,6 +18,7 @@ from mepat.readers import limits
 from mepat.readers.annotations.events import COUNT, Clock, Event
 from mepat.readers.annotations.tables import read_table
 from mepat.readers.annotations.tiers import read_elan, read_praat
+from mepat.readers.dates import epoch_seconds
 from mepat.readers.tables import column_key, parse_number
 from mepat_protocol.errors import Refusal
 
@@ -77,7 +78,7 @@ class Annotations:
                 "of the annotations and the recording, only one states a time zone. "
                 "Add it to the other's dates, as in 2024-03-01T12:00:15+01:00."
             )
-        return self.since(first_sample.replace(tzinfo=first_sample.tzinfo or UTC).timestamp())
+        return self.since(epoch_seconds(first_sample))
 
 
 def read_events(path: Path, recording: Path | None = None) -> list[Event]:

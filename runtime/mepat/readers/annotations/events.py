@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Literal
 
+from mepat.readers.dates import DATE_AND_TIME, epoch_seconds, parse_moment
 from mepat.readers.tables import parse_number
 
 # "elapsed": seconds from the start of the recording. "utc": seconds since 1970.
@@ -14,7 +14,6 @@ Clock = Literal["elapsed", "utc", "local"]
 COUNT = r"\d+(?:[.,]\d+)?"  # a table that went through a data frame writes 9 as 9.0
 
 _STOPWATCH = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 _EPOCH_SECONDS = 1e9  # September 2001: no recording is that long
 _EPOCH_MILLISECONDS = 1e12
 
@@ -40,11 +39,9 @@ def parse_time(text: str, unit: float = 1.0) -> tuple[float, Clock]:
     Raises ValueError with the cause.
     """
     try:
-        if _DATE.match(text):
-            date = datetime.fromisoformat(text)
-            if date.tzinfo is None:
-                return date.replace(tzinfo=UTC).timestamp(), "local"
-            return date.timestamp(), "utc"
+        if DATE_AND_TIME.fullmatch(text):
+            moment = parse_moment(text)[0]
+            return epoch_seconds(moment), "utc" if moment.tzinfo else "local"
         if watch := _STOPWATCH.fullmatch(text):
             hours, minutes, seconds = watch.groups("0")
             return 3600 * int(hours) + 60 * int(minutes) + parse_number(seconds), "elapsed"

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mepat.readers import limits
+from mepat.readers.refusals import located
 from mepat.readers.signals import binary, text
 from mepat.readers.signals.timing import bridge, even_samples
 from mepat.readers.signals.zones import named_zone
@@ -49,7 +50,8 @@ def read_signal(
     zone = named_zone(timezone) if timezone else None
     limits.check_file(path, limits.SIGNAL_BYTES)
     try:
-        channel = _READERS.get(path.suffix.lower(), text.read_table)(path, column, rate)
+        with located(path):
+            channel = _READERS.get(path.suffix.lower(), text.read_table)(path, column, rate)
         values, even_rate, start = even_samples(channel, rate)
     except ValueError as error:
         raise Refusal(f"{path}: {error}.") from error

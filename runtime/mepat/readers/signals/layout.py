@@ -7,14 +7,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 import numpy as np
 
 from mepat.readers import tables
+from mepat.readers.dates import DATE, TIME_OF_DAY, plain_date
 from mepat.readers.signals.columns import names_time
 from mepat.readers.time_units import SECONDS_IN, words
 
@@ -27,13 +26,8 @@ GROUPED = {
     r"^[-−]?\d{1,3}(\.\d{3})+,\d+$": r"\.",
     "^[-−]?\\d{1,3}([ '\xa0\u202f]\\d{3})+([.,]\\d+)?$": "[ '\xa0\u202f]",
 }
-TIME_OF_DAY = re.compile(r"\d\d?:\d\d:\d\d([.,]\d+)?")
-_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\d{4}-\d\d-\d\d")
-_DATED = re.compile(rf"({_DATE.pattern})([T ])\d\d?:\d\d:\d\d.*")
-# A date in a column of its own: a spreadsheet adds midnight to it, and a logger may write 20240531.
-MIDNIGHT, COMPACT_DATE = r"[T ]00:00:00(\.0+)?$", r"^(\d{4})(\d\d)(\d\d)$"
+_DATED = re.compile(rf"{DATE.pattern}[T ]\d\d?:\d\d:\d\d.*")
 _DATE_HEADINGS = {"date", "datum", "fecha"}
-_DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class Layout:
         alone = [
             index
             for index, (name, cell) in enumerate(zip(self.names, first, strict=True))
-            if all(_DATE.fullmatch(re.sub(MIDNIGHT, "", each)) for each in (cell, last[index]))
+            if all(_is_date(each) for each in (cell, last[index]))
             or (cell and not is_moment(cell) and _DATE_HEADINGS.intersection(words(name)))
         ]
         times = [cell for index, cell in enumerate(first) if is_moment(cell) and index not in alone]
@@ -60,15 +54,19 @@ class Layout:
         """The first cell of the column `time`, after its date if that stands apart."""
         if self.date is None:
             return self.rows[0][time]
-        day = re.sub(COMPACT_DATE, r"\1-\2-\3", re.sub(MIDNIGHT, "", self.rows[0][self.date]))
-        if not _DATE.fullmatch(day):
+        day = plain_date(self.rows[0][self.date])
+        if not DATE.fullmatch(day):
             raise ValueError(f"'{day[:40]}' is not a date. Write dates as 2024-05-31")
         return f"{day} {self.rows[0][time]}"
 
 
 def number(cell: str) -> float:
-    if cell.isascii() and cell.replace(".", "", 1).isdigit():
-        return float(cell)
+    """The cell's value, with either decimal mark and with thousands set apart; else NaN."""
+    plain = cell.replace(",", ".")
+    if plain.isascii() and plain.removeprefix("-").replace(".", "", 1).isdigit():
+        return float(plain)
+    if not cell:
+        return np.nan
     for pattern, mark in GROUPED.items():
         cell = re.sub(mark, "", cell) if re.match(pattern, cell) else cell
     try:
@@ -86,20 +84,9 @@ def is_moment(cell: str) -> bool:
     return bool(_DATED.fullmatch(cell) or TIME_OF_DAY.fullmatch(cell))
 
 
-def date_form(cell: str) -> tuple[str, datetime] | None:
-    """How a date and its time are written, up to the hour, and their value; None for others."""
-    if not (found := _DATED.fullmatch(cell)):
-        return None
-    forms = {}
-    for form in _DAYS:
-        with suppress(ValueError):
-            day = datetime.strptime(found[1], form).date()
-            time = re.sub(r"^\d:", r"0\g<0>", cell[found.end(2) :])
-            forms[form + found[2]] = datetime.fromisoformat(f"{day}T{time}")
-    if len(forms) != 1:
-        fault = "may have its day or its month first" if forms else "is not a time"
-        raise ValueError(f"'{cell[:40]}' {fault}. Write dates as 2024-05-31T14:30:00.25")
-    return forms.popitem()
+def _is_date(cell: str) -> bool:
+    """Whether it is a date alone. Eight digits may as well be a reading."""
+    return not cell.isdigit() and bool(DATE.fullmatch(plain_date(cell)))
 
 
 def _is_sample(cells: list[str]) -> bool:
@@ -107,25 +94,19 @@ def _is_sample(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
     if not filled or filled[0].startswith(COMMENT):
         return False
-    return any(
-        is_moment(cell) or _DATE.match(cell) or not np.isnan(number(cell)) for cell in filled
-    )
+    return any(is_moment(cell) or DATE.match(cell) or not np.isnan(number(cell)) for cell in filled)
 
 
 def layout_of(head: str) -> Layout:
     lines = head.split("\n")
     lines = (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
     body = [line for line in lines if line.strip() and not line.startswith(COMMENT)][-100:]
-    try:
-        separator = tables.separator("\n".join(body))
-        if sum(separator in line for line in body) < len(body) / 2 or _spaced_commas(body):
-            spaced = any(len(line.split()) > 1 for line in body[-3:])
-            separator = " " if spaced else ";"
-        layout = _split(lines, separator)
-        if separator == "," and len(layout.names) == 1:  # one heading over decimal commas
-            return _split(lines, ";")
-    except csv.Error as error:
-        raise ValueError(f"not a readable table ({error}). Save it again as CSV") from error
+    separator = tables.separator("\n".join(body))
+    if sum(separator in line for line in body) < len(body) / 2 or _spaced_commas(body):
+        separator = " " if any(len(line.split()) > 1 for line in body[-3:]) else ";"
+    layout = _split(lines, separator)
+    if separator == "," and len(layout.names) == 1:  # one heading over decimal commas
+        return _split(lines, ";")
     width = len(layout.rows[0])
     if len(layout.names) != width:
         raise ValueError(

@@ -1,0 +1,154 @@
+"""The samples below a long table's header, read in blocks so that a week fits in memory.
+
+`numpy.loadtxt` reads a clean block. One that it cannot read is taken cell by cell.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+import numpy as np
+
+from mepat.readers import limits
+from mepat.readers.dates import column_seconds
+from mepat.readers.signals.layout import (
+    COMMENT,
+    HEAD_CHARACTERS,
+    MISSING,
+    Layout,
+    is_moment,
+    number,
+)
+from mepat_protocol.errors import Refusal
+
+BLOCK_CHARACTERS = 1 << 18  # small enough to stay in the cache
+_MOMENT = "S48"  # longer than any date with its time and zone
+
+Samples = tuple[np.ndarray, np.ndarray]  # values, and their stamps if the table has any
+
+
+def read_samples(
+    stream: IO[str], layout: Layout, sensor: int, time: int | None, rows: int = 0
+) -> Samples:
+    """The sensor's values and their stamps. Empty rows and rows of text alone are skipped.
+
+    Room is made for `rows` at first; what is never written to costs no memory.
+    """
+    values, stamps, count = np.empty(rows), np.empty(0 if time is None else rows), 0
+    for text in _blocks(stream):
+        block = _read_clean(text, layout, sensor, time) or _read_cells(text, layout, sensor, time)
+        end = count + len(block[0])
+        if end > limits.SIGNAL_SAMPLES:
+            cause = f"over the limit of {limits.SIGNAL_SAMPLES:,} samples."
+            raise Refusal(cause, "Split it.", code="over-limit")
+        for column, part in zip((values, stamps), block, strict=True):
+            if len(part) and end > len(column):
+                column.resize(end * 5 // 4, refcheck=False)
+            column[count : count + len(part)] = part
+        count = end
+    values, stamps = values[:count], stamps[:count]
+    if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
+        return values[:-1], stamps[:-1]  # the logger stopped in the middle of a line
+    return values, stamps
+
+
+def _blocks(stream: IO[str]) -> Iterator[str]:
+    """Whole lines, without comments."""
+    while text := stream.read(BLOCK_CHARACTERS):
+        text += stream.readline(HEAD_CHARACTERS)
+        if any(mark[0] in text for mark in COMMENT):
+            text = re.sub(r"\n(?:#(?!N/A)|%|//).*", "", "\n" + text)
+        if text and not text.isspace():
+            yield text
+
+
+def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
+    """A block in which every row has plain numbers and a time; None for any other."""
+    mark = layout.separator
+    kinds = {sensor: "f8"}
+    if time is not None:
+        kinds[time] = _MOMENT if is_moment(layout.first_time(time)) else "f8"
+        kinds |= {} if layout.date is None else {layout.date: _MOMENT}
+    if '"' in text and text.count('"') % 2:
+        return None
+    if mark != ",":
+        text = text.replace(",", ".")
+    for attempt in (str, lambda text: _gaps_as_nan(text, mark))[: 1 if time is None else 2]:
+        with suppress(ValueError):
+            table = np.loadtxt(
+                attempt(text).split("\n"),
+                dtype=[(str(index), kind) for index, kind in kinds.items()],
+                usecols=list(kinds),
+                delimiter=None if mark == " " else mark,
+                comments=None,
+                quotechar='"' if '"' in text else None,
+                ndmin=1,
+            )
+            values, *columns = (table[str(index)] for index in kinds)
+            stamps = np.empty(0) if time is None else _stamps(layout, time, *columns)
+            return (values, stamps) if np.isfinite(stamps).all() else None
+    return None
+
+
+def _gaps_as_nan(text: str, mark: str) -> str:
+    """With the usual ways to write no data made readable, so that many gaps cost little time."""
+    for missing in ("", "NA", "#N/A", "null") if mark != " " else ():
+        for end in ("\n", mark, mark):  # twice, since neighbours share a separator
+            text = text.replace(f"{mark}{missing}{end}", f"{mark}nan{end}")
+    return text
+
+
+def _stamps(
+    layout: Layout, time: int, times: np.ndarray, dates: np.ndarray | None = None
+) -> np.ndarray:
+    if times.dtype.kind == "f":
+        return times
+    return column_seconds(times, dates, layout.first_time(time))
+
+
+def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Samples:
+    """Any block. With no time column, an empty cell is a missing sample and an empty row none."""
+    lines = [line.strip(" ") for line in text.split("\n")]
+    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
+    rows = list(reader)
+    if len(rows) < len(lines) and text.count('"') % 2:
+        raise csv.Error("a cell opens a quote and does not close it")
+    rows = [row for row in rows if any(row) or row == [""]]
+
+    def cells(index: int) -> list[str]:
+        return [row[index].strip(' \t\xa0"') if index < len(row) else "" for row in rows]
+
+    written = cells(sensor)
+    values, stamps = _numbers(written), np.empty(0)
+    kept = np.ones(len(rows), bool)
+    if time is not None:
+        times = cells(time)
+        if is_moment(layout.first_time(time)):
+            texts = [times] if layout.date is None else [times, cells(layout.date)]
+            encoded = (np.array([cell.encode() for cell in each], _MOMENT) for each in texts)
+            stamps = _stamps(layout, time, *encoded)
+        else:
+            stamps = _numbers(times)
+        kept = np.isfinite(stamps)
+        for row in np.flatnonzero(~kept & ~np.isnan(values))[:1]:
+            cell = times[row] if layout.date is None else f"{cells(layout.date)[row]} {times[row]}"
+            raise Refusal(
+                f"'{cell[:40]}' in column '{layout.names[time]}' is not a time.",
+                "Write seconds, or dates as 2024-05-31T14:30:00.25.",
+                code="bad-time",
+            )
+        stamps = stamps[kept]
+    for row in np.flatnonzero(kept & np.isnan(values)):
+        if written[row].lower() not in (*MISSING, "-nan"):
+            raise Refusal(
+                f"'{written[row][:40]}' in column '{layout.names[sensor]}' is not a number.",
+                "Correct it, or leave the cell empty for no data.",
+                code="bad-number",
+            )
+    return values[kept], stamps
+
+
+def _numbers(cells: list[str]) -> np.ndarray:
+    return np.fromiter(map(number, cells), float, len(cells))
