@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
+import pandas as pd
 import soundfile
 from PIL import Image
 from scipy.signal import resample_poly
@@ -72,8 +72,8 @@ def jaw_recording(path, hours, seeds=(SEED,)):
             parts = [chewing.visit(rng, chewer, plan).values for plan in hours]
             values = np.concatenate([x - np.linspace(x[0], x[-1], len(x)) + 1600 for x in parts])
             times = (np.arange(len(values)) + number * len(values)) / synthesis.RATE
-            rows = pl.DataFrame({"time": times, "strain": values.round(1)})
-            rows.write_csv(file, include_header=number == 0, float_precision=2)
+            rows = pd.DataFrame({"time": times, "strain": values.round(1)})
+            rows.to_csv(file, index=False, header=number == 0, float_format="%.2f")
     return path
 
 
@@ -96,8 +96,8 @@ def workload(test, folder, size):
     if test == "chewing":
         sheet = chewing.write_study(folder, SEED, people=6 * size)
         starts = [3600 * hour + at for hour in range(size) for at in range(900, 2400, 20)]
-        pl.DataFrame({"start": starts, "end": np.add(starts, 15), "label": "chew"}).write_csv(
-            new / "bouts.csv"
+        pd.DataFrame({"start": starts, "end": np.add(starts, 15), "label": "chew"}).to_csv(
+            new / "bouts.csv", index=False
         )
         recording = jaw_recording(new / "jaw.csv", [MEAL_HOUR] * size)
         return Workload(sheet, [recording], to_measure={"annotations": new / "bouts.csv"})
