@@ -2,8 +2,10 @@
 
 import csv
 import statistics
+from dataclasses import replace
 
 import numpy as np
+import onnx
 import pytest
 from scipy import stats
 
@@ -11,7 +13,7 @@ import mepat
 from benchmarks.transfer_scanners import rescan
 from mepat.clinic.compare.statistics import mean_interval
 from mepat_calibrations.api import adapt, evaluate
-from mepat_calibrations.gum.adapt_model import correction
+from mepat_calibrations.gum.correction import Reference, linear_correction
 from mepat_calibrations.gum.simulate import Gum, write_study
 from mepat_calibrations.interface.transfer import Check
 from mepat_protocol.bundle import Figure
@@ -156,6 +158,33 @@ def test_the_local_bundle_names_its_parent_and_has_its_own_figures(parent, adapt
     assert first.digest in adapted.report.read_text()
 
 
+def test_the_parent_is_read_by_its_structure_and_kept_whole(parent, adapted):
+    classifier = mepat.load(parent).bundle.classifier
+    [stage] = classifier.stages
+    model = onnx.load_from_string(stage.onnx)
+    [own] = mepat.load(adapted.path).bundle.classifier.stages
+    kept = {each.raw_data for each in onnx.load_from_string(own.onnx).graph.initializer}
+    assert {each.raw_data for each in model.graph.initializer} <= kept
+
+    model.graph.node.insert(0, onnx.helper.make_node("Neg", ["features"], ["unused"]))
+    model.graph.initializer.reverse()
+    moved = replace(classifier, stages=(replace(stage, onnx=model.SerializeToString()),))
+    assert Reference.of(moved).means == pytest.approx(Reference.of(classifier).means)
+    assert Reference.of(replace(classifier, stages=(own,))) is None
+
+
+def test_volunteers_who_share_wafers_count_as_one(parent, tmp_path):
+    sheet = write_study(tmp_path, Gum(dpi=150), people=7, strokes=(5, 10, 20), sides=2, seed=4)
+    header, *rows = (line.split(",") for line in sheet.read_text().splitlines())
+    lines = [f"{row[0]}{side},{row[1]},{row[side]}" for row in rows for side in (2, 3)]
+    sheet.write_text("\n".join([",".join(header[:3]), *lines]))
+    found = evaluate(parent, sheet, jobs=1).performance
+    assert (found.counts["people"], found.counts["people_at_low_strokes"]) == (14, 7)
+    with pytest.raises(mepat.Refusal, match="the sheet has 7") as refused:
+        adapt(parent, sheet, tmp_path / "local.mepat.xml", eligible=True, jobs=1)
+    assert refused.value.code == "too-few-people"
+
+
 def test_wrong_labels_give_no_bundle(parent, same, tmp_path):
     rows = list(csv.DictReader(same.read_text().splitlines()))
     strokes = np.random.default_rng(0).permutation([row["strokes"] for row in rows])
@@ -196,7 +225,7 @@ def test_the_correction_undoes_a_shift_and_damps_a_noisy_feature():
     expected = np.tile(np.arange(40.0)[:, None], 2)
     noise = np.random.default_rng(0).normal(0, 30, 40)
     local = np.column_stack([1.5 * expected[:, 0] + 7, expected[:, 1] + noise])
-    slope, offset = correction(local, expected, np.array([10, 10]))
+    slope, offset = linear_correction(local, expected, np.array([10, 10]))
     assert (local * slope + offset).mean(axis=0) == pytest.approx([19.5, 19.5])
     assert 1 / 1.5 < slope[0] < 1
     assert slope[1] == pytest.approx(10 / noise.std(), rel=0.1)

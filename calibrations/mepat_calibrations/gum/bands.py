@@ -34,6 +34,7 @@ class Scale:
         return np.maximum(beyond, 0) @ bends + beyond[:, 0] * first + self.classes[0]
 
     def formula(self, root: Tensor) -> Tensor:
+        """The same line from predicted roots to strokes, for export."""
         first, bends = self._hinges()
         bent = (root - self.medians).apply("Relu") @ bends
         return bent + (root - self.medians[0]) * first + self.classes[0]

@@ -1,22 +1,23 @@
 """A study's specimens, measured by the runtime."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum import regions
+from mepat.assays.gum import colour, regions
 from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
-from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT
+from mepat.assays.gum.vocabulary import COLOUR, GRID, MEAN_SHIFT
 from mepat.clinic.views.gum import overlays
 from mepat.core.cases import Case
-from mepat.core.models import by_name
+from mepat.core.models import score
 from mepat.readers.images import encode
-from mepat_calibrations.gum.twins import radii
-from mepat_calibrations.validation.folds import Indices, person_codes
+from mepat_calibrations.export.formulas import Tensor, stage
+from mepat_calibrations.gum import twins
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
@@ -26,42 +27,17 @@ THUMBNAIL_PIXELS = 170
 
 @dataclass(frozen=True)
 class Measured:
+    """One specimen's features, with what the report shows of it."""
+
     features: NDArray[Any]
-    radii: NDArray[Any]
+    radii: NDArray[Any]  # of its outline, in mm
     dpi: int | None
     solidity: float
     doubts: list[str]
     thumbnails: list[bytes]
 
 
-@dataclass(frozen=True)
-class Dataset:
-    """One row for each specimen."""
-
-    names: tuple[str, ...]
-    matrix: NDArray[Any]
-    strokes: NDArray[Any]
-    people: Indices
-
-    def __len__(self) -> int:
-        return len(self.strokes)
-
-    def rows(self, chosen: Indices) -> "Dataset":
-        return Dataset(self.names, self.matrix[chosen], self.strokes[chosen], self.people[chosen])
-
-    def columns(self, names: Sequence[str]) -> NDArray[Any]:
-        return self.matrix[:, [self.names.index(name) for name in names]]
-
-    def regrouped(self, people: Indices) -> "Dataset":
-        return replace(self, people=people)
-
-    @property
-    def features(self) -> dict[str, NDArray[Any]]:
-        return by_name(self.names, self.matrix)
-
-    @property
-    def classes(self) -> NDArray[Any]:
-        return np.unique(self.strokes)
+Specimens = Sequence[tuple[Case, Measured]]
 
 
 def number_of_sides(cases: Sequence[Case]) -> int:
@@ -76,17 +52,22 @@ def number_of_sides(cases: Sequence[Case]) -> int:
         count, fewer = min(by_count.items(), key=lambda item: len(item[1]))
         raise Refusal(
             f"The sheet mixes one-sided and two-sided specimens. These have {count} "
-            f"side{'s' * (count - 1)}: {', '.join(fewer)}. Give both sides of all, or one of each."
+            f"side{'s' * (count - 1)}: {', '.join(fewer)}.",
+            "Give both sides of all, or one of each.",
+            code="mixed-sides",
         )
     return next(iter(by_count), 1)
 
 
 def measure_specimen(case: Case, recipe: Recipe) -> Measured:
+    """One row of a sheet, measured as a clinic would measure it. May raise Refusal."""
     record = PIPELINE.read(case, recipe)
     specimen, *others = PIPELINE.units(record, recipe)
     if others:
         raise Refusal(
-            f"it shows {specimen.of} wafers, and a row stands for one specimen. Crop the scan."
+            f"it shows {specimen.of} wafers, and a row stands for one specimen.",
+            "Crop the scan.",
+            code="several-wafers",
         )
     thumbnails = [
         encode(overlays.overlay(scan, sides, THUMBNAIL_PIXELS), "JPEG", quality=75)
@@ -97,7 +78,7 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
     closest = PIPELINE.units(record, plain)[0] if MEAN_SHIFT.name in recipe else specimen
     return Measured(
         PIPELINE.features(specimen, recipe)[0],
-        radii(closest.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
+        twins.radii(closest.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
         round(25.4 * record["size_a"][0] / record["mm_a"][0]) if "mm_a" in record else None,
         min(regions.solidity(side.outline) for side in specimen.sides),
         specimen.doubts,
@@ -105,14 +86,34 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
     )
 
 
-def measure_study(
-    cases: Sequence[Case], recipe: Recipe, work: Work
-) -> tuple[Dataset, list[tuple[Case, Measured]]]:
+def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[Dataset, Specimens]:
+    """A row for each usable specimen, with its strokes. People who share wafers are one group."""
     measured = work.each_case(measure_specimen, cases, recipe)
-    dataset = Dataset(
+    dataset = Dataset.of(
         recipe.features,
-        np.array([each.features for _, each in measured]),
-        np.array([case["strokes"] for case, _ in measured], float),
-        person_codes([case["subject"] for case, _ in measured]),
+        [each.features for _, each in measured],
+        [float(case["strokes"]) for case, _ in measured],
+        [case["subject"] for case, _ in measured],
+        radii=[each.radii for _, each in measured],
     )
-    return dataset, measured
+    return dataset.grouped(twins.linked_people(dataset)), measured
+
+
+def with_paper_features(recipe: Recipe) -> Recipe:
+    """The recipe with the paper's 121 features added, from which the z-score baseline picks."""
+    steps = recipe.steps if COLOUR.name in recipe else (*recipe.steps, COLOUR())
+    return Recipe(steps, tuple(dict.fromkeys((*recipe.features, *colour.CODES))))
+
+
+def acquisition(measured: Specimens, recipe: Recipe) -> dict[str, str]:
+    """The sides and resolutions of the scans, as a bundle states them."""
+    dpi = sorted({each.dpi for _, each in measured if each.dpi})[:8]
+    sides = recipe[GRID.name].integer("sides")
+    return {"sides": str(sides), "dpi": ", ".join(map(str, dpi)) or "any"}
+
+
+def formula_values(formula: Callable[[Tensor], Tensor], width: int, rows: Dataset) -> NDArray[Any]:
+    """A formula's `width` columns on all features of `rows`, by the ONNX that a bundle holds."""
+    outputs = [str(index) for index in range(width)]
+    scores = score([stage("part", rows.names, outputs, formula)], rows.columns)
+    return np.column_stack(list(scores.values()))

@@ -4,7 +4,7 @@ The kernel's centres are drawn at random from each class's mean and spread, so t
 no specimen's features.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,13 @@ from mepat.assays.gum import colour, shape, tint
 from mepat.assays.gum.cascades import ESTIMATE
 from mepat.assays.gum.texture import texture_names
 from mepat.assays.gum.vocabulary import ORDERED, TEXTURE
-from mepat.core.models import score
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
-from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.gum.dataset import formula_values
 from mepat_calibrations.gum.domain import fit_domain
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.folds import Fold
+from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Classifier
 
 # A feature enters as log(x + floor), or as it is where the floor is None.
@@ -34,7 +36,7 @@ FLOORS: dict[str, float | None] = {
 }
 FEATURES = tuple(FLOORS)
 SHAPE_WEIGHT = 2.0  # six features of shape would be drowned by sixty of colour
-LEAST_SPREAD = (0.03, 0.3)  # of a logarithm, and of an L*a*b* value: less is the scanner's noise
+LEAST_SD = (0.03, 0.3)  # of a logarithm, and of an L*a*b* value: less is the scanner's noise
 FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 384
 KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 2.0
@@ -49,34 +51,6 @@ def _logarithms(x: Tensor) -> Tensor:
     return (x * logged + floors).apply("Log") + x * (1 - logged)
 
 
-def _values(formula: Any, width: int, dataset: Dataset) -> NDArray[Any]:
-    """A formula's columns, by way of the ONNX that the bundle will hold."""
-    outputs = [str(index) for index in range(width)]
-    scores = score([stage("part", FEATURES, outputs, formula)], dataset.features)
-    return np.column_stack(list(scores.values()))
-
-
-@dataclass(frozen=True)
-class Space:
-    """Features scaled so that two specimens lie about √2 apart."""
-
-    mean: NDArray[Any]
-    spread: NDArray[Any]
-    weights: NDArray[Any]
-
-    @classmethod
-    def fit(cls, training: Dataset) -> "Space":
-        values = _values(_logarithms, len(FEATURES), training)
-        least = [LEAST_SPREAD[floor is None] for floor in FLOORS.values()]
-        weights = np.where(np.isin(FEATURES, shape.NAMES), SHAPE_WEIGHT, 1)
-        spread = np.maximum(values.std(axis=0), least)
-        return cls(values.mean(axis=0), spread, weights / np.linalg.norm(weights))
-
-    def formula(self, x: Tensor) -> Tensor:
-        standard = (_logarithms(x) - self.mean) / self.spread
-        return standard.clip(-FARTHEST, FARTHEST) * self.weights
-
-
 def _kernel(points: Tensor, centres: NDArray[Any]) -> Tensor:
     """A Gaussian of the distance to each centre."""
     lengths = (points * points) @ np.ones(centres.shape[1])
@@ -88,7 +62,7 @@ def _drawn_centres(points: NDArray[Any], training: Dataset, seed: int) -> NDArra
     """A small class borrows the whole study's spread, and all get some in every direction."""
     rng, drawn = np.random.default_rng(seed), []
     for strokes in training.classes:
-        own = points[training.strokes == strokes]
+        own = points[training.truth == strokes]
         source = own if len(own) >= 10 else points
         mixing = rng.normal(size=(CENTRES // len(training.classes), len(source)))
         scatter = mixing @ (source - source.mean(axis=0)) / np.sqrt(len(source))
@@ -97,23 +71,23 @@ def _drawn_centres(points: NDArray[Any], training: Dataset, seed: int) -> NDArra
 
 
 def ridge(
-    design: NDArray[Any], target: NDArray[Any], people: NDArray[Any]
+    design: NDArray[Any], target: NDArray[Any], folds: Sequence[Fold]
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Coefficients at the best penalty, and each row's prediction with its person left out."""
+    """Coefficients at the best penalty, and each row's prediction with its fold held out.
+
+    The predictions are those of `cross_validate`, in closed form: one fit serves all folds.
+    """
     left, strengths, right = np.linalg.svd(design, full_matrices=False)
-    groups = [np.flatnonzero(people == each) for each in np.unique(people)]
-    best: tuple[float, NDArray[Any], NDArray[Any]] | None = None
+    projected, tried = left.T @ target, []
     for penalty in PENALTIES:
         kept = strengths**2 / (strengths**2 + penalty)
-        errors = target - left @ (kept * (left.T @ target))
-        for rows in groups:
+        errors = target - left @ (kept * projected)
+        for _, rows in folds:
             leverage = left[rows] * kept @ left[rows].T
             errors[rows] = np.linalg.solve(np.eye(len(rows)) - leverage, errors[rows])
-        if best is None or errors @ errors < best[0]:
-            coefficients = right.T @ (strengths / (strengths**2 + penalty) * (left.T @ target))
-            best = (errors @ errors, coefficients, target - errors)
-    assert best is not None
-    return best[1:]
+        tried.append((errors @ errors, penalty, errors))
+    _, penalty, errors = min(tried)
+    return right.T @ (strengths / (strengths**2 + penalty) * projected), target - errors
 
 
 def _unmixedness(x: Tensor, mixed: NDArray[Any]) -> Tensor:
@@ -125,38 +99,45 @@ def _unmixedness(x: Tensor, mixed: NDArray[Any]) -> Tensor:
     return (offsets * offsets @ np.transpose(terms)).apply("Sqrt")
 
 
-def fit_default(training: Dataset, seed: int, intervals: bool) -> Classifier:
-    classes, space = training.classes, Space.fit(training)
-    points = _values(space.formula, len(FEATURES), training)
+def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
+    """The model of strokes, its classes and its domain; with `intervals`, the healthy bands too."""
+    classes, inputs = training.classes, training.select(FEATURES)
+    least_sd = [LEAST_SD[floor is None] for floor in FLOORS.values()]
+    scaling = Scaling.fit(formula_values(_logarithms, len(FEATURES), inputs), least_sd)
+    weights = np.where(np.isin(FEATURES, shape.NAMES), SHAPE_WEIGHT, 1)
+    weights /= np.linalg.norm(weights)  # so that two specimens lie about √2 apart
+
+    def scaled(x: Tensor) -> Tensor:
+        return scaling(_logarithms(x)).clip(-FARTHEST, FARTHEST) * weights
+
+    points = formula_values(scaled, len(FEATURES), inputs)
     centres = _drawn_centres(points, training, seed)
     among = cdist(centres, centres, "sqeuclidean")
     strengths, axes = np.linalg.eigh(np.exp(among / (-2 * KERNEL_LENGTH**2)))
     whitening = axes * np.sqrt(KERNEL_WEIGHT / (strengths + 1e-6))
-    near = _values(lambda x: _kernel(space.formula(x), centres), len(centres), training)
+    near = formula_values(lambda x: _kernel(scaled(x), centres), len(centres), inputs)
     level = 10.0  # a large constant column leaves the intercept all but unpenalised
     design = np.column_stack([np.full(len(points), level), points, near @ whitening])
-    coefficients, held_out = ridge(design, np.sqrt(training.strokes), training.people)
-    [constant], linear, bent = np.split(coefficients, [1, 1 + len(FEATURES)])
-    scale = scale_of_medians(held_out, training.strokes)
+    coefficients, held_out = ridge(design, np.sqrt(training.truth), training.folds())
+    [constant], linear, nonlinear = np.split(coefficients, [1, 1 + len(FEATURES)])
+    scale = scale_of_medians(held_out, training.truth)
 
     # A side of one pure colour is as even as a well-mixed one, and regression knows nothing beyond
     # its data. So whatever is further from mixed than healthy people ever were is the lowest class.
-    mixed = training.columns(tint.MEANS)[training.strokes == classes[-1]].mean(axis=0)
-    unmixed = _values(lambda x: _unmixedness(x, mixed), 2, training)
-    limits = np.maximum(
-        unmixed[training.strokes > classes[0]].max(axis=0) * (1 + RAMP), LEAST_LIMIT
-    )
+    mixed = training.select(tint.MEANS).features[training.truth == classes[-1]].mean(axis=0)
+    unmixed = formula_values(lambda x: _unmixedness(x, mixed), 2, inputs)
+    limits = np.maximum(unmixed[training.truth > classes[0]].max(axis=0) * (1 + RAMP), LEAST_LIMIT)
     highest = 2 * classes[-1]
 
     def estimate(x: Tensor) -> Tensor:
-        point = space.formula(x)
-        root = point @ linear + _kernel(point, centres) @ (whitening @ bent) + constant * level
+        point = scaled(x)
+        root = point @ linear + _kernel(point, centres) @ (whitening @ nonlinear) + constant * level
         room = (-(_unmixedness(x, mixed) / limits).apply("ReduceMax") + 1) / RAMP
         ceiling = (room * (highest - classes[0]) + classes[0]).clip(classes[0], highest)
         return scale.formula(root).apply("Max", 0).apply("Min", ceiling)
 
     estimates = scale(held_out).clip(0, highest)
-    least, most = healthy_bands(estimates, training.strokes) if intervals else ([], [])
+    least, most = healthy_bands(estimates, training.truth) if intervals else ([], [])
     return Classifier(
         (stage("mixing", FEATURES, [ESTIMATE], estimate),),
         ORDERED(

@@ -4,7 +4,7 @@ import numpy as np
 
 from mepat.assays.gum.same_gum import distance_from_line, end_colours, end_lights, excess_lightness
 from mepat.assays.gum.vocabulary import SAME_GUM
-from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Step
 
 LEAST_REACH, LEAST_LIGHT_REACH, SPARE = 6.0, 7.0, 3.0  # L*a*b* units
@@ -17,7 +17,7 @@ def fit_domain(training: Dataset, *, with_area: bool) -> Step:
 
     A poor chewer shows purer colours than any healthy one, and must not be refused for that.
     """
-    colours = end_colours(training.features).ravel()
+    colours = end_colours(training.columns).ravel()
     centre = colours.mean()
     direction = np.exp(0.5j * np.angle(((colours - centre) ** 2).sum()))  # the principal axis
     ends = centre + direction * np.percentile(((colours - centre) / direction).real, [2, 98])
@@ -26,7 +26,7 @@ def fit_domain(training: Dataset, *, with_area: bool) -> Step:
     # An end that is still coloured but points towards grey may fade to it, and a little beyond.
     to_grey = np.maximum(-(ends / outwards).real + NEUTRAL / 2, 0)
     ends += outwards * np.where(purer, 60, to_grey)
-    lights, along = end_lights(training.features).ravel(), ((colours - centre) / direction).real
+    lights, along = end_lights(training.columns).ravel(), ((colours - centre) / direction).real
     slope = direction * (along @ lights) / (along @ along + len(along))  # 0 if the tint is steady
     line = {
         "red": ends.real.clip(-128, 128).round(2),
@@ -36,13 +36,13 @@ def fit_domain(training: Dataset, *, with_area: bool) -> Step:
     }
     draft = SAME_GUM(**line, reach=1, light_reach=1)
     distances = (
-        distance_from_line(training.features, draft),
-        np.abs(excess_lightness(training.features, draft)),
+        distance_from_line(training.columns, draft),
+        np.abs(excess_lightness(training.columns, draft)),
     )
     reaches = np.percentile(distances, 99, axis=1) + SPARE
     reach, light_reach = np.maximum(reaches, (LEAST_REACH, LEAST_LIGHT_REACH)).round(1)
     area = []
     if with_area:
-        small, large = np.percentile(training.features["area_mm2"], [5, 95])
+        small, large = np.percentile(training.columns["area_mm2"], [5, 95])
         area = [round(small / SMALLER), round(large * LARGER)]
     return SAME_GUM(**line, reach=reach, light_reach=light_reach, area_mm2=area)

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from mepat.assays.gum.cascades import class_score
 from mepat.assays.gum.colour import CODES, HUE_POSITIONS
 from mepat.assays.gum.vocabulary import ONE_AGAINST_REST
-from mepat.core.models import score
 from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
-from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.gum.dataset import formula_values
 from mepat_calibrations.gum.domain import fit_domain
 from mepat_calibrations.gum.relevancy import KEPT_FROM, relevancy
-from mepat_calibrations.validation.metrics import matthews
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.metrics import confusion_counts, matthews
+from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Classifier, Stage
 
 GATE = 0.95
@@ -37,18 +38,18 @@ class Inputs:
     projection: NDArray[Any]
 
     def formula(self, x: Tensor) -> Tensor:
+        """From the kept features to the networks' inputs, for export."""
         centred = x - self.centre
         unwrapped = (centred * (2 * math.pi)).apply("Sin") * self.wraps + centred * (1 - self.wraps)
         return (unwrapped - self.offset) @ self.projection
 
     def of(self, dataset: Dataset) -> NDArray[Any]:
-        outputs = [str(index) for index in range(self.projection.shape[1])]
-        scores = score([stage("inputs", self.names, outputs, self.formula)], dataset.features)
-        return np.column_stack(list(scores.values()))
+        """The networks' inputs for each row."""
+        return formula_values(self.formula, self.projection.shape[1], dataset.select(self.names))
 
 
 @dataclass(frozen=True)
-class Winner:
+class BestNetwork:
     """The best network for one class, by its MCC on its own testing group."""
 
     strokes: float
@@ -57,28 +58,43 @@ class Winner:
     stage: Stage
 
 
+@dataclass(frozen=True)
+class Cascade(Classifier):
+    """A classifier with the outcome of its search, for the report and the gate."""
+
+    networks: tuple[BestNetwork, ...] = ()
+
+
+def fit(training: Dataset, seed: int, components: int | None) -> Cascade:
+    """A network for each class, on the relevant features or that many principal components."""
+    inputs = fit_inputs(training, components)
+    found = tuple(search(training, inputs, strokes, seed) for strokes in training.classes)
+    stages, domain = tuple(each.stage for each in found), fit_domain(training, with_area=False)
+    return Cascade(stages, ONE_AGAINST_REST(strokes=training.classes), domain, networks=found)
+
+
 def fit_inputs(training: Dataset, components: int | None) -> Inputs:
-    q = relevancy(training.columns(CODES), training.strokes)
+    """Keep the features of relevancy 0.5 or more, and fit their scaling and projection."""
+    q = relevancy(training.select(CODES).features, training.truth)
     kept = np.argsort(-q, kind="stable")[: max(int((q >= KEPT_FROM).sum()), FEWEST_FEATURES)]
     names = [CODES[index] for index in kept]
-    matrix, wraps = training.columns(names), np.isin(names, HUE_POSITIONS).astype(float)
+    matrix, wraps = training.select(names).features, np.isin(names, HUE_POSITIONS).astype(float)
     direction = np.angle(np.exp(2j * np.pi * matrix).sum(axis=0)) / (2 * np.pi)
     centre = np.where(wraps, direction, matrix.mean(axis=0))
     plain = Inputs(names, wraps, centre, np.zeros(len(names)), np.eye(len(names))).of(training)
-    offset = plain.mean(axis=0)
-    projection = np.diag(1 / (plain.std(axis=0) + 1e-12))
+    scaling = Scaling.fit(plain)
+    projection = np.diag(1 / scaling.sd)
     if components:
-        _, strengths, axes = np.linalg.svd((plain - offset) @ projection, full_matrices=False)
+        _, strengths, axes = np.linalg.svd(scaling(plain), full_matrices=False)
         projection = (
             projection @ axes[:components].T * math.sqrt(len(plain)) / (strengths[0] + 1e-12)
         )
-    return Inputs(names, wraps, centre, offset, projection)
+    return Inputs(names, wraps, centre, scaling.mean, projection)
 
 
-def search(job: tuple[Dataset, Inputs, float], seed: int) -> Winner:
+def search(training: Dataset, inputs: Inputs, strokes: float, seed: int) -> BestNetwork:
     """For one class: every hidden size from k/3 to k, ten trainings each on a fresh split."""
-    training, inputs, strokes = job
-    x, y = inputs.of(training).astype(np.float32), training.strokes == strokes
+    x, y = inputs.of(training).astype(np.float32), training.truth == strokes
     rng, ends = np.random.default_rng([seed, int(strokes)]), [round(len(y) * s) for s in SPLIT]
     best: tuple[float, float, int, Any] = (-2.0, 0.0, 0, None)
     for hidden in range(math.ceil(x.shape[1] / 3), x.shape[1] + 1):
@@ -88,33 +104,42 @@ def search(job: tuple[Dataset, Inputs, float], seed: int) -> Winner:
         mcc = binary_mcc(y[test], trained.logits(x[test]) > 0)
         # Small testing groups tie often; the loss on all rows that were not trained on decides.
         unseen = orders[:, ends[0] :]
-        fit = -np.logaddexp(0, trained.logits(x[unseen]) * np.where(y[unseen], -1, 1)).mean(axis=1)
-        index = int(np.lexsort((fit, mcc))[-1])
-        if (mcc[index], fit[index]) > best[:2]:
-            best = (mcc[index], fit[index], hidden, functools.partial(trained.formula, index))
+        loss = np.logaddexp(0, trained.logits(x[unseen]) * np.where(y[unseen], -1, 1)).mean(axis=1)
+        index = int(np.lexsort((-loss, mcc))[-1])
+        if (mcc[index], -loss[index]) > best[:2]:
+            best = (mcc[index], -loss[index], hidden, functools.partial(trained.formula, index))
     name = class_score(strokes)
     exported = stage(name, inputs.names, [name], lambda x: best[3](inputs.formula(x)))
-    return Winner(strokes, float(best[0]), best[2], exported)
+    return BestNetwork(strokes, float(best[0]), best[2], exported)
 
 
 def binary_mcc(truth: NDArray[Any], answer: NDArray[Any]) -> NDArray[Any]:
-    """Along the last axis."""
+    """Matthews' correlation of two boolean arrays, along the last axis."""
     counts = [[((truth == t) & (answer == a)).sum(-1) for a in (0, 1)] for t in (0, 1)]
     return matthews(np.moveaxis(np.array(counts), (0, 1), (-2, -1)))
 
 
-def cascade(training: Dataset, winners: list[Winner]) -> Classifier:
-    return Classifier(
-        tuple(winner.stage for winner in winners),
-        ONE_AGAINST_REST(strokes=[winner.strokes for winner in winners]),
-        fit_domain(training, with_area=False),
-    )
-
-
-def gate_failure(winners: list[Winner], gate: float) -> list[str]:
-    if all(winner.mcc > gate or winner.mcc == 1 for winner in winners):
+def gate_failure(cascade: Cascade, gate: float) -> list[str]:
+    """A sentence if any class's MCC is not over the gate; otherwise nothing."""
+    if all(each.mcc > gate or each.mcc == 1 for each in cascade.networks):
         return []
-    best = ", ".join(f"{each.mcc:.2f} at {each.strokes:g} strokes" for each in winners)
+    best = ", ".join(f"{each.mcc:.2f} at {each.strokes:g} strokes" for each in cascade.networks)
     return [
         f"It fails the paper's gate of MCC over {gate:g} in every class. The best of each: {best}."
     ]
+
+
+def z_score_classes(training: Dataset, held_out: Dataset) -> tuple[NDArray[Any], str]:
+    """The paper's baseline: each row's class of least |z| on the best feature, and its code."""
+    classes, matrix = training.classes, training.select(CODES).features
+    groups = [matrix[training.truth == each] for each in classes]
+    means = np.array([group.mean(axis=0) for group in groups])
+    spreads = np.array([group.std(axis=0, ddof=min(len(group) - 1, 1)) for group in groups])
+
+    def nearest(rows: NDArray[Any]) -> NDArray[Any]:
+        return (np.abs(rows[:, None] - means) / (spreads + 1e-12)).argmin(axis=1)
+
+    truth, count = np.searchsorted(classes, training.truth), len(classes)
+    counts = [confusion_counts(truth, answers, count, count) for answers in nearest(matrix).T]
+    best = int(matthews(np.array(counts)).argmax())
+    return classes[nearest(held_out.select(CODES).features)[:, best]], CODES[best]

@@ -5,19 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from mepat.core.cases import Case
 from mepat.documents import plots
 from mepat.documents.sections import Picture, Section, Table
-from mepat_calibrations.gum.dataset import Dataset, Measured
-from mepat_calibrations.gum.paper import Winner, binary_mcc
+from mepat_calibrations.gum.dataset import Specimens
+from mepat_calibrations.gum.paper import Cascade, binary_mcc, z_score_classes
 from mepat_calibrations.gum.relevancy import relevancy
 from mepat_calibrations.gum.scoring import Scored, known_mean
-from mepat_calibrations.gum.z_score import z_score_classes
+from mepat_calibrations.gum.twins import twin_pairs
+from mepat_calibrations.validation.dataset import Dataset
 
 ODD_AREA = 1.7  # times the median of its class, or as many times less
 
 
 def estimates_section(scored: Scored) -> Section:
+    """A plot of each held-out estimate against the strokes made."""
     figure, axes = plots.new_figure()
     classes, estimates = np.unique(scored.strokes), scored.answers["estimate"]
     jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(estimates)) * np.diff(classes).min()
@@ -41,6 +42,7 @@ def _median(values: np.ndarray) -> float | None:
 
 
 def classes_section(scored: Scored) -> Section:
+    """A table of each class's held-out figures, against the rest."""
     rows = []
     for strokes in np.unique(scored.strokes):
         own, said = scored.strokes == strokes, scored.answers["class"] == strokes
@@ -67,7 +69,8 @@ def classes_section(scored: Scored) -> Section:
 
 
 def features_section(dataset: Dataset, chosen: Sequence[str]) -> Section:
-    q = relevancy(dataset.columns(chosen), dataset.strokes)
+    """The chosen features, ranked by the paper's relevancy."""
+    q = relevancy(dataset.select(chosen).features, dataset.truth)
     ranked = sorted(zip(chosen, q.tolist(), strict=True), key=lambda pair: -pair[1])
     height = -(-len(ranked) // 3)
     rows = [[cell for pair in ranked[row::height] for cell in pair] for row in range(height)]
@@ -79,34 +82,39 @@ def features_section(dataset: Dataset, chosen: Sequence[str]) -> Section:
     return Section("Features", text, [Table(["feature", "q"] * 3, rows)])
 
 
-def search_section(winners: Sequence[Winner], gate: float) -> Section:
+def search_section(cascade: Cascade, gate: float) -> Section:
+    """Each class's best network, beside the paper's gate."""
     text = [
         f"The gate is an MCC over {gate:g}. These figures are optimistic: each is the best of many "
         "networks on the group that chose it, and that group shares people with the training group."
     ]
-    rows = [[int(each.strokes), each.hidden, each.mcc] for each in winners]
+    rows = [[int(each.strokes), each.hidden, each.mcc] for each in cascade.networks]
     return Section(
         "The paper's search", text, [Table(["strokes", "hidden units", "best MCC"], rows)]
     )
 
 
-def twins_section(pairs: Sequence[tuple[int, int]], cases: Sequence[Case]) -> Section:
+def specimen_sections(dataset: Dataset, measured: Specimens) -> list[Section]:
+    """The wafers that stand under two people, if there are any, and then every outline."""
+    outlines, cases = _outlines_section(measured, dataset.truth), [case for case, _ in measured]
     text = [
         "Each pair has equal strokes and the same outline, turned or mirrored, but two subjects. "
-        "If these are sides or copies of one wafer, give them one subject, or one row."
+        "If these are sides or copies of one wafer, give them one subject, or one row. The "
+        "figures count such people as one, and hold them out together."
     ]
     rows = [
         [cell for row in pair for cell in (cases[row]["subject"], cases[row]["image"].name)]
-        for pair in pairs
+        for pair in twin_pairs(dataset)
     ]
-    return Section("Wafers that appear twice", text, [Table(["subject", "scan"] * 2, rows)])
+    twins = Section("Wafers that appear twice", text, [Table(["subject", "scan"] * 2, rows)])
+    return [twins, outlines] if rows else [outlines]
 
 
-def outlines_section(measured: Sequence[tuple[Case, Measured]], scored: Scored) -> Section:
+def _outlines_section(measured: Specimens, strokes: np.ndarray) -> Section:
     areas = np.array([np.mean(each.radii**2) for _, each in measured])
     entries = []
     for row, (case, each) in enumerate(measured):
-        ratio = areas[row] / np.median(areas[scored.strokes == scored.strokes[row]])
+        ratio = areas[row] / np.median(areas[strokes == strokes[row]])
         doubts = each.doubts + ["odd size for its class"] * int(max(ratio, 1 / ratio) > ODD_AREA)
         for side, thumbnail in enumerate(each.thumbnails):
             name = Path(case.inputs[min(side, len(case.inputs) - 1)]).name

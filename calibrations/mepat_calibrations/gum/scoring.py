@@ -1,41 +1,42 @@
 """A classifier's answers for labelled specimens, as the runtime gives them, and their figures."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtri
 
 from mepat.assays.gum import cascades, efficiency
 from mepat.assays.gum.same_gum import check_same_gum
-from mepat.core.models import score
-from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.gum.paper import z_score_classes
 from mepat_calibrations.gum.relevancy import spearman
-from mepat_calibrations.validation import metrics as figures
-from mepat_calibrations.validation.folds import Indices
-from mepat_protocol.bundle import Classifier, Confusion, Figure
+from mepat_calibrations.validation import metrics, significance
+from mepat_calibrations.validation.baselines import baseline_answers, constant, lower_median
+from mepat_calibrations.validation.cross_validation import exported_scores
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.folds import Fold, Indices
+from mepat_protocol.bundle import Classifier, Confusion, Figure, Performance
 from mepat_protocol.errors import Refusal
 
+FOLDS = 10
 NO_ANSWER = "no answer"
 ANSWER = np.dtype([(name, float) for name in ("estimate", "class", "low", "high", "normal")])
 
 
-def no_answers(count: int) -> NDArray[Any]:
-    return np.full(count, np.nan, ANSWER)
-
-
 def class_answers(classes: NDArray[Any]) -> NDArray[Any]:
     """The answers of a baseline, which gives a class alone."""
-    answers = no_answers(len(classes))
+    answers = np.full(len(classes), np.nan, ANSWER)
     answers["estimate"] = answers["class"] = classes
     return answers
 
 
 def answers_of(classifier: Classifier, dataset: Dataset) -> NDArray[Any]:
     """One ANSWER a row, with NaN for whatever is refused, unclassified or withheld."""
-    features, answers = dataset.features, no_answers(len(dataset))
-    scores = score(classifier.stages, features)
-    for row, strokes in enumerate(dataset.strokes):
+    features, answers = dataset.columns, np.full(len(dataset), np.nan, ANSWER)
+    scores = exported_scores(classifier, dataset)
+    for row, strokes in enumerate(dataset.truth):
         try:
             if classifier.domain:
                 check_same_gum(
@@ -50,6 +51,7 @@ def answers_of(classifier: Classifier, dataset: Dataset) -> NDArray[Any]:
 
 
 def known_mean(values: NDArray[Any]) -> float | None:
+    """The mean of the values that are not NaN; None if there are none."""
     known = values[~np.isnan(values)]
     return float(known.mean()) if len(known) else None
 
@@ -69,6 +71,7 @@ class Scored:
 
     @property
     def classes(self) -> NDArray[Any]:
+        """Every stroke count that was made or answered, rising."""
         given = self.answers["class"]
         return np.union1d(self.strokes, given[~np.isnan(given)])
 
@@ -76,11 +79,12 @@ class Scored:
         """The confusion matrix; NaN sorts into the last column, of those with no answer."""
         classes = self.classes
         truth, answer = (np.searchsorted(classes, x) for x in (self.strokes, self.answers["class"]))
-        return figures.confusion_counts(truth, answer, len(classes), len(classes) + 1)
+        return metrics.confusion_counts(truth, answer, len(classes), len(classes) + 1)
 
     def confusion(self) -> Confusion:
+        """The confusion matrix, as a bundle states it."""
         names = [f"{each:g}" for each in self.classes]
-        return figures.confusion(self.counts(), names, [*names, NO_ANSWER])
+        return metrics.confusion(self.counts(), names, [*names, NO_ANSWER])
 
     def statistics(self, rows: Indices) -> dict[str, float | None]:
         """Errors are over the answered specimens; MCC and accuracy count the others as wrong."""
@@ -96,21 +100,59 @@ class Scored:
             "coverage": known_mean(part.covered),
             "class_mae": known_mean(np.abs(part.answers["class"] - strokes)),
             "accuracy": float(np.mean(part.answers["class"] == strokes)),
-            "mcc": float(figures.matthews(part.counts())),
+            "mcc": float(metrics.matthews(part.counts())),
             "not_normal": known_mean(1 - part.answers["normal"]),
         }
 
-    def figures(self, people: Indices) -> dict[str, Figure]:
-        return figures.with_intervals(self.statistics, people)
+    def figures(self, groups: Indices) -> dict[str, Figure]:
+        """The statistics, with 95% intervals from resampling whole groups."""
+        return metrics.with_intervals(self.statistics, groups)
 
-    def repeatability(self, people: Indices) -> tuple[float, int] | None:
-        """The pooled SD of estimates within one person and stroke count, and its freedom."""
-        rows = ~np.isnan(self.answers["estimate"]) & (self.strokes > 0)
-        estimates = self.answers["estimate"][rows]
-        _, cell, sizes = np.unique(
-            people[rows] + 1j * self.strokes[rows], return_inverse=True, return_counts=True
-        )
-        if (freedom := int((sizes - 1).sum())) == 0:
-            return None
-        deviations = estimates - (np.bincount(cell, estimates) / sizes)[cell]
-        return float(np.sqrt(deviations @ deviations / freedom)), freedom
+
+def measurement_error(estimates: NDArray[Any], rows: Dataset) -> Figure | None:
+    """The pooled SD of estimates within one person and stroke count, with its 95% interval."""
+    used = ~np.isnan(estimates) & (rows.truth > 0)
+    estimates, cells = estimates[used], (rows.people + 1j * rows.truth)[used]
+    _, cell, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+    if (freedom := int((sizes - 1).sum())) == 0:
+        return None
+    deviations = estimates - (np.bincount(cell, estimates) / sizes)[cell]
+    divisors = [freedom, *chdtri(freedom, [0.025, 0.975])]
+    return metrics.figure(*np.sqrt(deviations @ deviations / divisors))
+
+
+def performance(
+    scheme: str, scored: Scored, dataset: Dataset, folds: Sequence[Fold], left_out: int
+) -> Performance:
+    """The figures of `scored`, beside the baselines' in these folds.
+
+    `left_out` further specimens could not be measured, and count as not answered.
+    """
+    strokes, groups, estimates = dataset.truth, dataset.groups, scored.answers["estimate"]
+    figures, share_measured = scored.figures(groups), len(dataset) / (len(dataset) + left_out)
+    ends = [each for each in astuple(figures["answered"]) if each is not None]
+    figures["answered"] = metrics.figure(*(each * share_measured for each in ends))
+    # The noise of one measurement grows with the strokes, so it is also given for each class.
+    parts = {f"sem_at_{each:g}": strokes == each for each in dataset.classes}
+    for name, rows in {"sem": strokes >= 0, **parts}.items():
+        if sem := measurement_error(estimates[rows], dataset.take(rows)):
+            figures[name] = sem
+
+    median = baseline_answers(constant(lower_median), dataset, folds)
+    by_z = baseline_answers(lambda *parts: z_score_classes(*parts)[0], dataset, folds)
+    baselines = {
+        name: Scored(strokes, class_answers(classes)).figures(groups)
+        for name, classes in (("best_constant", median), ("single_feature_z_score", by_z))
+    }
+    baselines["best_constant"].pop("spearman", None)  # it varies only from fold to fold
+    loss = np.abs(np.where(np.isnan(estimates), median, estimates) - strokes)
+    if (count := len(set(groups))) < dataset.people_count:
+        scheme += f" People who seem to share wafers count as one, which leaves {count}."
+    return Performance(
+        f"{scheme} Errors are in strokes.",
+        {"people": dataset.people_count, "specimens": len(dataset) + left_out},
+        figures,
+        baselines,
+        significance.sign_flip(loss, np.abs(median - strokes), groups),
+        scored.confusion(),
+    )

@@ -10,9 +10,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.assays.gum import tint
+from mepat.assays.gum.specimens import PAGE_NAMES
+from mepat.assays.gum.vocabulary import GRID
 from mepat.batches.tables import write_table
 from mepat.core.files import write_file
 from mepat.readers.images import encode
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_protocol.bundle import Recipe
 
 Colour = tuple[int, int, int]
 
@@ -25,6 +30,8 @@ BLEED = 0.035  # the share of the contrast that one stroke mixes below what a sc
 
 @dataclass(frozen=True)
 class Gum:
+    """The gum's two colours and the scan's background in sRGB, with its size and resolution."""
+
     first: Colour = (205, 62, 84)
     second: Colour = (238, 234, 220)
     background: Colour = (28, 30, 32)
@@ -99,6 +106,7 @@ def specimen(
 
 
 def write_specimen(stem: Path, scans: Sequence[NDArray[Any]], gum: Gum) -> list[Path]:
+    """Save a specimen's scans as JPEG files named after `stem`, and return their paths."""
     names = [stem.name] if len(scans) == 1 else [f"{stem.name}_side{n}" for n in (1, 2)]
     paths = [stem.with_name(f"{name}.jpg") for name in names]
     for path, pixels in zip(paths, scans, strict=True):
@@ -128,3 +136,22 @@ def write_study(
             rows.append({"subject": f"p{person:02}", "strokes": count, **files})
     write_table(folder / "samples.csv", lambda: rows)
     return folder / "samples.csv"
+
+
+def self_test(dataset: Dataset, recipe: Recipe) -> dict[str, NDArray[Any]]:
+    """A small generated scan in about the study's colours, for the bundle's self-test."""
+    typical = {name: np.median(values).round() for name, values in dataset.columns.items()}
+    lab = np.array([typical[name] for name in tint.ENDS], np.float32).reshape(2, 3)
+    pale, vivid = (cv2.cvtColor(lab[None], cv2.COLOR_Lab2RGB)[0] * 255).round().tolist()
+    background = (20, 20, 20) if lab[:, 0].mean() > 50 else (235, 235, 235)
+    gum = Gum(tuple(vivid), tuple(pale), background, area_mm2=230, dpi=150)
+    scans = specimen(6, gum, np.random.default_rng(0), recipe[GRID.name].integer("sides"))
+    record = {"strokes": np.array(dataset.classes[-1])}
+    for name, pixels in zip(PAGE_NAMES, scans, strict=False):
+        size = np.array(pixels.shape[1::-1], np.int64)
+        record |= {
+            f"pixels_{name}": pixels,
+            f"size_{name}": size,
+            f"mm_{name}": size * 25.4 / gum.dpi,
+        }
+    return record

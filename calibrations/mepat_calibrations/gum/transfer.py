@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 
-from mepat_calibrations.gum.adaptation import adapt
-from mepat_calibrations.gum.local_figures import levels
+from mepat.documents.quoted import quoted
+from mepat_calibrations.gum.evaluation import levels
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
 
-# In standard deviations among people. The mean of five people or more seldom strays this far.
+# In standard deviations among people. The mean of five people or more seldom moves this far.
 CLEAR_SHIFT = 1.5
 REMOVABLE = 0.25  # strokes of error; the adaptation's own noise hides about as much again
 SPOILED = 0.1  # the share of scans that may be lost without blaming the bundle
@@ -35,9 +35,8 @@ def _faults(found: Performance) -> Iterator[str]:
 
 
 def _stated(bundle: Bundle, found: Performance) -> Figures:
-    """With twins held out together, and the error raised where the sheet has more high strokes."""
-    own = bundle.performance.figures
-    figures = {name: own.get(f"{name}_twins_together", each) for name, each in own.items()}
+    """The bundle's figures, with the error raised where the sheet has more high strokes."""
+    figures = dict(quoted(bundle.performance).figures)
     if answered := figures.get("answered"):
         figures["answered"] = replace(answered, low=(answered.low or answered.value) - SPOILED)
     here, there = _mean_root(found), _mean_root(bundle.performance)
@@ -63,5 +62,4 @@ TRANSFER = TransferRules(
     "default method to this scanner and gum lot.",
     faults=_faults,
     stated=_stated,
-    adapt=adapt,
 )

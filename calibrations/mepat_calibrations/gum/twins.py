@@ -12,6 +12,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from mepat.assays.gum import regions
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Indices
 
 DIRECTIONS = 128
@@ -29,10 +30,9 @@ def radii(outline: regions.Mask, pixel_mm: float) -> NDArray[Any]:
     return np.interp(directions, np.angle(edge), np.abs(edge), period=2 * np.pi)
 
 
-def twin_pairs(
-    shapes: NDArray[Any], strokes: NDArray[Any], people: Indices
-) -> list[tuple[int, int]]:
+def twin_pairs(dataset: Dataset) -> list[tuple[int, int]]:
     """Rows with equal strokes and, turned or mirrored, one outline; of people who share several."""
+    shapes, strokes, people = dataset.details["radii"], dataset.truth, dataset.people
     pairs = []
     for count in np.unique(strokes):
         rows = np.flatnonzero(strokes == count)
@@ -51,15 +51,15 @@ def twin_pairs(
     return [pair for pair in pairs if frozenset(people[list(pair)]) in linked]
 
 
-def linked_people(people: Indices, pairs: list[tuple[int, int]]) -> Indices:
+def linked_people(dataset: Dataset) -> Indices:
     """Each row's group, where people who share a wafer are one group."""
-    links = coo_array(
-        (np.ones(len(pairs)), tuple(people[np.array(pairs)].T)), (people.max() + 1,) * 2
-    )
+    people, pairs = dataset.people, np.array(twin_pairs(dataset), int).reshape(-1, 2)
+    links = coo_array((np.ones(len(pairs)), tuple(people[pairs].T)), (people.max() + 1,) * 2)
     return connected_components(links, directed=False)[1][people]
 
 
 def _distances(shapes: NDArray[Any]) -> NDArray[Any]:
+    """The RMS difference of each two outlines' radii, at the best turn and mirroring, in mm."""
     spectra, energy = np.fft.rfft(shapes), (shapes**2).sum(axis=1)
     overlap = [
         np.maximum(np.fft.irfft(each * spectra), np.fft.irfft(each * spectra.conj())).max(axis=1)

@@ -8,7 +8,7 @@ from PIL import Image
 import mepat
 from mepat.batches.tables import write_table
 from mepat_calibrations import api
-from mepat_calibrations.gum import dataset, validation
+from mepat_calibrations.gum import calibration, dataset, default
 from mepat_calibrations.gum.simulate import Gum, write_study
 
 SMALL = Gum(area_mm2=400, dpi=150)
@@ -60,10 +60,10 @@ def test_nothing_of_a_participant_is_in_the_bundle(gum_study, rows):
 
 
 def test_no_held_out_person_reaches_a_fit(rows, tmp_path, monkeypatch):
-    fit, answer, seen = validation.fit_default, validation.answers_of, {}
+    fit, answer, seen = default.fit, calibration.answers_of, {}
 
-    def watched_fit(training, *settings):
-        classifier = fit(training, *settings)
+    def watched_fit(training, **settings):
+        classifier = fit(training, **settings)
         seen[id(classifier)] = set(training.people)
         return classifier
 
@@ -71,10 +71,43 @@ def test_no_held_out_person_reaches_a_fit(rows, tmp_path, monkeypatch):
         assert not seen.pop(id(classifier)) & set(held_out.people)
         return answer(classifier, held_out)
 
-    monkeypatch.setattr(validation, "fit_default", watched_fit)
-    monkeypatch.setattr(validation, "answers_of", watched_answers)
+    monkeypatch.setattr(default, "fit", watched_fit)
+    monkeypatch.setattr(calibration, "answers_of", watched_answers)
     api.calibrate("gum", sheet_of(rows[:20], tmp_path), tmp_path / "b.mepat.xml", jobs=1)
     assert list(seen.values()) == [set(range(5))]  # only the final model is left
+
+
+def sides_as_people(sheet):
+    """Each second side under a subject of its own."""
+    return [
+        {
+            "subject": row["subject"] + side,
+            "strokes": row["strokes"],
+            "image": sheet.parent / row[side],
+        }
+        for row in sheet_rows(sheet)
+        for side in ("image", "image_b")
+    ]
+
+
+def test_twins_are_held_out_together_and_only_that_figure_is_stated(two_sided, tmp_path):
+    apart = sides_as_people(two_sided.path.with_name("samples.csv"))
+    together = [row | {"subject": row["subject"][:3]} for row in apart]
+    found, expected = (
+        api.calibrate("gum", sheet_of(rows, tmp_path), tmp_path / f"{name}.mepat.xml", jobs=1)
+        for name, rows in (("apart", apart), ("together", together))
+    )
+    figures = expected.performance.figures
+    assert found.performance.figures == {k: v for k, v in figures.items() if "sem" not in k}
+    assert found.performance.baselines == expected.performance.baselines
+    assert found.performance.proof == expected.performance.proof
+    assert "count as one, which leaves 5" in found.performance.scheme
+    assert "Wafers that appear twice" in found.report.read_text()
+
+
+def test_a_few_people_entered_twice_prove_nothing(two_sided, tmp_path):
+    sheet = sheet_of(sides_as_people(two_sided.path.with_name("samples.csv"))[:32], tmp_path)
+    assert api.calibrate("gum", sheet, tmp_path / "b.mepat.xml", jobs=1).status == "unproven"
 
 
 def test_again_with_the_cache_and_two_workers_gives_the_same_bundle(gum_study, monkeypatch):
@@ -202,12 +235,16 @@ def test_the_demo(cli, tmp_path):
     assert without_study.bundle.about.marks == ("generated",)
 
 
-def test_real_scans(data, tmp_path):
-    outcome = api.calibrate("gum", data / "gum-blue/samples.csv", tmp_path / "b.mepat.xml", jobs=1)
+@pytest.mark.parametrize(("sheet", "error"), [("samples.csv", 2.3), ("one-side.csv", 2.4)])
+def test_real_scans(data, tmp_path, sheet, error):
+    outcome = api.calibrate("gum", data / "gum-blue" / sheet, tmp_path / "b.mepat.xml", jobs=1)
     found = outcome.as_dict()["performance"]
+    assert outcome.performance.counts == {"people": 32, "specimens": 173}
+    assert "share wafers" not in outcome.performance.scheme
     assert found["answered"] >= 0.99
-    assert found["class_mae"] <= 1.75 < found["class_mae_twins_together"]
-    assert found["spearman"] >= 0.9
+    assert found["class_mae"] <= error
+    assert found["spearman"] >= 0.85
     assert 0.85 <= found["coverage"] <= 0.95
-    red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)
-    assert all("not those of the gum" in each.reason for each in red)
+    if sheet == "one-side.csv":
+        red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)
+        assert all("not those of the gum" in each.reason for each in red)

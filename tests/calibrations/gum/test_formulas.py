@@ -6,14 +6,14 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 
 from mepat.assays.gum.colour import CODES
-from mepat_calibrations.gum import simulate as generator
-from mepat_calibrations.gum import twins
+from mepat_calibrations.gum import simulate, twins
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
-from mepat_calibrations.gum.dataset import Dataset
 from mepat_calibrations.gum.default import PENALTIES, ridge
+from mepat_calibrations.gum.paper import z_score_classes
 from mepat_calibrations.gum.relevancy import relevancy
-from mepat_calibrations.gum.scoring import Scored, class_answers
-from mepat_calibrations.gum.z_score import z_score_classes
+from mepat_calibrations.gum.scoring import Scored, class_answers, measurement_error
+from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.dataset import Dataset
 
 STROKES = np.repeat([0.0, 5, 10, 20], 12)
 
@@ -37,16 +37,18 @@ def test_leaving_people_out_in_closed_form_equals_refitting():
     design, people = rng.normal(size=(30, 8)), np.repeat(np.arange(10), 3)
     target = design @ rng.normal(size=8) + rng.normal(size=30)
 
+    rows = Dataset.of(list("abcdefgh"), design, target, people)
+
     def refitted(penalty):
-        model = Ridge(penalty, fit_intercept=False)
-        fits = [
-            model.fit(design[people != p], target[people != p]).predict(design[people == p])
-            for p in range(10)
-        ]
-        return np.concatenate(fits)
+        def fit(training):
+            return Ridge(penalty, fit_intercept=False).fit(training.features, training.truth)
+
+        return cross_validate(
+            fit, rows, rows.folds(), lambda m, new: m.predict(new.features)
+        ).answers
 
     best = min(map(refitted, PENALTIES), key=lambda each: np.sum((each - target) ** 2))
-    assert ridge(design, target, people)[1] == pytest.approx(best)
+    assert ridge(design, target, rows.folds())[1] == pytest.approx(best)
 
 
 def test_the_scale_undoes_shrinking_to_the_middle():
@@ -71,7 +73,7 @@ def test_the_z_score_baseline_weighs_each_classs_spread():
     def dataset(values, strokes):
         matrix = np.zeros((len(values), len(CODES)))
         matrix[:, CODES.index("VhH")] = values
-        return Dataset(CODES, matrix, np.array(strokes), np.arange(len(values)))
+        return Dataset.of(CODES, matrix, np.array(strokes), np.arange(len(values)))
 
     training = dataset([-1, 0, 1, 6, 10, 14], [5, 5, 5, 20, 20, 20])
     classes, feature = z_score_classes(training, dataset([1.9, 2.1], [0, 0]))  # z is equal at 2
@@ -90,20 +92,23 @@ def test_figures_of_four_answers_on_paper():
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected)
     assert scored.confusion().rows == {"5": (1, 1, 0), "10": (0, 1, 1)}
-    assert scored.repeatability(np.zeros(4, int)) == pytest.approx((5 / 2**0.5, 1))
+    one_person = Dataset.of([], np.zeros((4, 0)), scored.strokes, ["a"] * 4)
+    sem = measurement_error(scored.answers["estimate"], one_person)
+    expected = 5 / 2**0.5 / np.sqrt([1, *stats.chi2.isf([0.025, 0.975], 1)])
+    assert (sem.value, sem.low, sem.high) == pytest.approx(expected, rel=1e-5)
 
 
 def test_sides_filed_under_two_people_are_found():
     rng = np.random.default_rng(0)
     strokes, people = np.tile([5, 10, 20], 12), np.repeat(np.arange(12), 3)
-    covers = [generator.pressed_outline(each, generator.Gum(dpi=127), rng) for each in strokes]
+    covers = [simulate.pressed_outline(each, simulate.Gum(dpi=127), rng) for each in strokes]
 
-    def pairs():
+    def study():
         shapes = [twins.radii((each > 0.5).astype(np.uint8), 0.2) for each in covers]
-        return twins.twin_pairs(np.array(shapes), strokes, people)
+        return Dataset.of([], np.zeros((36, 0)), strokes, people, radii=shapes)
 
-    assert pairs() == []
+    assert twins.twin_pairs(study()) == []
     covers[30:33] = [np.rot90(each[::-1]).copy() for each in covers[3:6]]
-    assert pairs() == [(3, 30), (4, 31), (5, 32)]
-    groups = twins.linked_people(people, pairs())
+    assert twins.twin_pairs(study()) == [(3, 30), (4, 31), (5, 32)]
+    groups = twins.linked_people(study())
     assert (len(set(groups)), groups[3]) == (11, groups[30])

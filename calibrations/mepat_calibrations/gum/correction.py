@@ -4,34 +4,44 @@ Ten people cannot fit a model, but they can tell how a scanner shifts and stretc
 The parent holds what that takes: its kernel's centres were drawn around each class's mean.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import ModelProto, numpy_helper
+from onnx import compose, load_from_string, numpy_helper
 
 from mepat.assays.gum.vocabulary import ORDERED
 from mepat_calibrations.export.formulas import Tensor, stage
-from mepat_calibrations.gum.dataset import Dataset
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Classifier, Stage
 from mepat_protocol.graph import INPUT, OUTPUT
 
-# The operators with which the default method's stage begins: logarithms, scaling and weights.
-OPENING = ["Mul", "Add", "Log", "Mul", "Add", "Sub", "Div", "Max", "Min", "Mul"]
 STRETCH_SD = 0.07  # how far a scanner is expected to stretch a feature, before any data
 STRETCH_LIMITS = (0.5, 2.0)
 TINY = 1e-12
 
 
-def _operations(model: Stage) -> list[tuple[str, list[Any], str]]:
-    """Each node's operator, operands (a tensor's name, or a constant) and result."""
-    graph = ModelProto.FromString(model.onnx).graph
-    constants = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
-    return [
-        (node.op_type, [constants.get(name, name) for name in node.input], node.output[0])
-        for node in graph.node
-    ]
+def _expressions(model: Stage) -> Iterator[tuple[Any, ...]]:
+    """Each node as (operator, *operands). An operand is INPUT, a constant or such a tuple."""
+    graph = load_from_string(model.onnx).graph
+    known: dict[str, Any] = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+    for node in graph.node:
+        known[node.output[0]] = (node.op_type, *(known.get(name, name) for name in node.input))
+        yield known[node.output[0]]
+
+
+def _kernel_constants(expression: tuple[Any, ...]) -> tuple[Any, ...] | None:
+    """Of the default method's scaled features times −2 · centres; None for any other expression."""
+    match expression:
+        case ("MatMul", ("Mul", ("Min", ("Max", standard, _), _), weights), np.ndarray() as matrix):
+            match standard:
+                case ("Div", ("Sub", ("Add", ("Log", shifted), _), mean), sd):
+                    match shifted:
+                        case ("Add", ("Mul", str(), logged), floors) if matrix.shape[1] > 1:
+                            return matrix.T / -2, logged, floors, mean, sd, weights
+    return None
 
 
 @dataclass(frozen=True)
@@ -49,46 +59,39 @@ class Reference:
     def of(cls, parent: Classifier) -> "Reference | None":
         """None unless the default method made the classifier."""
         model, classes = parent.stages[0], np.array(parent.decision.numbers("strokes"))
-        operations = _operations(model)
-        constants = [operands[-1] for _, operands, _ in operations]
-        kernels = [c for c in constants if np.ndim(c) == 2 and min(c.shape) > 1]
-        rows = [constants[index] for index in (0, 1, 5, 6, 9) if index < len(constants)]
-        if not (
-            (len(parent.stages), parent.decision.name) == (1, ORDERED.name)
-            and [operator for operator, _, _ in operations[: len(OPENING)]] == OPENING
-            and all(np.shape(row) == (1, len(model.inputs)) for row in rows)
-            and kernels
-            and len(kernels[0]) == len(model.inputs)
-            and kernels[0].shape[1] % len(classes) == 0
-            and np.all(rows[-1])
-            and all(isinstance(operands[0], str) for _, operands, _ in operations)
-        ):
+        kernels = [found for each in _expressions(model) if (found := _kernel_constants(each))]
+        if (len(parent.stages), parent.decision.name, len(kernels)) != (1, ORDERED.name, 1):
             return None
-        logged, floors, mean, spread, weights = (row[0] for row in rows)
-        centres = (kernels[0].T / -2).reshape(len(classes), -1, len(mean)) / weights * spread + mean
+        centres, *rows = kernels[0]
+        whole = all(getattr(row, "shape", None) == (1, len(model.inputs)) for row in rows)
+        if not whole or len(centres) % len(classes) or not np.all(rows[-1]):
+            return None
+        logged, floors, mean, sd, weights = (row[0] for row in rows)
+        centres = centres.reshape(len(classes), -1, len(mean)) / weights * sd + mean
         variances = centres.var(axis=1) + TINY
         return cls(model.inputs, logged, floors, classes, centres.mean(axis=1), variances)
 
     def covers(self, strokes: NDArray[Any]) -> NDArray[Any]:
+        """Which stroke counts lie within the calibrated ones."""
         return (self.classes[0] <= strokes) & (strokes <= self.classes[-1])
 
-    def beside(self, local: Dataset) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    def compare(self, local: Dataset) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """Local features, the parent's means at the same strokes, and its scatter around those."""
-        features = local.columns(self.names)
+        features = local.select(self.names).features
         scaled = np.log(features * self.logged + self.floors) + features * (1 - self.logged)
         means, variances = (
-            np.column_stack([np.interp(local.strokes, self.classes, each) for each in table.T])
+            np.column_stack([np.interp(local.truth, self.classes, each) for each in table.T])
             for table in (self.means, self.variances)
         )
         return scaled, means, np.sqrt(variances.mean(axis=0))
 
     def shift(self, local: Dataset) -> float:
         """The largest move of a feature's mean, in standard deviations among healthy people."""
-        found, expected, scatter = self.beside(local)
+        found, expected, scatter = self.compare(local)
         return float(np.abs((found - expected).mean(axis=0) / scatter).max())
 
 
-def correction(
+def linear_correction(
     local: NDArray[Any], expected: NDArray[Any], scatter: NDArray[Any]
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """For each column, the slope and offset that take `local` to `expected`.
@@ -108,15 +111,17 @@ def correction(
 def corrected(training: Dataset, parent: Classifier, reference: Reference) -> Classifier:
     """The parent's model, decision and healthy bands, behind a correction of each feature."""
     [model], logged, floors = parent.stages, reference.logged, reference.floors
-    slope, offset = correction(*reference.beside(training))
+    slope, offset = linear_correction(*reference.compare(training))
 
     def formula(x: Tensor) -> Tensor:
         logarithm = (x * logged + floors).apply("Log")
         as_logged = (logarithm * slope + offset * logged).apply("Exp") - floors
-        tensors = {INPUT: as_logged * logged + (x * slope + offset) * (1 - logged)}
-        for operator, [first, *others], result in _operations(model):
-            operands = (tensors[each] if isinstance(each, str) else each for each in others)
-            tensors[result] = tensors[first].apply(operator, *operands)
-        return tensors[OUTPUT]
+        features = as_logged * logged + (x * slope + offset) * (1 - logged)
+        # The parent's graph follows as it is, under other names, and reads what was just computed.
+        graph = compose.add_prefix_graph(load_from_string(model.onnx).graph, "parent_")
+        features.graph.node[-1].output[0] = f"parent_{INPUT}"
+        features.graph.node.extend(graph.node)
+        features.graph.initializer.extend(graph.initializer)
+        return Tensor(features.graph, f"parent_{OUTPUT}")
 
     return replace(parent, stages=(stage(model.name, model.inputs, model.outputs, formula),))
