@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from mepat.documents.quoted import quoted
+from mepat_calibrations.gum.adaptation import adapt
 from mepat_calibrations.gum.evaluation import levels
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
@@ -62,4 +63,5 @@ TRANSFER = TransferRules(
     "default method to this scanner and gum lot.",
     faults=_faults,
     stated=_stated,
+    adapt=adapt,
 )
