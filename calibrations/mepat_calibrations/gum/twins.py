@@ -16,7 +16,7 @@ from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Indices
 
 DIRECTIONS = 128
-CLOSE_MM = 0.6  # root mean square difference of two outlines' radii
+CLOSE = 0.55  # of an outline's irregularity: strangers' smooth wafers are alike in mm
 DISTINCT = 0.75  # of the distance to the next most similar outline
 SHARED_WAFERS = 2  # one look-alike may be chance
 
@@ -40,7 +40,7 @@ def twin_pairs(dataset: Dataset) -> list[tuple[int, int]]:
             continue
         distances = _distances(shapes[rows])
         nearest, (least, second) = distances.argmin(axis=1), np.sort(distances)[:, :2].T
-        alike = (least < CLOSE_MM) & (least < DISTINCT * second)
+        alike = (least < CLOSE * _irregularity(shapes[rows])) & (least < DISTINCT * second)
         pairs += [
             (int(rows[one]), int(rows[other]))
             for one, other in enumerate(nearest)
@@ -56,6 +56,11 @@ def linked_people(dataset: Dataset) -> Indices:
     people, pairs = dataset.people, np.array(twin_pairs(dataset), int).reshape(-1, 2)
     links = coo_array((np.ones(len(pairs)), tuple(people[pairs].T)), (people.max() + 1,) * 2)
     return connected_components(links, directed=False)[1][people]
+
+
+def _irregularity(shapes: NDArray[Any]) -> NDArray[Any]:
+    """The RMS of each outline's radii in mm, once its size, offset and ovalness are taken out."""
+    return np.fft.irfft(np.fft.rfft(shapes) * (np.arange(DIRECTIONS // 2 + 1) > 2)).std(axis=1)
 
 
 def _distances(shapes: NDArray[Any]) -> NDArray[Any]:

@@ -235,7 +235,7 @@ def test_the_demo(cli, tmp_path):
     assert without_study.bundle.about.marks == ("generated",)
 
 
-@pytest.mark.parametrize(("sheet", "error"), [("samples.csv", 2.3), ("one-side.csv", 2.4)])
+@pytest.mark.parametrize(("sheet", "error"), [("samples.csv", 2.3), ("one-side.csv", 2.3)])
 def test_real_scans(data, tmp_path, sheet, error):
     outcome = api.calibrate("gum", data / "gum-blue" / sheet, tmp_path / "b.mepat.xml", jobs=1)
     found = outcome.as_dict()["performance"]
@@ -243,7 +243,7 @@ def test_real_scans(data, tmp_path, sheet, error):
     assert "share wafers" not in outcome.performance.scheme
     assert found["answered"] >= 0.99
     assert found["class_mae"] <= error
-    assert found["spearman"] >= 0.85
+    assert found["spearman"] >= 0.86
     assert 0.85 <= found["coverage"] <= 0.95
     if sheet == "one-side.csv":
         red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)

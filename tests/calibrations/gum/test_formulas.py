@@ -112,3 +112,12 @@ def test_sides_filed_under_two_people_are_found():
     assert twins.twin_pairs(study()) == [(3, 30), (4, 31), (5, 32)]
     groups = twins.linked_people(study())
     assert (len(set(groups)), groups[3]) == (11, groups[30])
+
+
+def test_strangers_with_smooth_wafers_are_not_linked():
+    rng, strokes = np.random.default_rng(0), np.tile([0, 5, 10, 20], 5)
+    for _ in range(25):
+        covers = [simulate.pressed_outline(each, simulate.Gum(dpi=100), rng) for each in strokes]
+        shapes = [twins.radii((each > 0.5).astype(np.uint8), 0.254) for each in covers]
+        study = Dataset.of([], np.zeros((20, 0)), strokes, np.arange(20) // 4, radii=shapes)
+        assert twins.twin_pairs(study) == []
