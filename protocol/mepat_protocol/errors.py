@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 _SETTING = re.compile(r"\{([a-z_]+)\}")
 
@@ -37,6 +38,14 @@ class MepatError(Exception):
     def __str__(self) -> str:
         return self.worded()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle by attributes, since `Exception` would call `__init__` without its keywords."""
+        return _blank, (type(self), *self.args), vars(self)
+
+
+def _blank(kind: type[MepatError], *arguments: object) -> MepatError:
+    return kind.__new__(kind, *arguments)
+
 
 class Refusal(MepatError):
     """An input that cannot be read or judged. In a batch it costs one line, not the batch.
@@ -64,6 +73,7 @@ class Problem:
     line: int | None = None
 
     def describe(self, source: str) -> str:
+        """One line, as compilers write them: file, line, code and message."""
         place = source if self.line is None else f"{source}:{self.line}"
         return f"{place}: {self.code}: {self.message}"
 
@@ -75,7 +85,6 @@ class InvalidBundle(MepatError):
         self.problems = tuple(problems)
         self.source = source
         super().__init__(str(self), code="invalid-bundle")
-        self.args = (self.problems, source)  # so that it can be pickled
 
     def __str__(self) -> str:
         return "\n".join(problem.describe(self.source) for problem in self.problems)

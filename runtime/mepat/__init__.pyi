@@ -1,8 +1,10 @@
 from .batches.clusters import cluster
+from .batches.tables import Results
 from .clinic.api import CalibratedTest, load, measure, validate
 from .clinic.studies import compare, export_fhir, export_methods, export_table
 from .core.errors import InvalidBundle, MepatError, Refusal, WrongCall
 from .core.results import Result
+from .core.sources import InMemory
 from .sharing.catalogue import publish
 from .sharing.differences import diff
 from .sharing.fetching import pull
@@ -11,10 +13,12 @@ from .sharing.signing import sign
 
 __all__ = [
     "CalibratedTest",
+    "InMemory",
     "InvalidBundle",
     "MepatError",
     "Refusal",
     "Result",
+    "Results",
     "WrongCall",
     "cluster",
     "compare",

@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mepat.batches.batch import Batch
 from mepat.batches.journal import Journal
 from mepat.batches.tables import check_table_name, event_rows, flat, write_table
-from mepat.clinic.api import Batch
+from mepat.core.engine import SideFiles
 from mepat.core.files import Names, check_free, write_file
 from mepat.core.results import Result
 from mepat_protocol.errors import MepatError, WrongCall
@@ -19,13 +20,15 @@ Lines = Callable[[], Iterator[Mapping[str, Any]]]
 
 @dataclass(frozen=True)
 class Destinations:
+    """The files that a batch writes, and those that it must leave alone."""
+
     table: Path | None
     folders: Mapping[str, Path]  # by kind of side file
     protected: Sequence[Path]  # inputs besides the cases' own, such as the bundle and the sheet
     force: bool = False
     resume: bool = False
 
-    def deliver(self, batch: Batch, jobs: int | None) -> Iterator[Result]:
+    def deliver(self, batch: Batch, jobs: int | None, makers: SideFiles) -> Iterator[Result]:
         """Run the batch, save each result and pass it on. The table appears after the last."""
         inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
         inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]
@@ -34,15 +37,15 @@ class Destinations:
         if journal and self.resume:
             batch = replace(batch, cases=journal.remaining(batch.cases))
             side_files.names.taken.update(journal.side_files())
-            yield from map(Result.from_dict, journal.lines())
-        found = batch.results(jobs=jobs, side_files=tuple(self.folders))
+            yield from journal.results()
+        found = batch.results(jobs, makers)
         for results, case in zip(found, batch.cases, strict=True):
             written = side_files.write(results[0].files)
             if journal:
                 journal.add(case, results, written)
             yield from results
         if journal and self.table:
-            write_results(self.table, journal.lines)
+            write_results(self.table, lambda: map(Result.as_dict, journal.results()))
             journal.path.unlink()
 
     def _journal(self, batch: Batch, inputs: Sequence[Path]) -> Journal | None:
@@ -50,7 +53,7 @@ class Destinations:
             if self.resume:
                 raise WrongCall("--resume needs the -o of the interrupted call.")
             return None
-        journal = Journal(self.table, batch.bundle.digest if batch.bundle else batch.pipeline.name)
+        journal = Journal(self.table, batch)
         for path in (self.table, events_path(self.table)):
             check_free(path, force=self.force, inputs=inputs)
         check_table_name(self.table)
@@ -65,6 +68,7 @@ class Destinations:
 
 
 def events_path(table: Path) -> Path:
+    """NAME.events.csv for NAME.csv."""
     return table.with_name(f"{table.stem}.events{table.suffix}")
 
 
@@ -93,6 +97,7 @@ class _SideFiles:
         return found
 
     def write(self, files: Mapping[str, Mapping[str, bytes]]) -> list[str]:
+        """Write files given by kind and name, and give their paths in lower case."""
         written = []
         for kind, named in files.items():
             for name, content in named.items():

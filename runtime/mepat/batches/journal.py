@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from mepat.batches.batch import Batch
 from mepat.core.cases import Case
 from mepat.core.files import cannot_write
 from mepat.core.results import Result
@@ -16,10 +17,9 @@ from mepat_protocol.errors import MepatError
 class Journal:
     """One line of JSON for each finished case, in OUTPUT.partial."""
 
-    def __init__(self, output: Path, under: str) -> None:
-        """`under` is the bundle's digest, or the name of the test that is measured."""
+    def __init__(self, output: Path, batch: Batch) -> None:
         self.path = output.with_name(f"{output.name}.partial")
-        self.under = under
+        self.test, self.under = batch.test, batch.bundle.digest if batch.bundle else batch.test
 
     def remaining(self, cases: Sequence[Case]) -> list[Case]:
         """The cases that an interrupted batch did not finish. A cut-off last line is dropped."""
@@ -45,7 +45,8 @@ class Journal:
         return remaining
 
     def add(self, case: Case, results: Sequence[Result], side_files: Sequence[str]) -> None:
-        lines = [result.as_dict() for result in results]
+        """Record a finished case, with the paths of the side files written for it."""
+        lines = [result.as_dict() | {"remedy": result.remedy} for result in results]
         entry = {"case": self._key(case), "results": lines, "side_files": side_files}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -54,12 +55,13 @@ class Journal:
         except OSError as error:
             raise cannot_write(self.path, error) from error
 
-    def lines(self) -> Iterator[dict[str, Any]]:
-        """Every finished result, as `--json` prints it."""
+    def results(self) -> Iterator[Result]:
+        """Every finished result."""
         for _, entry in self._entries():
-            yield from entry["results"]
+            yield from (Result.from_dict({"test": self.test} | line) for line in entry["results"])
 
     def side_files(self) -> Iterator[str]:
+        """The paths of every side file written so far."""
         for _, entry in self._entries():
             yield from entry["side_files"]
 

@@ -1,63 +1,109 @@
 """From what a caller names (files, folders or a sheet, and options) to checked cases."""
 
-import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mepat.core.cases import EVERY_SHEET, Case, Purpose, expand_folders
+from mepat.core.assay import assay_of
+from mepat.core.cases import EVERY_SHEET, Case, Column, Purpose, files_in
+from mepat.core.options import AnyPath, Input
 from mepat.core.pipeline import Pipeline
+from mepat.core.sources import InMemory, as_source
 from mepat.readers.sheets import read_sheet
 from mepat.readers.study import read_study
 from mepat.readers.tables import parse_number
 from mepat_protocol.errors import WrongCall
 
-AnyPath = str | os.PathLike[str]
+__all__ = ["AnyPath", "checked_value", "requested_cases"]
 
 
 def requested_cases(
     pipeline: Pipeline[Any],
     purpose: Purpose,
-    inputs: Sequence[AnyPath],
-    sheet: AnyPath | None,
+    inputs: Sequence[Input | list[Input]],
+    sheet: Input | None,
     options: Mapping[str, Any],
 ) -> list[Case]:
-    inputs = [path for each in inputs for path in (each if isinstance(each, list) else [each])]
-    if bool(inputs) == (sheet is not None):
-        raise WrongCall("Give files or folders, or else --sheet FILE, but not both.")
-    options = _checked_options(pipeline, options)
+    """The cases of one call, or WrongCall if its inputs and options do not fit the test."""
+    given = [one for each in inputs for one in (each if isinstance(each, list) else [each])]
+    if bool(given) == (sheet is not None):
+        raise WrongCall("Give files or folders,", "or else a sheet with {sheet}, but not both.")
+    options = _checked_options(pipeline.name, options)
     if sheet is not None:
-        if options.get("pair"):
-            raise WrongCall("--pair is for files. In a sheet, give the second side a column.")
+        for option in assay_of(pipeline.name).own_options:
+            if option.in_sheet == "never" and option.name in options:
+                raise WrongCall("A sheet has columns for that.", f"Leave out {{{option.name}}}.")
         columns = (*pipeline.columns, *EVERY_SHEET)
-        return pipeline.checked_together(read_sheet(Path(sheet), columns, purpose, options))
-    paths = list(expand_folders([os.fspath(each) for each in inputs], pipeline.suffixes))
-    cases = list(pipeline.cases(paths, options))
+        cases = read_sheet(as_source(sheet, "sheet"), columns, purpose, options)
+        return pipeline.checked_together(cases)
+    cases = _cases_of_inputs(pipeline, given, options)
     for column in pipeline.columns:
         sound = (case for case in cases if case.problem is None)
         if purpose in column.needed_to and any(case.get(column.name) is None for case in sound):
-            raise WrongCall(
-                f"The {pipeline.name} test needs --{column.name}, or a sheet with that column."
-            )
+            remedy = f"needs {{{column.name}}}, or a sheet with that column."
+            raise WrongCall(f"The {pipeline.name} test", remedy, code="missing-setting")
     return pipeline.checked_together(cases)
 
 
-def _checked_options(pipeline: Pipeline[Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    columns = {column.name: column for column in (*pipeline.columns, *EVERY_SHEET)}
+def _cases_of_inputs(
+    pipeline: Pipeline[Any], inputs: Sequence[Input], options: Mapping[str, Any]
+) -> list[Case]:
+    """The test groups inputs by their names; those in memory then take their names' places."""
+    in_memory: dict[Path, InMemory] = {}
+    names: list[str] = []
+    for number, given in enumerate(inputs, 1):
+        source = as_source(given, f"input{number}")
+        if isinstance(source, InMemory):
+            if in_memory.setdefault(Path(source.name), source) is not source:
+                raise WrongCall(f"Two inputs are named {source.name}.", "Give each its own name.")
+            names.append(source.name)
+        else:
+            names += _files(pipeline, str(given)) if source.is_dir() else [str(given)]
+
+    def filled(value: Any) -> Any:
+        return in_memory.get(value, value) if isinstance(value, Path) else value
+
+    return [
+        replace(case, values={name: filled(value) for name, value in case.values.items()})
+        for case in pipeline.cases(names, options)
+    ]
+
+
+def _files(pipeline: Pipeline[Any], folder: str) -> list[str]:
+    if found := list(files_in(folder, pipeline.takes)):
+        return found
+    kinds = ", ".join(sorted(pipeline.suffixes))
+    raise WrongCall(f"{folder}: the folder holds no file of this test ({kinds}).")
+
+
+def _checked_options(test: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The call's options over those of its study.toml, each as the test declares it."""
+    assay = assay_of(test)
+    declared = {each.name: each for each in (*assay.own_options, *assay.files, *EVERY_SHEET)}
+    declared["features"] = Column("features", "switch")
     options = {k: value for k, value in given.items() if value is not None and value is not False}
-    study = read_study(options.pop("study", None))
-    labels = study.options.get("labels", {}) | options.get("labels", {})
-    options = study.options | options | ({"labels": labels} if labels else {})
-    for name, value in options.items():
-        if name not in columns and name not in (*pipeline.options, "features"):
-            raise WrongCall(f"The {pipeline.name} test has no option '{name}'. Leave it out.")
-        if name in columns and columns[name].kind == "number":
-            try:
-                options[name] = columns[name].checked(parse_number(str(value)))
-            except ValueError as fault:
-                raise WrongCall(f"--{name}: {fault}.") from fault
-        elif name in columns and columns[name].kind == "file" and not Path(value).exists():
-            raise WrongCall(f"--{name}: there is no {value}. Check the path.")
-        elif name in columns and columns[name].kind == "text":
-            options[name] = str(value)
-    return options
+    defaults = read_study(options.pop("study", None)).options
+    checked = {}
+    for name, value in (defaults | options).items():
+        if name not in declared:
+            raise WrongCall(f"The {test} test has no option '{name}'.", "Leave it out.")
+        if declared[name].kind == "pairs":
+            value = defaults.get(name, {}) | value
+        checked[name] = checked_value(declared[name], value)
+    return checked
+
+
+def checked_value(column: Column, value: Any) -> Any:
+    """An option's value as its kind, or WrongCall."""
+    if column.kind == "number":
+        try:
+            return column.checked(parse_number(str(value)))
+        except ValueError as fault:
+            raise WrongCall(f"{fault}.", f"Correct {{{column.name}}}.") from fault
+    if column.kind == "file":
+        source = as_source(value, column.name)
+        if isinstance(source, Path) and not source.exists():
+            raise WrongCall(f"There is no {value}.", f"Check the path of {{{column.name}}}.")
+        return value if isinstance(source, Path) else source
+    return str(value) if column.kind in ("text", "date") else value

@@ -1,16 +1,40 @@
-"""Results as CSV or xlsx, in which users' text stays text."""
+"""Results as DataFrames, and as CSV or xlsx in which users' text stays text."""
 
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
+from mepat.core.extras import explaining_imports
 from mepat.core.files import replacing
+from mepat.core.results import ResultType
 from mepat_protocol.errors import WrongCall
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Row = dict[str, Any]
 Rows = Callable[[], Iterable[Mapping[str, Any]]]  # called twice, so that none need be in memory
+
+
+class Results(list[ResultType]):
+    """A list of results that can also give them as tables, with the rows that `-o` writes."""
+
+    def to_dataframe(self) -> "DataFrame":
+        """A pandas DataFrame with a row for each result, refused ones too."""
+        return _dataframe(flat(result.as_dict()) for result in self)
+
+    def events(self) -> "DataFrame":
+        """A pandas DataFrame with a row for each bout, swallow or other event; see `list`."""
+        return _dataframe(row for result in self for row in event_rows(result.as_dict()))
+
+
+@explaining_imports()
+def _dataframe(rows: Iterable[Row]) -> "DataFrame":
+    from pandas import DataFrame
+
+    return DataFrame(rows)
 
 
 def flat(line: Mapping[str, Any]) -> Row:
@@ -32,7 +56,7 @@ def flat(line: Mapping[str, Any]) -> Row:
 
 def event_rows(line: Mapping[str, Any]) -> Iterator[Row]:
     """A row for each bout, episode, swallow or other event that a JSON line lists."""
-    shared = flat({name: line[name] for name in ("inputs", "subject", "visit") if name in line})
+    shared = flat({k: line[k] for k in ("test", "inputs", "subject", "visit") if k in line})
     for kind, events in line.items():
         if _holds(events, Mapping):
             for event in events:
@@ -44,6 +68,7 @@ def _holds(value: Any, kind: type) -> bool:
 
 
 def check_table_name(path: Path) -> None:
+    """Raise WrongCall unless `path` names a kind of table that can be written."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise WrongCall(f"{path}: a table's name ends in .csv or .xlsx. For JSON, add --json.")
 
@@ -55,6 +80,7 @@ def write_table(path: Path, rows: Rows) -> None:
 
 
 def dump_table(file: BinaryIO, rows: Rows, *, xlsx: bool) -> None:
+    """Write rows to an open file, under a header of every name that any of them has."""
     header: dict[str, None] = {}
     is_ascii = True
     for row in rows():

@@ -7,6 +7,7 @@ import sys
 import click
 
 from mepat.cli import checking, comparing, exporting, running, serving, sharing
+from mepat.core.extras import explaining_imports
 from mepat_protocol.errors import MepatError, WrongCall
 
 HELP = """Calibrated tests of chewing and swallowing, each published as one XML bundle.
@@ -27,11 +28,13 @@ class Program(click.Group):
             self.commands.update(entry.load().commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """The named command, if there is one."""
         if cmd_name not in self.commands:
             self._join()
         return self.commands.get(cmd_name)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Every command's name."""
         self._join()
         return list(self.commands)
 
@@ -49,13 +52,15 @@ click.version_option(package_name="mepat")(PROGRAM)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the program, and exit with 0, with 1 after a refusal, or with 2 after a wrong call."""
     for name in THREAD_VARIABLES:
         os.environ.setdefault(name, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot encode every name
             stream.reconfigure(errors="backslashreplace")
     try:
-        PROGRAM.main(arguments, prog_name="mepat")
+        with explaining_imports():
+            PROGRAM.main(arguments, prog_name="mepat")
     except (MepatError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, WrongCall) else 1)

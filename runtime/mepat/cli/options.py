@@ -4,13 +4,17 @@ An option has the name of the Python API's keyword, so that commands can pass it
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 from click import argument, option
 
+from mepat.core.assay import assay_of
+from mepat.core.cases import Purpose
+from mepat.core.options import Option
+from mepat.core.registry import built_in_tests, installed_tests
 from mepat_protocol.errors import WrongCall
 
 Decorator = Callable[[Any], Any]
@@ -19,14 +23,17 @@ PATH = click.Path(path_type=Path, readable=False)  # whoever opens it says what 
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """Several decorators as one."""
     return lambda command: functools.reduce(lambda c, add: add(c), reversed(decorators), command)
 
 
 def flag(*names: str, help: str) -> Decorator:
+    """An option that takes no value."""
     return option(*names, is_flag=True, help=help)
 
 
 def output(help: str, *, required: bool = False) -> Decorator:
+    """The option -o."""
     return option("--output", "-o", type=PATH, required=required, help=help)
 
 
@@ -40,17 +47,72 @@ def _join_cluster(context: click.Context, _: click.Parameter, address: str | Non
         context.with_resource(cluster(address))
 
 
-def _labels(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+class CommandWithTestFlags(click.Command):
+    """A command that also has the flags which `options_of(test)` declares, for every test."""
+
+    def __init__(
+        self, *arguments: Any, options_of: Callable[[str], Iterable[Option]], **settings: Any
+    ) -> None:
+        super().__init__(*arguments, **settings)
+        self.options_of, self.own_params = options_of, self.params
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Other packages' tests are slow to find, so only an unknown flag, or help, seeks them."""
+        self._add_flags(built_in_tests())
+        known = {name for each in self.params for name in (*each.opts, *each.secondary_opts)}
+        if any(each.startswith("-") and each.partition("=")[0] not in known for each in args):
+            self._add_flags(installed_tests())
+        return super().parse_args(ctx, args)
+
+    def _add_flags(self, tests: Iterable[str]) -> None:
+        declared: dict[tuple[str, ...], dict[str, Option]] = {}
+        for test in tests:
+            for each in self.options_of(test):
+                declared.setdefault(each.spellings, {})[test] = each
+        self.params = [*self.own_params, *map(_flag_for, declared.values())]
+
+
+def _flag_for(by_test: Mapping[str, Option]) -> click.Option:
+    """One flag for the tests that share it. Each test checks the value for itself."""
+    tests_by_help: dict[str, list[str]] = {}
+    for test, each in by_test.items():
+        tests_by_help.setdefault(each.help, []).append(test)
+    first, *_ = by_test.values()
+    by_kind: dict[str, dict[str, Any]] = {
+        "file": {"type": PATH},
+        "switch": {"is_flag": True},
+        "pairs": {"multiple": True, "callback": _pairs},
+    }
+    return click.Option(
+        [*first.spellings, first.name],
+        help=" ".join(f"[{', '.join(tests)}] {help}" for help, tests in tests_by_help.items()),
+        metavar=first.metavar or ("NUMBER" if first.kind == "number" else None),
+        **by_kind.get(first.kind, {}),
+    )
+
+
+def _pairs(_: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, str] | None:
     if any("=" not in each for each in given):
-        raise WrongCall("Write --label as OWN=KIND, such as --label Kauen=chew.")
+        raise WrongCall(f"Write {flag.opts[0]} as {flag.metavar}.")
     return dict(each.rsplit("=", 1) for each in given) or None
+
+
+def flags_for(purpose: Purpose, test: str) -> list[Option]:
+    """The options of a test that are flags of `run`, of `measure` or of `calibrate`."""
+    return [each for each in assay_of(test).own_options if each.help and purpose in each.flag_of]
+
+
+def _labels(_: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, str] | None:
+    return _pairs(_, flag, given)
 
 
 BUNDLE = argument("bundle", type=PATH)
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
 FORCE = flag("--force", help="Overwrite earlier output.")
-JOBS = option("--jobs", type=click.IntRange(1), help="Workers. By default, as many as pay.")
+JOBS = option(
+    "--jobs", type=click.IntRange(1), help="Workers. By default, all cores for long work."
+)
 TRUST = option("--trust", metavar="KEY", multiple=True, help="Admit only what this key signed.")
 WORKERS = together(
     JOBS,
@@ -62,8 +124,9 @@ WORKERS = together(
         help="Work on this Dask scheduler.",
     ),
 )
+STUDY = option("--study", type=PATH, help="A study.toml.")
 READING = together(
-    option("--study", type=PATH, help="A study.toml."),
+    STUDY,
     option("--dpi", type=float, help="Gum: the scale of scans that state none."),
     option("--column", help="Signals: the sensor's column."),
     option("--rate", type=float, help="Signals: Hz, where there is no time."),
@@ -80,13 +143,7 @@ READING = together(
 INPUTS = together(
     argument("inputs", metavar="[INPUT]...", nargs=-1),
     option("--sheet", type=PATH, help="A sheet that lists the inputs, in their place."),
-    option("--strokes", type=float, help="Gum: the strokes that were made."),
-    flag("--pair", help="Gum: consecutive scans are two sides."),
-    flag("--pair-wafers", help="Gum: consecutive wafers on a page are two sides."),
-    option("--mask", type=PATH, help="Gum: a corrected outline, or a folder of STEM.png outlines."),
-    option("--annotations", type=PATH, help="The recording's annotations."),
-    option("--day", help="The recording's date, as YYYY-MM-DD."),
     option("--subject", help="Copied to the results."),
     option("--visit", help="Copied to the results."),
-    READING,
+    STUDY,
 )

@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from click import option
 
+import mepat
 from mepat.cli import options as shared
-from mepat.cli.options import PATH, flag
-from mepat.clinic.api import batch_of, load
+from mepat.cli.options import CommandWithTestFlags, flag, flags_for
+from mepat.core.assay import assay_of
 
 if TYPE_CHECKING:
-    from mepat.clinic.api import Batch, CalibratedTest
-    from mepat.core.pipeline import Pipeline
+    from mepat.batches.batch import Batch
+    from mepat.clinic.api import CalibratedTest
+    from mepat.core.cases import Purpose
+    from mepat.core.options import Option
     from mepat.core.results import Result
+
+_FOLDER = "folder_for_"  # before a kind of side file, which may share its name with an option
 
 app = click.Group()
 
 DELIVERY = shared.together(
     shared.output("Also write a table: .csv or .xlsx."),
-    option("--pictures", "--overlays", type=PATH, help="Write overlays or plots to this folder."),
-    option("--masks", type=PATH, help="Gum: write outlines to this folder."),
-    option("--label-files", type=PATH, help="Write Audacity and ELAN labels to this folder."),
     flag("--resume", help="Complete an interrupted batch."),
     shared.JSON,
     shared.WORKERS,
@@ -35,57 +37,67 @@ DELIVERY = shared.together(
 )
 
 
+def _flags(purpose: Purpose, test: str) -> list[Option]:
+    """A test's own options, and a folder for each kind of side file that it writes."""
+    folders = [
+        replace(each, name=_FOLDER + each.name, flags=each.spellings)
+        for each in assay_of(test).side_files
+    ]
+    return [*flags_for(purpose, test), *folders]
+
+
 @dataclass(frozen=True)
 class Delivery:
     """What becomes of a batch's results."""
 
     output: Path | None
-    pictures: Path | None
-    masks: Path | None
-    label_files: Path | None
     resume: bool
     as_json: bool
     jobs: int | None
     force: bool
+    folders: dict[str, Path]  # by kind of side file
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> Delivery:
-        return cls(*(options.pop(each.name) for each in fields(cls)))
+        """The delivery that a command's `options` ask for, which are removed from them."""
+        named = {k.removeprefix(_FOLDER): options.pop(k) for k in [*options] if _FOLDER in k}
+        own = (options.pop(name) for name in ("output", "resume", "as_json", "jobs", "force"))
+        return cls(*own, folders={kind: folder for kind, folder in named.items() if folder})
 
     def results(self, batch: Batch, protected: Iterable[Path | None]) -> Iterator[Result]:
+        """Run the batch and save what was asked for, never over one of the `protected` files."""
         from mepat.batches.destinations import Destinations
+        from mepat.clinic.views.view import side_file_makers
 
         for case in batch.cases:
             if case.problem and len(batch.cases) > 1:
                 print(case.problem, file=sys.stderr)
-        kinds = {"pictures": self.pictures, "masks": self.masks, "labels": self.label_files}
-        folders = {kind: folder for kind, folder in kinds.items() if folder}
         inputs = [path for path in protected if path]
-        destinations = Destinations(self.output, folders, inputs, self.force, self.resume)
-        return destinations.deliver(batch, self.jobs)
+        destinations = Destinations(self.output, self.folders, inputs, self.force, self.resume)
+        return destinations.deliver(batch, self.jobs, side_file_makers(batch.test, self.folders))
 
-    def show(self, batch: Batch, results: Iterable[Result]) -> None:
+    def show(self, results: Iterable[Result]) -> None:
+        """Print each result as it comes, and exit with 1 if any was refused."""
         refused = False
         for result in results:
             refused |= result.status == "refused"
-            line = (
-                json.dumps(result.as_dict()) if self.as_json else in_words(batch.pipeline, result)
-            )
-            print(line, flush=True)
+            print(json.dumps(result.as_dict()) if self.as_json else in_words(result), flush=True)
         sys.exit(int(refused))
 
 
-def in_words(pipeline: Pipeline[Any], result: Result) -> str:
+def in_words(result: Result) -> str:
+    """A result as its line on the terminal."""
+    from mepat.clinic.views.view import view_of
     from mepat.documents.wording import marked
 
     if result.reason:
         return f"REFUSED {result.reason}"
     values = {k: v for k, v in result.values.items() if k != "features" or not result.bundle}
-    described = pipeline.describe(values)
+    described = view_of(result.test).describe(values)
     return marked(f"{' + '.join(result.inputs)}: {described}", result.marks)
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=functools.partial(_flags, "run"))
 @shared.BUNDLE
 @shared.INPUTS
 @flag("--by-day", help="Print a row for each day instead.")
@@ -101,17 +113,19 @@ def run(
     **options: Any,
 ) -> None:
     """Run a bundle on scans, recordings, clips or meals. Inputs are files or folders."""
-    delivery, test = Delivery.taken_from(options), load(bundle, trust=trust)
+    from mepat.batches.batch import batch_of
+
+    delivery, test = Delivery.taken_from(options), mepat.load(bundle, trust=trust)
     batch = batch_of(test.bundle, inputs, sheet, options)
     protected = [bundle, sheet, options["study"]]
     if by_day:
         _show_days(test, batch, delivery, protected)
     else:
-        delivery.show(batch, delivery.results(batch, protected))
+        delivery.show(delivery.results(batch, protected))
 
 
 def _show_days(
-    test: CalibratedTest, batch: Batch, delivery: Delivery, protected: list[Path | None]
+    test: CalibratedTest[..., Any], batch: Batch, delivery: Delivery, protected: list[Path | None]
 ) -> None:
     from mepat.batches.tables import flat, write_table
     from mepat.cli.printing import print_rows
@@ -125,7 +139,7 @@ def _show_days(
     results = list(delivery.results(batch, protected))
     refused = [result for result in results if result.reason]
     for result in refused:
-        print(in_words(batch.pipeline, result), file=sys.stderr)
+        print(in_words(result), file=sys.stderr)
     days = test.by_day(results)
     if table:
         write_table(table, lambda: map(flat, days))
@@ -133,20 +147,19 @@ def _show_days(
         print(*map(json.dumps, days), sep="\n")
     else:
         print(marked("By day", test.bundle.about.marks))
-        print_rows([{k: v for k, v in day.items() if k not in ("bundle", "marks")} for day in days])
+        hidden = ("test", "bundle", "marks")
+        print_rows([{k: v for k, v in day.items() if k not in hidden} for day in days])
     sys.exit(int(bool(refused)))
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=functools.partial(_flags, "measure"))
 @click.argument("test")
 @shared.INPUTS
-@option("--outline", help="Gum: default, or paper for mean shift.")
 @DELIVERY
 def measure(test: str, inputs: list[str], sheet: Path | None, **options: Any) -> None:
-    """Measure what needs no bundle.
+    """Measure what needs no bundle. TEST is a test's name, such as gum."""
+    from mepat.batches.batch import batch_of
 
-    TEST is gum (its features), chewing (chews), swallow (times) or meal (its structure).
-    """
     delivery = Delivery.taken_from(options)
     batch = batch_of(test, inputs, sheet, options)
-    delivery.show(batch, delivery.results(batch, [sheet, options["study"]]))
+    delivery.show(delivery.results(batch, [sheet, options["study"]]))

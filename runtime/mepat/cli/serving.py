@@ -1,5 +1,6 @@
 """`serve` and `report`: for those who would rather not read a terminal."""
 
+import functools
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 import click
 from click import option
 
+import mepat
 from mepat.cli import options as shared
+from mepat.cli.options import CommandWithTestFlags, flags_for
 from mepat.cli.running import in_words
-from mepat.clinic.api import batch_of, load
 from mepat.core.extras import require_extra
-from mepat_protocol.errors import WrongCall
 
 app = click.Group()
 
@@ -29,7 +30,7 @@ def serve(**options: Any) -> None:
     serve(**options)
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=functools.partial(flags_for, "run"))
 @shared.BUNDLE
 @shared.output("The .html file to write.", required=True)
 @shared.INPUTS
@@ -37,27 +38,18 @@ def serve(**options: Any) -> None:
 @shared.JOBS
 @shared.FORCE
 def report(
-    bundle: Path,
-    inputs: list[str],
-    output: Path,
-    sheet: Path | None,
-    trust: list[str],
-    jobs: int | None,
-    force: bool,
-    **options: Any,
+    bundle: Path, inputs: list[str], output: Path, trust: list[str], force: bool, **options: Any
 ) -> None:
     """Write a patient report, one page for each result, to print or save as PDF."""
-    from mepat.clinic.patient_report import report_of
     from mepat.core.files import check_free
+    from mepat.documents.sections import check_html_name
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise WrongCall(f"{output}: a report is HTML. Name it .html; a browser saves it as PDF.")
-    check_free(output, force=force, inputs=filter(None, [bundle, sheet, options["study"]]))
-    test = load(bundle, trust=trust)
-    batch = batch_of(test.bundle, inputs, sheet, options)
-    made = report_of(test, batch, jobs)
+    check_html_name(output)
+    protected = filter(None, [bundle, options["sheet"], options["study"]])
+    check_free(output, force=force, inputs=protected)
+    made = mepat.load(bundle, trust=trust).report(*inputs, **options)
     made.save(output, force=force)
     for result in made.results:
-        print(in_words(batch.pipeline, result))
+        print(in_words(result))
     print(f"Report: {output}", file=sys.stderr)
     sys.exit(int(any(result.reason for result in made.results)))

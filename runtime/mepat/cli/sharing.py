@@ -19,11 +19,11 @@ app = click.Group()
 @shared.FORCE
 def keygen(name: str, force: bool) -> None:
     """Make a key pair to sign bundles with: NAME.key and NAME.pub."""
-    from mepat.sharing import keys
+    from mepat.core.trust import public_key
 
-    private, public = keys.keygen(name, force=force)
+    private, public = mepat.keygen(name, force=force)
     print(f"Private key, to keep secret: {private}")
-    print(f"Public key, to give to clinics: {public} ({keys.public_key(public)})")
+    print(f"Public key, to give to clinics: {public} ({public_key(public)})")
 
 
 @app.command()

@@ -2,125 +2,94 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, overload
 
+from mepat.batches.tables import Results
+from mepat.core.assay import Assay, Keywords
+from mepat.core.extras import explaining_imports
+from mepat.core.options import AnyPath
+from mepat.core.results import ResultType, Values, plain
 from mepat_protocol.errors import InvalidBundle, Problem, WrongCall
 
 if TYPE_CHECKING:
-    from mepat.batches.requests import AnyPath
+    from mepat.batches.batch import Batch
     from mepat.clinic.patient_report import PatientReport
-    from mepat.core.cases import Case
-    from mepat.core.pipeline import Pipeline, Values
-    from mepat.core.results import Result
+    from mepat.core.options import Input
+    from mepat.core.trust import Keys
     from mepat_protocol.bundle import Bundle
 
-
-@dataclass(frozen=True)
-class Batch:
-    """Checked cases, ready to be run under a bundle or, without one, measured."""
-
-    pipeline: Pipeline[Any]
-    cases: Sequence[Case]
-    bundle: Bundle | None = None
-
-    def results(
-        self, *, jobs: int | None = None, side_files: Sequence[str] = ()
-    ) -> Iterator[list[Result]]:
-        """Each case's results, as soon as they are there."""
-        from mepat.batches import workers
-        from mepat.core import engine
-
-        for kind in set(side_files) - set(self.pipeline.side_file_kinds):
-            raise WrongCall(f"The {self.pipeline.name} test writes no {kind}. Leave that out.")
-        work = engine.run_case if self.bundle else engine.measure_case
-        under = self.bundle or self.pipeline.name
-        return workers.each(work, self.cases, under, side_files, jobs=jobs, label="Inputs")
-
-    def all_results(self, *, jobs: int | None, side_files: Sequence[str]) -> list[Result]:
-        found = self.results(jobs=jobs, side_files=side_files)
-        return [result for results in found for result in results]
-
-
-def batch_of(
-    under: Bundle | str, inputs: Sequence[AnyPath], sheet: AnyPath | None, options: dict[str, Any]
-) -> Batch:
-    """The batch to run under a bundle, or to measure by a test's name."""
-    from mepat.batches.requests import requested_cases
-    from mepat.core.pipeline import pipeline_of
-
-    test, bundle = (under, None) if isinstance(under, str) else (under.test, under)
-    pipeline = pipeline_of(test)
-    cases = requested_cases(pipeline, "run" if bundle else "measure", inputs, sheet, options)
-    return Batch(pipeline, cases, bundle)
+    Inputs = Input | Sequence[Input]
 
 
 @dataclass(frozen=True)
-class CalibratedTest:
+class CalibratedTest(Generic[Keywords, ResultType]):
     """A bundle that has passed every check on this machine."""
 
     bundle: Bundle
     trusted: bool = False  # signed with a key that the caller trusts
 
     def run(
-        self,
-        *inputs: AnyPath,
-        sheet: AnyPath | None = None,
-        jobs: int | None = None,
-        side_files: Sequence[str] = (),
-        **options: Any,
-    ) -> list[Result]:
-        """A result for each specimen, recording or meal in files, folders or a sheet.
+        self, inputs: Inputs | None = None, /, *more: Keywords.args, **options: Keywords.kwargs
+    ) -> Results[ResultType]:
+        """A result for each specimen, recording or meal. A refusal is a result, not an exception.
 
-        `options` are the command's, such as `strokes=20`. A refusal is a result, not an exception.
+        An input is a file, a folder, a NumPy array, a PIL image or a DataFrame; or give `sheet`.
+        `options` are the fields of the test's options, such as GumOptions' `strokes=20`.
         """
-        batch = batch_of(self.bundle, inputs, sheet, options)
-        return batch.all_results(jobs=jobs, side_files=side_files)
+        return _results(self.bundle, (inputs, *more), options)
 
     def report(
-        self,
-        *inputs: AnyPath,
-        sheet: AnyPath | None = None,
-        jobs: int | None = None,
-        **options: Any,
+        self, inputs: Inputs | None = None, /, *more: Keywords.args, **options: Keywords.kwargs
     ) -> PatientReport:
         """Run as `run` does, and give each result a page to print: `.save("report.html")`."""
-        from mepat.clinic.patient_report import report_of
+        with explaining_imports():
+            from mepat.clinic.patient_report import report_of
 
-        return report_of(self, batch_of(self.bundle, inputs, sheet, options), jobs)
+            return report_of(self, *_batch(self.bundle, (inputs, *more), options))
 
-    def by_day(self, results: Sequence[Result]) -> list[Values]:
+    def by_day(self, results: Sequence[ResultType]) -> list[Values]:
         """The table by day of dated results."""
-        from mepat.core.pipeline import pipeline_of
-        from mepat.core.results import plain
+        from mepat.clinic.views.view import view_of
 
-        identity = {"bundle": self.bundle.digest, "marks": self.bundle.about.marks}
-        rows = pipeline_of(self.bundle.test).by_day(results, self.bundle)
-        return [plain(row | identity) for row in rows]
+        bundle = self.bundle
+        identity = {"test": bundle.test, "bundle": bundle.digest, "marks": bundle.about.marks}
+        return [plain(row | identity) for row in view_of(bundle.test).by_day(results, bundle)]
 
 
-def load(path: AnyPath, *, trust: Collection[AnyPath] = ()) -> CalibratedTest:
+@overload
+def load(path: AnyPath, *, trust: Keys = ()) -> CalibratedTest[..., Any]: ...
+@overload
+def load(
+    path: AnyPath, test: Assay[Keywords, ResultType], *, trust: Keys = ()
+) -> CalibratedTest[Keywords, ResultType]: ...
+def load(
+    path: AnyPath, test: Assay[..., Any] | None = None, *, trust: Keys = ()
+) -> CalibratedTest[..., Any]:
     """Check a bundle and run its self-tests, or raise InvalidBundle with all its problems.
 
+    With `test`, such as GUM, the bundle must be of that test, and options and results are typed.
     With `trust` (public keys, or their files), only a bundle signed by one of them is admitted.
     """
-    from mepat.core.loading import checked_bundle
-    from mepat_protocol.document import read_bytes
+    with explaining_imports():
+        from mepat.core.loading import checked_bundle
+        from mepat_protocol.document import read_bytes
 
     bundle = checked_bundle(read_bytes(Path(path)), str(path), trust)
+    if test and test.name != bundle.test:
+        raise WrongCall(f"{path} is a {bundle.test} bundle.", f"Give one of the {test.name} test.")
     return CalibratedTest(bundle, trusted=bool(trust))
 
 
-def validate(
-    path: AnyPath, *, schema_only: bool = False, trust: Collection[AnyPath] = ()
-) -> list[Problem]:
+def validate(path: AnyPath, *, schema_only: bool = False, trust: Keys = ()) -> list[Problem]:
     """The problems for which `load` would refuse the bundle; none if it is valid."""
-    from mepat_protocol.document import parse, read_bytes
+    with explaining_imports():
+        from mepat_protocol.document import parse, read_bytes
 
     if schema_only and trust:
-        raise WrongCall("--schema-only checks no signature. Leave out that or --trust.")
+        raise WrongCall("The schema checks no signature.", "Leave out {schema_only} or {trust}.")
     try:
         if schema_only:
             parse(read_bytes(Path(path)))
@@ -131,13 +100,40 @@ def validate(
     return []
 
 
+@overload
+def measure(test: str, /, *inputs: Inputs, **options: object) -> Results[Any]: ...
+@overload
 def measure(
-    test: str,
-    *inputs: AnyPath,
-    sheet: AnyPath | None = None,
-    jobs: int | None = None,
-    side_files: Sequence[str] = (),
-    **options: Any,
-) -> list[Result]:
-    """What needs no bundle. Each result holds its numbers in `features`."""
-    return batch_of(test, inputs, sheet, options).all_results(jobs=jobs, side_files=side_files)
+    test: Assay[Keywords, ResultType],
+    inputs: Inputs | None = None,
+    /,
+    *more: Keywords.args,
+    **options: Keywords.kwargs,
+) -> Results[ResultType]: ...
+def measure(test: str | Assay[..., Any], /, *inputs: object, **options: object) -> Results[Any]:
+    """What needs no bundle, from inputs and options as in `run`. The numbers are in `features`.
+
+    `test` is a name such as "gum" or, for typed options and results, a declaration such as GUM.
+    """
+    return _results(test if isinstance(test, str) else test.name, inputs, options)
+
+
+def _batch(
+    under: Bundle | str, inputs: Sequence[Any], options: Mapping[str, Any]
+) -> tuple[Batch, int | None]:
+    """The batch of a call, and its number of workers."""
+    from mepat.batches.batch import batch_of
+
+    rest, given = dict(options), [each for each in inputs if each is not None]
+    sheet, jobs = rest.pop("sheet", None), rest.pop("jobs", None)
+    return batch_of(under, given, sheet, rest), jobs
+
+
+@explaining_imports()
+def _results(under: Bundle | str, inputs: Sequence[Any], options: dict[str, Any]) -> Results[Any]:
+    from mepat.clinic.views.view import side_file_makers
+
+    kinds = options.pop("side_files", ())
+    batch, jobs = _batch(under, inputs, options)
+    found = batch.results(jobs, side_file_makers(batch.test, kinds))
+    return Results(result for results in found for result in results)

@@ -1,16 +1,18 @@
 """A case is one job for the engine: a row of a sheet, or files named on the command line."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from mepat_protocol.errors import WrongCall
+from mepat.core.sources import as_source, is_data
+from mepat_protocol.errors import Refusal
 
 Purpose = Literal["run", "measure", "calibrate"]
-ALWAYS: tuple[Purpose, ...] = ("run", "measure", "calibrate")
+PURPOSES: tuple[Purpose, ...] = ("run", "measure", "calibrate")
+ALWAYS = PURPOSES
+Kind = Literal["file", "number", "text", "date", "switch", "pairs"]  # pairs: a dict of texts
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Column:
     """A column of a test's sheets. An option of the same name fills it where it is empty."""
 
     name: str
-    kind: Literal["file", "number", "text"]
+    kind: Kind
     needed_to: tuple[Purpose, ...] = ()
     unique: bool = False  # a file that may stand in one row only
     is_input: bool = True  # a file that the result lists in `inputs`
@@ -44,29 +46,33 @@ EVERY_SHEET = (
 
 @dataclass(frozen=True)
 class Case:
-    """`values` holds columns and options by name: files as Path, numbers as float."""
+    """`values` holds columns and options by name: files as Path or InMemory, numbers as float."""
 
     inputs: tuple[str, ...]
     values: Mapping[str, Any]
-    problem: str | None = None  # why the case is refused without being read
+    problem: Refusal | None = None  # why the case is refused without being read
 
     @classmethod
     def of(
-        cls, columns: Sequence[Column], values: Mapping[str, Any], problem: str | None = None
+        cls, columns: Sequence[Column], values: Mapping[str, Any], problem: Refusal | None = None
     ) -> "Case":
+        """The case for `values`, whose `inputs` are the files in the order of `columns`."""
         files = [column for column in columns if column.kind == "file" and column.name in values]
-        inputs = tuple(os.fspath(values[column.name]) for column in files if column.is_input)
-        paths = {column.name: Path(values[column.name]) for column in files}
-        return cls(inputs, {**values, **paths}, problem)
+        sources = {column.name: as_source(values[column.name], column.name) for column in files}
+        given = [column.name for column in files if column.is_input]
+        inputs = tuple(str(sources[k] if is_data(values[k]) else values[k]) for k in given)
+        return cls(inputs, {**values, **sources}, problem)
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
     def get(self, name: str, default: Any = None) -> Any:
+        """A column's or option's value, if it was given."""
         return self.values.get(name, default)
 
     @property
     def files(self) -> list[Path]:
+        """Every file or folder that the case names."""
         return [value for value in self.values.values() if isinstance(value, Path)]
 
     @property
@@ -75,27 +81,20 @@ class Case:
         return Path(self.inputs[0]).stem
 
 
-def expand_folders(inputs: Iterable[str], suffixes: Collection[str]) -> Iterator[str]:
-    """Each file as given, and in each folder's place its files, with 2 before 10."""
-    for given in inputs:
-        if not Path(given).is_dir():
-            yield given
-            continue
-        found = [
-            path
-            for path in Path(given).rglob("*")
-            if path.suffix.lower() in suffixes
-            and not any(part.startswith(".") for part in path.relative_to(given).parts)
-            and not path.name.startswith("~$")
-            and ".overlay" not in path.name  # mepat's own drawing on a scan
-            and not path.is_dir()
-        ]
-        if not found:
-            kinds = ", ".join(sorted(suffixes))
-            raise WrongCall(f"{given}: the folder holds no file of this test ({kinds}).")
-        yield from sorted(map(str, found), key=natural_order)
+def files_in(folder: str, takes: Callable[[Path], bool]) -> Iterator[str]:
+    """The files below `folder` that a test `takes`, in natural order, without hidden ones."""
+    found = (
+        str(path)
+        for path in Path(folder).rglob("*")
+        if takes(path)
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not path.name.startswith("~$")  # Office's lock on an open file
+        and not path.is_dir()
+    )
+    yield from sorted(found, key=natural_order)
 
 
 def natural_order(text: str) -> list[str | int]:
+    """A key for sorting that puts scan2 before scan10."""
     parts = re.split(r"([0-9]+)", text.lower())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)] + [0, text]

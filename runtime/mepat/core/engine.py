@@ -2,133 +2,176 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from mepat.core.assay import assay_of
 from mepat.core.cases import EVERY_SHEET, Case
+from mepat.core.extras import explaining_imports
 from mepat.core.models import by_name, score
-from mepat.core.pipeline import Pipeline, Values, pipeline_of
-from mepat.core.results import Result, plain
-from mepat_protocol.bundle import Bundle
-from mepat_protocol.errors import Refusal, WrongCall
+from mepat.core.pipeline import pipeline_of
+from mepat.core.results import Result, Values, plain
+from mepat_protocol.bundle import Bundle, Recipe
+from mepat_protocol.errors import MepatError, Refusal
 
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
 
-# glibc keeps freed memory for reuse only up to the size of the largest block that it has had back.
-# Without this one, each input's arrays are mapped and zeroed anew, which takes a sixth of a run.
 bytes(30_000_000)
 
 Found = Sequence[tuple[Any, Values | Refusal]]  # for each result, its units and what came of them
-Draw = Callable[[Case, Any, Values | None], dict[str, bytes]]  # from units and values, by file name
+Shown = Sequence[tuple[Any, Values | None]]  # the same, with None for a refusal
+Files = Mapping[str, bytes]  # by name
+SideFiles = Mapping[str, Callable[[Case, Shown], Files]]  # what makes each kind
+Draw = Callable[[Case, Any, Values | None], Files]  # from one result's units and values
 
 
-@dataclass(frozen=True)
+@dataclass
 class Judgement:
-    features: Columns
-    scores: Columns
-    values: Values
+    """One result's way through the engine, as far as it got before any `refusal`."""
+
+    units: Any
+    features: Columns = field(default_factory=dict)
+    scores: Columns = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
+    refusal: Refusal | None = None
+
+
+def units_of(test: str, case: Case, recipe: Recipe) -> Sequence[Any]:
+    """Read a case, and give one entry for each result that it holds. May raise Refusal."""
+    pipeline = pipeline_of(test)
+    return pipeline.units(pipeline.read(case, recipe), recipe)
 
 
 def features_of(bundle: Bundle, units: Any) -> Columns:
+    """The features that the bundle names, with one value for each unit."""
     matrix = pipeline_of(bundle.test).features(units, bundle.recipe)
     return by_name(bundle.recipe.features, matrix)
 
 
-def judge(bundle: Bundle, units: Any) -> Judgement:
-    """The result for one entry of the pipeline's `units`, with what led to it."""
+def judgements(
+    bundle: Bundle, entries: Sequence[Any], *, admit: bool = True, most_units: float = math.inf
+) -> Iterator[Judgement]:
+    """The engine's loop: features, domain, models and decision for each of a record's `units`.
+
+    With `admit` off, the domain is not checked. Units beyond `most_units` are refused unscored.
+    """
     pipeline, classifier = pipeline_of(bundle.test), bundle.classifier
-    features = features_of(bundle, units)
-    if classifier.domain:
-        pipeline.admit(features, classifier.domain)
-    scores = score(classifier.stages, features)
-    return Judgement(features, scores, plain(pipeline.summarise(units, scores, bundle)))
-
-
-def judge_record(bundle: Bundle, record: Record, *, with_features: bool = False) -> Found:
-    pipeline = pipeline_of(bundle.test)
-    found: list[tuple[Any, Values | Refusal]] = []
-    for units in pipeline.units(record, bundle.recipe):
+    for units in entries:
+        found = Judgement(units)
         try:
-            judgement = judge(bundle, units)
-            shown = {"features": judgement.features} if with_features else {}
-            found.append((units, judgement.values | shown))
+            found.features = features_of(bundle, units)
+            most_units -= len(found.features[bundle.recipe.features[0]])
+            if most_units < 0:
+                raise Refusal("its input has more units than it expects", code="too-large")
+            if admit and classifier.domain:
+                pipeline.admit(found.features, classifier.domain)
+            found.scores = score(classifier.stages, found.features)
+            found.values = plain(pipeline.summarise(units, found.scores, bundle))
         except Refusal as refusal:
-            refusal.known = pipeline.known(units) | refusal.known
-            if place := pipeline.place(units):
-                refusal.cause = f"{place}: {refusal.cause}"
-            found.append((units, refusal))
+            found.refusal = refusal
+        yield found
+
+
+def judge(bundle: Bundle, units: Any) -> Judgement:
+    """The judgement of one entry of the pipeline's `units`. Its refusal is raised."""
+    [found] = judgements(bundle, [units])
+    if found.refusal:
+        raise found.refusal
     return found
 
 
+def judge_record(bundle: Bundle, record: Record, *, with_features: bool = False) -> Found:
+    """For each result of a record, its units with its values or with a refusal that names it."""
+    pipeline = pipeline_of(bundle.test)
+    found: list[tuple[Any, Values | Refusal]] = []
+    for each in judgements(bundle, pipeline.units(record, bundle.recipe)):
+        if refusal := each.refusal:
+            refusal.known = pipeline.known(each.units) | refusal.known
+            if place := pipeline.place(each.units):
+                refusal.cause = f"{place}: {refusal.cause}"
+        shown = {"features": each.features} if with_features else {}
+        found.append((each.units, refusal or each.values | shown))
+    return found
+
+
+@explaining_imports()
 def run_case(
-    case: Case, bundle: Bundle, side_files: Sequence[str] = (), *, draw: Draw | None = None
+    case: Case, under: Bundle | str, side_files: SideFiles | None = None, draw: Draw | None = None
 ) -> list[Result]:
-    """With `draw`, each result holds its own pictures in place of the case's side files."""
-    pipeline, features = pipeline_of(bundle.test), case.get("features", False)
-    return _results(
-        pipeline,
-        case,
-        lambda: judge_record(bundle, pipeline.read(case, bundle.recipe), with_features=features),
-        side_files,
-        bundle,
-        draw,
-    )
+    """A case's results under a bundle or, given a test's name, its measurements.
+
+    The first result holds the case's `side_files`. With `draw`, each holds its own pictures.
+    """
+    try:
+        found = _found(case, under)
+        shown = [(units, each if isinstance(each, dict) else None) for units, each in found]
+        files = [{"pictures": draw(case, *each)} if draw else {} for each in shown]
+        files[0] |= {kind: make(case, shown) for kind, make in (side_files or {}).items()}
+    except Exception as error:  # whatever one file does, the batch goes on
+        return [_result(case, under, refusal_for(case, error), {})]
+    outcomes = (each if isinstance(each, dict) else refusal_for(case, each) for _, each in found)
+    return [_result(case, under, *each) for each in zip(outcomes, files, strict=True)]
 
 
-def measure_case(case: Case, test: str, side_files: Sequence[str] = ()) -> list[Result]:
-    pipeline = pipeline_of(test)
-    return _results(pipeline, case, lambda: pipeline.measure(case), side_files, None)
+def refusal_for(case: Case, error: Exception) -> Refusal:
+    """`error` as a refusal that names the case's files.
+
+    An error that is not this input's fault, such as a wrong call or a missing library, is raised.
+    """
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, MepatError | ImportError):
+        raise error
+    elif isinstance(error, OSError):
+        cause = f"cannot be read ({error.strerror or error})."
+        refusal = Refusal(cause, "Check the file.", code="unreadable")
+    else:
+        cause = f"mepat failed on this input ({error!r})."
+        refusal = Refusal(cause, "Please report this as a fault.", code="internal-fault")
+    names = [*(path.name for path in case.files), *case.inputs]
+    if (
+        error is case.problem
+        or case.problem == refusal.cause
+        or any(name in refusal.cause for name in names)
+    ):
+        return refusal
+    cause = f"{' + '.join(case.inputs)}: {refusal.cause}"
+    return Refusal(cause, refusal.remedy, code=refusal.code, **refusal.known)
 
 
 def reason_for(case: Case, error: Exception) -> str:
-    """Why a case has no result, naming its files."""
-    if isinstance(error, Refusal):
-        reason = str(error)
-    elif isinstance(error, OSError):
-        reason = f"cannot be read ({error.strerror or error}). Check the file."
+    return str(refusal_for(case, error))
+
+
+def _found(case: Case, under: Bundle | str) -> Found:
+    if case.problem:
+        raise Refusal(case.problem) if isinstance(case.problem, str) else case.problem
+    if isinstance(under, str):
+        found: Found = pipeline_of(under).measure(case)
     else:
-        reason = f"mepat failed on this input ({error!r}). Please report this as a fault."
-    named = reason == case.problem or any(path.name in reason for path in case.files)
-    return reason if named else f"{' + '.join(case.inputs)}: {reason}"
+        record = pipeline_of(under.test).read(case, under.recipe)
+        found = judge_record(under, record, with_features=case.get("features", False))
+    if not found:
+        cause = "nothing that this test can judge was found."
+        raise Refusal(cause, "Check the input.", code="nothing-found")
+    return found
 
 
-def _results(
-    pipeline: Pipeline[Any],
-    case: Case,
-    work: Callable[[], Found],
-    side_files: Sequence[str],
-    bundle: Bundle | None,
-    draw: Draw | None = None,
-) -> list[Result]:
-    absent = dict.fromkeys(pipeline.result_keys if bundle else ["features"])
+def _result(
+    case: Case, under: Bundle | str, outcome: Values | Refusal, files: Mapping[str, Files]
+) -> Result:
+    test, bundle = (under, None) if isinstance(under, str) else (under.test, under)
+    assay = assay_of(test)
+    absent = dict.fromkeys(assay.result.promised() if bundle else ["features"])
     carried = {
         column.name: case[column.name]
-        for column in (*EVERY_SHEET, *pipeline.columns)
+        for column in (*EVERY_SHEET, *assay.columns)
         if column.carried and column.name in case.values
     }
-
-    def result(outcome: Values | Exception, files: dict[str, Any]) -> Result:
-        reason = reason_for(case, outcome) if isinstance(outcome, Exception) else None
-        own = outcome if isinstance(outcome, dict) else getattr(outcome, "known", {})
-        values = plain({**carried, **absent, **carried, **own})
-        digest, marks = (bundle.digest, bundle.about.marks) if bundle else (None, ())
-        return Result(case.inputs, reason, values, digest, marks, files)
-
-    try:
-        if case.problem:
-            raise Refusal(case.problem)
-        found = work()
-        if not found:
-            raise Refusal("nothing that this test can judge was found. Check the input.")
-        shown = [(units, each if isinstance(each, dict) else None) for units, each in found]
-        if draw:
-            pictures = [{"pictures": draw(case, *each)} for each in shown]
-            return [result(each, own) for (_, each), own in zip(found, pictures, strict=True)]
-        files = {kind: pipeline.side_files(kind, case, shown) for kind in side_files}
-    except WrongCall:
-        raise
-    except Exception as error:  # whatever one file does, the batch goes on
-        return [result(error, {})]
-    return [result(each, {} if index else files) for index, (_, each) in enumerate(found)]
+    own, refusal = (outcome.known, outcome) if isinstance(outcome, Refusal) else (outcome, None)
+    values = plain({**carried, **absent, **carried, **own})
+    origin = {"bundle": bundle.digest, "marks": bundle.about.marks} if bundle else {}
+    return assay.result.of(values, refusal, test=test, inputs=case.inputs, files=files, **origin)

@@ -1,20 +1,20 @@
 """The one door through which a bundle comes in: `validate` and `run` both pass here."""
 
-import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
-from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.core.extras import explaining_imports
+from mepat.core.pipeline import pipeline_of
+from mepat.core.registry import is_test
 from mepat.core.self_tests import self_test_problems
-from mepat.sharing.keys import trust_problems
+from mepat.core.trust import Keys, trust_problems
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import InvalidBundle, Problem
 from mepat_protocol.read import examine
 from mepat_protocol.vocabulary import step_problems
 
 
-def checked_bundle(
-    data: bytes, source: str = "bundle", trust: Collection[str | os.PathLike[str]] = ()
-) -> Bundle:
+@explaining_imports()
+def checked_bundle(data: bytes, source: str = "bundle", trust: Keys = ()) -> Bundle:
     """The bundle in `data`, once it has kept every rule and passed its self-tests.
 
     With `trust`, a bundle that none of those keys signed is refused before any of it is run.
@@ -32,16 +32,16 @@ def checked_bundle(
 
 
 def _vocabulary_problems(bundle: Bundle) -> Iterator[Problem]:
-    if bundle.test not in TESTS:
+    if not is_test(bundle.test):
         message = f"this mepat has no test '{bundle.test}'. If the bundle is newer, upgrade mepat."
         yield Problem("test", message, 2)
         return
     pipeline, recipe, classifier = pipeline_of(bundle.test), bundle.recipe, bundle.classifier
-    words = pipeline.vocabulary
-    problems = [each for step in recipe.steps for each in step_problems(step, "recipe", words)]
-    problems += step_problems(classifier.decision, "decision", words)
+    known = pipeline.vocabulary
+    problems = [each for step in recipe.steps for each in step_problems(step, "recipe", known)]
+    problems += step_problems(classifier.decision, "decision", known)
     if classifier.domain:
-        problems += step_problems(classifier.domain, "domain", words)
+        problems += step_problems(classifier.domain, "domain", known)
     yield from problems or (
         Problem("recipe", each, recipe.line) for each in _inconsistencies(bundle)
     )

@@ -41,8 +41,9 @@ def _require_finite(matrix: NDArray[Any], names: tuple[str, ...], kind: str) -> 
     if not finite.all():
         name = names[int(finite.all(axis=0).argmin())]
         raise Refusal(
-            f"the {kind} {name} has no finite value, so this input is "
-            "unlike the calibration's. Check the input and record it again."
+            f"the {kind} {name} has no finite value, so this input is unlike the calibration's.",
+            "Check the input and record it again.",
+            code="outside-domain",
         )
 
 

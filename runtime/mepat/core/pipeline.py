@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from mepat.core.assay import assay_of
 from mepat.core.cases import Case, Column
-from mepat_protocol.errors import WrongCall
+from mepat.core.registry import built_in_tests, part_of
+from mepat.core.results import Values
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from mepat.core.results import Result
     from mepat_protocol.bundle import Bundle, Recipe, Step
     from mepat_protocol.vocabulary import StepDefinition
 
     Record = Mapping[str, NDArray[Any]]  # an input once read; also what a self-test stores
     Columns = Mapping[str, NDArray[Any]]  # features or scores by name, one value for each unit
 
-TESTS = ("gum", "chewing", "swallow", "meal")
+TESTS = built_in_tests()
 
-Values = dict[str, Any]
 Units = TypeVar("Units")  # all that one result is about: a specimen, a recording's epochs, a meal
 
 
@@ -30,16 +30,26 @@ class Pipeline(ABC, Generic[Units]):
     """One test. Any method may raise Refusal; from `features` on, it costs that result alone."""
 
     name: str
-    columns: tuple[Column, ...]  # the first is the file that a bare path stands for
-    options: tuple[str, ...] = ()  # options of a call that are no column of a sheet
     suffixes: frozenset[str]  # the files that are taken from a folder
     vocabulary: tuple[StepDefinition, ...]
-    result_keys: tuple[str, ...]  # null in a refused result
-    side_file_kinds: tuple[str, ...] = ()  # out of "pictures", "masks" and "labels"
     result_tolerance: float = 0.02  # in self-tests; above the step that results are rounded to
 
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The test's columns of a sheet. The first is the file that a bare path stands for."""
+        return assay_of(self.name).columns
+
+    @property
+    def result_keys(self) -> tuple[str, ...]:
+        """The values that a result under a bundle always has; null if it is refused."""
+        return assay_of(self.name).result.promised()
+
+    def takes(self, path: Path) -> bool:
+        """Whether a file that is found in a folder is an input."""
+        return path.suffix.lower() in self.suffixes
+
     def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
-        """The jobs for files given without a sheet."""
+        """The jobs for inputs given without a sheet. One in memory stands here by its name."""
         for path in paths:
             yield Case.of(self.columns, {**options, self.columns[0].name: path})
 
@@ -87,27 +97,11 @@ class Pipeline(ABC, Generic[Units]):
     def measure(self, case: Case) -> Sequence[tuple[Units, Values]]:
         """What needs no bundle, with its numbers under the key `features`."""
 
-    @abstractmethod
-    def describe(self, values: Values) -> str:
-        """A result of `summarise` or of `measure`, in a line that a clinician can read."""
-
-    def side_files(
-        self, kind: str, case: Case, found: Sequence[tuple[Units, Values | None]]
-    ) -> Mapping[str, bytes]:
-        """Files to check a case by, as name → content. A refused result has None for values."""
-        raise NotImplementedError(f"{self.name} has no {kind}")
-
-    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
-        """One row for each day that the results span."""
-        raise WrongCall(f"The {self.name} test has no table by day. Leave out --by-day.")
-
 
 def pipeline_of(test: str) -> Pipeline[Any]:
     """The named test's pipeline. No other test's libraries are imported."""
-    check_test(test)
-    return importlib.import_module(f"mepat.assays.{test}.pipeline").PIPELINE
+    return part_of(test, "pipeline")
 
 
 def check_test(test: str) -> None:
-    if test not in TESTS:
-        raise WrongCall(f"There is no test '{test}'. Choose one of: {', '.join(TESTS)}.")
+    assay_of(test)

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mepat.core.engine import features_of
-from mepat.core.models import score
+from mepat.core.engine import judgements
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import plain
 from mepat_protocol.bundle import Array, Bundle, Expectations, SelfTest
-from mepat_protocol.errors import Problem, Refusal
+from mepat_protocol.errors import MepatError, Problem
 from mepat_protocol.limits import SELF_TEST_UNITS
 from mepat_protocol.rules import expected_units
 
@@ -41,6 +40,10 @@ def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
         try:
             features, scores, results = _observe(bundle, test.arrays, expected_units(test))
         except Exception as error:  # a stranger's arrays can fail a step in any way
+            if isinstance(error, ImportError) or (
+                isinstance(error, MepatError) and error.code == "missing-library"
+            ):
+                raise
             cause = " ".join(str(error).split())[:300]
             yield Problem("self-test", f"a self-test cannot be run: {cause}", test.line)
             continue
@@ -69,25 +72,19 @@ def _restored(array: Array) -> np.ndarray:
 def _observe(bundle: Bundle, arrays: Any, most_units: int) -> tuple[Observed, Observed, Observed]:
     """Features and scores over all units, and values over all results, each by name."""
     record = {name: _restored(array) for name, array in arrays.items()}
-    pipeline = pipeline_of(bundle.test)
     features: Observed = {}
     scores: Observed = {}
     results: Observed = {}
     with warnings.catch_warnings(action="ignore"):
-        for units in pipeline.units(record, bundle.recipe):
-            computed = features_of(bundle, units)
-            most_units -= len(computed[bundle.recipe.features[0]])
-            if most_units < 0:
-                raise Refusal("its input has more units than it expects")
-            found = computed, score(bundle.classifier.stages, computed)
-            for observed, columns in zip((features, scores), found, strict=True):
+        entries = pipeline_of(bundle.test).units(record, bundle.recipe)
+        for found in judgements(bundle, entries, admit=False, most_units=most_units):
+            if found.refusal and not found.scores:  # only the decision rule may give no answer
+                raise found.refusal
+            for observed, columns in ((features, found.features), (scores, found.scores)):
                 for name, column in columns.items():
                     observed.setdefault(name, []).extend(float(f"{each:.9g}") for each in column)
-            try:
-                values = {"status": "ok", **pipeline.summarise(units, found[1], bundle)}
-            except Refusal:  # a decision rule may give no answer
-                values = {"status": "refused"}
-            for name, value in plain(values).items():
+            values = {"status": "refused" if found.refusal else "ok", **found.values}
+            for name, value in values.items():
                 results.setdefault(name, []).append(value)
     return plain(features), scores, results
 

@@ -1,1 +1,41 @@
-"""Chewing: bouts, chews and eating episodes in the recording of a jaw sensor."""
+"""The chewing test: chews, bouts and eating episodes from a jaw sensor."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mepat.core.assay import PICTURES, Assay
+from mepat.core.cases import PURPOSES, Column
+from mepat.core.options import Option, SignalOptions
+from mepat.core.results import Result, occasional
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ChewingResult(Result):
+    """One recording. Bouts, episodes and spans with no data have `start` and `end` in seconds."""
+
+    chews: int | None = None
+    chewing_seconds: float | None = None
+    chewing_rate: float | None = None  # chews a second of chewing
+    pauses: int | None = None
+    pause_seconds: float | None = None
+    recorded_seconds: float | None = None
+    no_data_seconds: float | None = None
+    started: str | None = None  # ISO 8601, if the recording has dates
+    bouts: list[dict[str, Any]] | None = None
+    episodes: list[dict[str, Any]] | None = None
+    no_data: list[dict[str, Any]] | None = None
+    days: list[dict[str, Any]] | None = None
+    unknown_labels: list[str] | None = occasional()  # of annotations that were measured
+
+
+_FILES = (
+    Column("recording", "file", PURPOSES, unique=True),
+    Column("annotations", "file", ("measure", "calibrate"), unique=True),
+)
+_LABELS = Option(
+    "labels",
+    "file",
+    help="Write Audacity and ELAN labels to this folder.",
+    flags=("--label-files",),
+)
+CHEWING = Assay("chewing", SignalOptions, ChewingResult, _FILES, (PICTURES, _LABELS))

@@ -1,1 +1,84 @@
-"""The mixing test: how well two colours of gum are mixed after a number of strokes."""
+"""The gum test: masticatory efficiency from scans of pressed two-colour gum."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mepat.core.assay import PICTURES, Assay
+from mepat.core.cases import PURPOSES, Column
+from mepat.core.options import RUNNING, Input, Option, Options, option
+from mepat.core.results import Result
+
+MOST_STROKES = 1000
+
+
+@dataclass(kw_only=True)
+class GumOptions(Options):
+    """The keywords of `run`, `measure` and `report`."""
+
+    image_b: Input | None = option("file", unique=True)  # the wafer's other side
+    strokes: int | None = option(
+        "number",
+        "The strokes that were made.",
+        needed_to=("run", "calibrate"),
+        carried=True,
+        high=MOST_STROKES,
+        whole=True,
+        flag_of=RUNNING,
+        label="Strokes",
+    )
+    dpi: float | None = option(
+        "number",
+        "The scale of scans that state none.",
+        low=50,
+        high=9600,
+        label="Resolution (dpi)",
+        hint="Only where a scan states none",
+    )
+    mask: Input | None = option(
+        "file", "A corrected outline, or a folder of STEM.png outlines.", is_input=False
+    )
+    mask_b: Input | None = option("file", is_input=False)
+    pair: bool = option(
+        "switch", "Consecutive scans are two sides.", flag_of=RUNNING, in_sheet="never"
+    )
+    pair_wafers: bool = option(
+        "switch",
+        "Consecutive wafers on a page are two sides.",
+        flag_of=RUNNING,
+        in_sheet="all",
+        label="Both sides are on one page",
+    )
+    outline: Literal["default", "paper"] | None = option(
+        "text", "default, or paper for mean shift.", flag_of=("measure",), in_sheet="all"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class GumResult(Result):
+    """One specimen. An efficiency of 1 is the healthy norm; low and high bound a 90% interval."""
+
+    specimen: int | None = None  # which of the scan's `specimens`
+    specimens: int | None = None
+    strokes: int | None = None
+    equivalent_strokes: float | None = None  # that a healthy person needs for this mixture
+    equivalent_strokes_low: float | None = None
+    equivalent_strokes_high: float | None = None
+    stroke_class: float | None = None
+    range: Literal["below", "within", "above"] | None = None  # of the calibrated strokes
+    efficiency: float | None = None
+    efficiency_low: float | None = None
+    efficiency_high: float | None = None
+    efficiency_bound: float | None = None
+    tag: str | None = None
+    tags: list[str] | None = None
+    corrected: bool | None = None  # by a mask
+    doubts: list[str] | None = None  # about the outline
+
+
+GUM = Assay(
+    "gum",
+    GumOptions,
+    GumResult,
+    (Column("image", "file", PURPOSES, unique=True),),
+    (PICTURES, Option("masks", "file", help="Write outlines to this folder.")),
+)

@@ -1,26 +1,32 @@
-"""What a test supplies to the page and the patient report: plain words, a scale and its fields."""
+"""What a test supplies to the terminal, the page and the patient report: words and pictures."""
 
 from __future__ import annotations
 
-import importlib
+import functools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
-from mepat.core.pipeline import Values, check_test
+from mepat.core.assay import assay_of
+from mepat.core.registry import part_of
+from mepat.core.results import ResultType, Values
+from mepat.documents.quoted import quoted
 from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from mepat.core.cases import Case
+    from mepat.core.engine import Files, Shown, SideFiles
     from mepat.core.results import Result
     from mepat_protocol.bundle import Bundle
 
 
 @dataclass(frozen=True)
 class Tick:
+    """A mark on a scale, with its number as text and perhaps a name."""
+
     value: float
     label: str
     name: str = ""
@@ -39,6 +45,7 @@ class Scale:
     norm: float | None = None
 
     def percent(self, value: float) -> float:
+        """Where `value` lies along the line, from 0 to 100."""
         return round(100 * min(max(value / self.end, 0), 1), 2)
 
 
@@ -98,14 +105,31 @@ class Canvas:
     box: Sequence[int]  # left, top, right and bottom of what was found, or of the whole picture
 
 
-class PatientView(ABC):
+class PatientView(ABC, Generic[ResultType]):
+    """How one test's results are worded and drawn. Importing a view loads no plotting."""
+
     title: str
     picture_caption: str
     # By an option of the command: what the page says in place of a sentence that names it.
     remedies: Mapping[str, str] = {}
 
+    def describe(self, values: Values) -> str:
+        """The values of a result, or of a measurement, in a line that a clinician can read."""
+        return part_of(type(self).__module__.split(".")[-2], "pipeline").describe(values)
+
+    def side_files(self, kind: str, case: Case, found: Shown) -> Files:
+        """Files to check a case by, as name → content, of a kind that the test declares."""
+        pipeline = part_of(type(self).__module__.split(".")[-2], "pipeline")
+        return pipeline.side_files(kind, case, found)
+
+    def by_day(self, results: Sequence[ResultType], bundle: Bundle) -> list[Values]:
+        """One row for each day that the results span."""
+        if hasattr(pipeline := part_of(bundle.test, "pipeline"), "by_day"):
+            return pipeline.by_day(results, bundle)
+        raise WrongCall(f"The {bundle.test} test has no table by day.", "Leave out {by_day}.")
+
     @abstractmethod
-    def explain(self, result: Result, bundle: Bundle) -> Explanation:
+    def explain(self, result: ResultType, bundle: Bundle) -> Explanation:
         """A result that was not refused."""
 
     @abstractmethod
@@ -113,9 +137,10 @@ class PatientView(ABC):
         """The bundle's main figure in a sentence or two; empty if it states none."""
 
     @abstractmethod
-    def form(self, bundle: Bundle) -> Form: ...
+    def form(self, bundle: Bundle) -> Form:
+        """What the page asks for under this bundle."""
 
-    def part(self, result: Result) -> str:
+    def part(self, result: ResultType) -> str:
         """Which of an input's several results this is, refused or not."""
         return ""
 
@@ -124,6 +149,7 @@ class PatientView(ABC):
         """One result's pictures by file name. A refused result has None for values."""
 
     def run(self, case: Case, bundle: Bundle) -> list[Result]:
+        """The case's results, each with its own pictures."""
         from mepat.core.engine import run_case
 
         return run_case(case, bundle, draw=self.pictures)
@@ -137,6 +163,7 @@ class PatientView(ABC):
         return False
 
     def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
+        """The case's pictures on which an outline can be corrected."""
         raise WrongCall(f"The {bundle.test} test has no outline to correct.")
 
     def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
@@ -144,21 +171,40 @@ class PatientView(ABC):
         raise WrongCall("This test has no outline to correct.")
 
 
-def view_of(test: str) -> PatientView:
-    check_test(test)
-    return importlib.import_module(f"mepat.clinic.views.{test}.view").VIEW
+def view_of(test: str) -> PatientView[Any]:
+    """The named test's view."""
+    return part_of(test, "view")
+
+
+def side_file_makers(test: str, kinds: Collection[str]) -> SideFiles:
+    """What makes each of these kinds of side file, or WrongCall if the test has none such."""
+    for kind in set(kinds) - {each.name for each in assay_of(test).side_files}:
+        raise WrongCall(f"The {test} test writes no {kind}.", "Leave that out.")
+    return {kind: functools.partial(view_of(test).side_files, kind) for kind in kinds}
+
+
+def fields_of(test: str, *names: str) -> list[Field]:
+    """The page's fields for the named options of a test."""
+    options = {each.name: each for each in assay_of(test).own_options}
+    kinds = {"switch": "checkbox"}
+    return [
+        Field(
+            each.name,
+            each.label,
+            kinds.get(each.kind, each.kind),
+            each.hint,
+            "run" in each.needed_to,
+        )
+        for each in map(options.__getitem__, names)
+    ]
 
 
 def stated(bundle: Bundle, sentences: Mapping[str, str]) -> str:
     """Each sentence whose figure the bundle states, with that figure's value in its {}."""
-    figures = bundle.performance.figures
+    figures = quoted(bundle.performance).figures
     return " ".join(
         text.format(figures[name].value) for name, text in sentences.items() if name in figures
     )
 
 
-SENSOR_FIELDS = (
-    Field("column", "Sensor column", "text", "Only where a file has several"),
-    Field("rate", "Sampling rate (Hz)", "number", "Only where a file has no time column"),
-    Field("timezone", "Time zone", "text", "Only for times since 1970, such as Europe/Madrid"),
-)
+SENSOR_FIELDS = fields_of("chewing", "column", "rate", "timezone")
