@@ -23,6 +23,10 @@ class Batch:
     cases: Sequence[Case]
     bundle: Bundle | None = None
 
+    @property
+    def pipeline(self) -> Any:
+        return pipeline_of(self.test)
+
     def results(
         self,
         jobs: int | None = None,

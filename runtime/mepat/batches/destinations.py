@@ -28,7 +28,9 @@ class Destinations:
     force: bool = False
     resume: bool = False
 
-    def deliver(self, batch: Batch, jobs: int | None, makers: SideFiles) -> Iterator[Result]:
+    def deliver(
+        self, batch: Batch, jobs: int | None, makers: SideFiles | None = None
+    ) -> Iterator[Result]:
         """Run the batch, save each result and pass it on. The table appears after the last."""
         inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
         inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mepat.batches import workers
-from mepat.clinic.api import Batch, CalibratedTest
+from mepat.batches.batch import Batch
+from mepat.clinic.api import CalibratedTest
 from mepat.clinic.views.view import Explanation, view_of
 from mepat.core.files import check_free, write_file
 from mepat.core.results import Result, without_folders

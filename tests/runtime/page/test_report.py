@@ -11,6 +11,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import mepat
+from mepat.assays.gum import GumResult
 from mepat.clinic.patient_report import explanation, report_html
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import Scale, view_of
@@ -127,7 +128,7 @@ def test_gum_results_in_words(gum_bundle, values, headline, said):
     usual = {"strokes": 20, "range": "within", "tag": "Limited", "tags": ["Limited", "Adequate"]}
     usual |= {"efficiency": 0.5, "efficiency_low": 0.4, "efficiency_high": 0.7, "doubts": []}
     usual |= {"equivalent_strokes": 10, "equivalent_strokes_low": 8, "equivalent_strokes_high": 14}
-    result = mepat.Result(("a.png",), None, usual | {"corrected": False} | values)
+    result = GumResult.of(usual | {"corrected": False} | values, test="gum", inputs=("a.png",))
     explained = explanation(result, mepat.load(gum_bundle).bundle)
     assert explained.headline == headline
     assert said in " ".join([explained.detail, *explained.meaning])
@@ -173,7 +174,7 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     bundle = replace(bundle, about=about, settings=settings, operator=facts, food_or_sensor=facts)
     [result] = report.results
     extra = {"subject": long, "visit": long, "corrected": True, "unknown_labels": [long] * 9}
-    result = replace(result, inputs=(long,), values=result.values | extra)
+    result = replace(result, inputs=(long,), value_names=(*result.value_names, *extra), **extra)
     html = report_html(mepat.CalibratedTest(replace(bundle, signer="a" * 64)), [result] * 2)
     printed = PdfReader(io.BytesIO(pdf_of(browser, html, paper))).pages
     assert len(printed) == 2

@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from mepat.batches.batch import batch_of
 from mepat.batches.tables import event_rows
-from mepat.clinic.api import CalibratedTest, batch_of
+from mepat.clinic.api import CalibratedTest
 from mepat.clinic.page.uploads import Upload, on_disk
 from mepat.clinic.patient_report import as_picture, explanation, signature, title_of
 from mepat.clinic.views.view import view_of

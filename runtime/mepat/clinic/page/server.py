@@ -29,8 +29,8 @@ from mepat.clinic.page import answers, exports
 from mepat.clinic.page.guard import HOST, Guard
 from mepat.clinic.page.uploads import Upload, on_disk
 from mepat.clinic.views.view import view_of
+from mepat.core.trust import public_key
 from mepat.documents.sections import render
-from mepat.sharing.keys import public_key
 from mepat_protocol.errors import MepatError
 
 STATIC = Path(__file__).with_name("static")
