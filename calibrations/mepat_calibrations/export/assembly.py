@@ -8,13 +8,14 @@ from dataclasses import replace
 from mepat.core.loading import checked_bundle
 from mepat.core.self_tests import make_self_test
 from mepat.readers.study import Study
+from mepat_calibrations.interface import study_form
 from mepat_calibrations.interface.calibration import Calibration, Findings
-from mepat_calibrations.workflows import study as lab
 from mepat_protocol.bundle import Bundle, Settings
 from mepat_protocol.write import write_bundle
 
 
 def assemble(calibration: Calibration, method: str, findings: Findings, study: Study) -> Bundle:
+    """A bundle with its marks and self-tests, but as yet no UID or date."""
     performance, detector = findings.performance, findings.recipe.detector
     if findings.unmet:
         statement = " ".join([performance.proof.statement, *findings.unmet])
@@ -27,23 +28,23 @@ def assemble(calibration: Calibration, method: str, findings: Findings, study: S
         method=method,
         uid="",
         created="",
-        about=lab.about(study, calibration, **dict.fromkeys(marks, True)),
-        food_or_sensor=lab.facts(study, calibration, "food_or_sensor"),
+        about=study_form.about(study, calibration, **dict.fromkeys(marks, True)),
+        food_or_sensor=study_form.facts(study, calibration, "food_or_sensor"),
         settings=Settings(
-            lab.procedure(study),
-            {**lab.facts(study, calibration, "acquisition"), **findings.acquisition},
-            lab.facts(study, calibration, "population"),
+            study_form.procedure(study),
+            {**study_form.facts(study, calibration, "acquisition"), **findings.acquisition},
+            study_form.facts(study, calibration, "population"),
         ),
         recipe=findings.recipe,
         classifier=findings.classifier,
-        operator=lab.operator(study, calibration),
+        operator=study_form.operator(study, calibration),
         performance=performance,
         self_tests=(),
     )
     return replace(bundle, self_tests=tuple(make_self_test(bundle, r) for r in findings.self_tests))
 
 
-def issue(bundle: Bundle) -> tuple[Bundle, bytes]:
+def finalise(bundle: Bundle) -> tuple[Bundle, bytes]:
     """The bundle with today's date and a UID of its content, as it loads, and its file."""
     content = hashlib.sha256(write_bundle(replace(bundle, uid="", created=""))).hexdigest()
     uid = str(uuid.uuid5(uuid.NAMESPACE_OID, content))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mepat.core.cases import Case
     from mepat.core.pipeline import Record
     from mepat.documents.sections import Section
+    from mepat_calibrations.interface.transfer import TransferRules
     from mepat_calibrations.validation.work import Work
     from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 
@@ -45,6 +46,8 @@ class Demo:
 
 
 class Calibration(ABC):
+    """One test's side of the workflows. Its `calibration` module holds one, as CALIBRATION."""
+
     name: str
     options: tuple[str, ...] = ()  # of `calibrate`, beyond those of every test
     sheet_header: tuple[str, ...]  # what `init` writes
@@ -53,6 +56,7 @@ class Calibration(ABC):
     input_options: Mapping[str, str]  # study.toml's [inputs], each with a hint
     promised: tuple[str, ...]  # figures that the JSON always has, if only as null
     headline: Mapping[str, Literal["lower", "higher"]]  # what `evaluate` compares; better way
+    transfer: TransferRules
 
     @abstractmethod
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
@@ -65,6 +69,15 @@ class Calibration(ABC):
     @abstractmethod
     def generate(self, folder: Path, seed: int) -> Demo:
         """Write a small generated study into `folder`."""
+
+    def adapt(self, parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
+        """The parent fitted to a local device, and validated with each volunteer held out."""
+        raise NotImplementedError
+
+    @property
+    def can_adapt(self) -> bool:
+        """Whether this test has an `adapt` of its own."""
+        return type(self).adapt is not Calibration.adapt
 
 
 def calibration_of(test: str) -> Calibration:

@@ -1,6 +1,5 @@
-"""Whether a bundle works here. Each test declares its rules as TRANSFER in its `transfer.py`."""
+"""Whether a bundle works here: its figures on local people, against the test's limits."""
 
-import importlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -8,13 +7,9 @@ from typing import Any
 
 from scipy.special import ndtri, stdtrit
 
-from mepat.core.cases import Case
-from mepat.core.pipeline import check_test
 from mepat.documents.overview import facts_table, with_interval
 from mepat.documents.sections import Section, Table, shown
-from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.significance import FEWEST_PEOPLE
-from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import NOT_STATED, Bundle, Figure, Figures, Performance
 
 TRANSFERS, FAILS, UNDECIDED = "transfers", "does not transfer", "undecided"
@@ -44,20 +39,21 @@ class Check:
             figure = Figure(figure.value, *ends)
         return cls(name, figure, count, *limits)
 
-    def _room(self, value: float) -> float:
+    def _clearance(self, value: float) -> float:
         """How far inside the limits a value lies; negative outside."""
         below = math.inf if self.most is None else self.most - value
         return below if self.least is None else min(below, value - self.least)
 
     @property
     def verdict(self) -> str:
+        """TRANSFERS if the whole interval lies inside the limits; FAILS if clearly outside."""
         found = self.found
         if not found or found.low is None or found.high is None or self.count < FEWEST_PEOPLE:
             return UNDECIDED
-        if min(self._room(found.low), self._room(found.high)) >= 0:
+        if min(self._clearance(found.low), self._clearance(found.high)) >= 0:
             return TRANSFERS
         clear = not found.low <= self.expected <= found.high
-        return FAILS if clear and self._room(found.value) < 0 else UNDECIDED
+        return FAILS if clear and self._clearance(found.value) < 0 else UNDECIDED
 
     @property
     def more(self) -> int:
@@ -69,10 +65,10 @@ class Check:
             return max(FEWEST_PEOPLE - self.count, 1)
         arm = (found.high - found.low) / 2
         spread = arm / stdtrit(self.count - 1, 0.975) * math.sqrt(self.count)
-        room = self._room(found.value)
+        room = self._clearance(found.value)
         if room < 0:
             room = abs(found.value - self.expected)
-        room = max(room, LEAST_ROOM * self._room(self.expected))
+        room = max(room, LEAST_ROOM * self._clearance(self.expected))
         needed = max(self.count + 1, FEWEST_PEOPLE)
         while needed < MOST_COUNTED and (
             (stdtrit(needed - 1, 0.975) + Z_POWER) * spread > room * math.sqrt(needed)
@@ -82,6 +78,7 @@ class Check:
 
     @property
     def limits(self) -> str:
+        """The allowed range, in words."""
         if self.least is None or self.most is None:
             return (
                 f"at least {shown(self.least)}" if self.most is None else f"at most {self.most:.3g}"
@@ -91,6 +88,8 @@ class Check:
 
 @dataclass(frozen=True)
 class TransferRules:
+    """What a test asks of a bundle before it is said to work in another place."""
+
     margin: float  # a share, unless the user states another
     meaning: str  # of the margin, with {margin} for it
     checks: Callable[[Bundle, Performance, float], Iterable[Check]]
@@ -100,12 +99,6 @@ class TransferRules:
     faults: Callable[[Performance], Iterable[str]] = lambda found: ()
     # The figures to expect of a bundle on the sheet that gave this performance.
     stated: Callable[[Bundle, Performance], Figures] = lambda bundle, _: bundle.performance.figures
-    adapt: Callable[[Bundle, Sequence[Case], Work], Findings] | None = None
-
-
-def rules_of(test: str) -> TransferRules:
-    check_test(test)
-    return importlib.import_module(f"mepat_calibrations.{test}.transfer").TRANSFER
 
 
 @dataclass(frozen=True)
@@ -119,30 +112,32 @@ class Transfer:
     checks: Sequence[Check]
     calibrated_on: str
     eligibility: str
+    margin_in_words: str
 
     def as_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints under `transfer`."""
         checks = [
             {**vars(each), "found": each.found and asdict(each.found), "verdict": each.verdict}
             for each in self.checks
         ]
         return {**vars(self), "checks": checks}
 
-    def section(self, test: str) -> Section:
+    def section(self) -> Section:
+        """The verdict with its table of checks, for the terminal and the report."""
         rows = [[c.name, c.count, with_interval(c.found), c.limits, c.verdict] for c in self.checks]
         facts = {
             "the bundle was calibrated on": self.calibrated_on,
             "volunteers must meet": self.eligibility,
-            "margin": rules_of(test).meaning.format(margin=f"{100 * self.margin:g}"),
+            "margin": self.margin_in_words,
         }
         table = Table(["figure", "n", "here (95% CI)", "allowed", ""], rows)
         return Section("Will this bundle work here?", [self.statement], [facts_table(facts), table])
 
 
 def judge_transfer(
-    bundle: Bundle, found: Performance, margin: float, worse: Sequence[str]
+    rules: TransferRules, bundle: Bundle, found: Performance, margin: float, worse: Sequence[str]
 ) -> Transfer:
-    """`worse` lists the figures that are clearly worse than the bundle states."""
-    rules = rules_of(bundle.test)
+    """The verdict on `found`. `worse` lists its figures that fall clearly short of the stated."""
     checks = list(rules.checks(bundle, found, margin))
     faults = [
         f"{each.name} is {with_interval(each.found)}; allowed is {each.limits}."
@@ -173,4 +168,5 @@ def judge_transfer(
         checks,
         bundle.settings.device,
         bundle.settings.population.get("eligibility", NOT_STATED),
+        rules.meaning.format(margin=f"{100 * margin:g}"),
     )

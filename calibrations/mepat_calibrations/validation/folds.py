@@ -27,5 +27,6 @@ def by_person(people: ArrayLike, folds: int | None = None, seed: int = 0) -> lis
 
 
 def person_means(values: ArrayLike, people: ArrayLike) -> NDArray[np.float64]:
+    """The mean of each person's values, in the order of `person_codes`."""
     codes = person_codes(people)
     return np.bincount(codes, np.asarray(values, float)) / np.bincount(codes)

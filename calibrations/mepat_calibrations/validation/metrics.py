@@ -57,6 +57,7 @@ def confusion_counts(truth: ArrayLike, answer: ArrayLike, rows: int, columns: in
 
 
 def confusion(counts: NDArray[Any], classes: Sequence[str], answers: Sequence[str]) -> Confusion:
+    """Counts of true classes (rows) by answers (columns), as a bundle stores them."""
     rows = {name: tuple(row) for name, row in zip(classes, counts.tolist(), strict=True)}
     return Confusion(tuple(answers), rows)
 

@@ -27,17 +27,21 @@ def sign_flip(loss: ArrayLike, constant_loss: ArrayLike, people: ArrayLike) -> S
     # A pattern does as well as the data where the gains that it flips sum to nothing or less.
     p = float(np.mean(np.einsum("ij,j->i", flipped, gains) <= 1e-12))
     spread = float(gains.std(ddof=1)) if count > 1 else 0.0
-    return _proof(p, "sign-flip test", count, "people", float(gains.mean()), spread, FEWEST_PEOPLE)
+    return _significance(
+        p, "sign-flip test", count, "people", float(gains.mean()), spread, FEWEST_PEOPLE
+    )
 
 
 def binomial(right: int, count: int, chance: float) -> Significance:
     """The binomial test of `right` answers in `count` clips; the constant gets `chance` right."""
     p = float(bdtrc(right - 1, count, chance)) if right else 1.0
     spread = math.sqrt(chance * (1 - chance))
-    return _proof(p, "binomial test", count, "clips", right / count - chance, spread, count + 1)
+    return _significance(
+        p, "binomial test", count, "clips", right / count - chance, spread, count + 1
+    )
 
 
-def _proof(
+def _significance(
     p: float, test: str, count: int, things: str, gain: float, spread: float, fewest: int
 ) -> Significance:
     p = float(f"{p:.4g}")

@@ -22,6 +22,8 @@ Outcome = TypeVar("Outcome")
 
 @dataclass
 class Work:
+    """How the user asked for the work to be done, and which cases were left out of it."""
+
     method: str = "default"
     seed: int = 0
     options: Mapping[str, Any] = field(default_factory=dict)  # out of `Calibration.options`
@@ -45,7 +47,9 @@ class Work:
             else:
                 measured.append((case, outcome))
         if not measured:
-            raise Refusal("\n".join(["No input could be used:", *self.refused]))
+            raise Refusal(
+                "\n".join(["No input could be used:", *self.refused]), code="no-usable-input"
+            )
         return measured
 
     def each_fit(

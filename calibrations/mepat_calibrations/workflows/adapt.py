@@ -12,17 +12,16 @@ from mepat.batches.requests import AnyPath
 from mepat.readers.study import SECTIONS, Study, read_study
 from mepat_calibrations.export.assembly import assemble
 from mepat_calibrations.interface.calibration import calibration_of
-from mepat_calibrations.interface.transfer import rules_of
+from mepat_calibrations.interface.study_form import check_study
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import (
     check_outputs,
     labelled_cases,
-    marked_by,
+    marked_if_generated,
     write_outcome,
 )
 from mepat_calibrations.workflows.evaluate import worse_than_stated
 from mepat_calibrations.workflows.outcome import Outcome
-from mepat_calibrations.workflows.study import check_study
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
@@ -48,13 +47,15 @@ def adapt(
     `study` that repeats them. `device` and `lot` take the place of the study's.
     """
     parent, output = mepat.load(bundle, trust=trust).bundle, Path(output)
-    calibration, rules = calibration_of(parent.test), rules_of(parent.test)
-    if rules.adapt is None:
-        raise WrongCall(f"{bundle}: a {parent.test} bundle cannot be adapted. {rules.remedy}")
+    calibration = calibration_of(parent.test)
+    if not calibration.can_adapt:
+        cause = f"{bundle}: a {parent.test} bundle cannot be adapted."
+        raise WrongCall(cause, calibration.transfer.remedy)
     if parent.about.parent:
         raise Refusal(
-            f"{bundle} is itself adapted, and errors would add up. Adapt its parent, the bundle "
-            f"with the digest {parent.about.parent}."
+            f"{bundle} is itself adapted, and errors would add up.",
+            f"Adapt its parent, the bundle with the digest {parent.about.parent}.",
+            code="already-adapted",
         )
     local = read_study(study)
     check_study(local, calibration)
@@ -62,12 +63,12 @@ def adapt(
     facts = _inherited(parent, local, device, lot)
     check_study(facts, calibration)
     cases = labelled_cases(parent.test, samples, options | {"study": study})
-    facts = marked_by(cases, facts)
+    facts = marked_if_generated(cases, facts)
     check_outputs(output, [bundle, samples, study], cases, force=force)
 
     work = Work(parent.method, jobs=jobs)
     with threadpool_limits(1):
-        findings = rules.adapt(parent, cases, work)
+        findings = calibration.adapt(parent, cases, work)
     unmet = ["Its parent is unproven."] if parent.about.unproven else []
     if worse := worse_than_stated(parent, findings.performance):
         unmet += ["Adapting does not restore the parent's performance:", *worse]
@@ -89,15 +90,17 @@ def _check_eligibility(parent: Bundle, local: Study, eligible: bool) -> None:
             return
         raise Refusal(
             f"{local.path}: [population] eligibility differs from the parent's, which would "
-            f'redefine "normal". Take volunteers by these rules, and copy them or leave the entry '
-            f"empty: {rules}"
+            f'redefine "normal": {rules.rstrip(".")}.',
+            "Take volunteers by these rules, and copy them or leave the entry empty.",
+            code="other-eligibility",
         )
     if not eligible:
         if rules == NOT_STATED:
             rules = "the bundle states none, so ask its lab who took part"
         raise WrongCall(
             'The volunteers must meet the parent\'s eligibility rules, or "normal" would be '
-            f"redefined: {rules.rstrip('.')}. Add --eligible to confirm that every one does."
+            f"redefined: {rules.rstrip('.')}.",
+            "Add {eligible} to confirm that every one does.",
         )
 
 

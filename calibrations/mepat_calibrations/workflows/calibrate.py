@@ -12,12 +12,12 @@ from mepat.core.cases import Case
 from mepat.core.files import check_free, write_file
 from mepat.core.pipeline import pipeline_of
 from mepat.readers.study import Study, read_study
-from mepat_calibrations.export.assembly import assemble, issue
+from mepat_calibrations.export.assembly import assemble, finalise
 from mepat_calibrations.interface.calibration import Findings, calibration_of
+from mepat_calibrations.interface.study_form import check_study, study_text
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_calibrations.workflows.report import is_report_without_bundle, report_page, report_path
-from mepat_calibrations.workflows.study import check_study, study_text
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
@@ -73,11 +73,11 @@ def calibrate(
     work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
     with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
         findings = calibration.calibrate(cases, work)
-    draft = assemble(calibration, method, findings, marked_by(cases, facts))
+    draft = assemble(calibration, method, findings, marked_if_generated(cases, facts))
     return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
 
 
-def marked_by(cases: Sequence[Case], study: Study) -> Study:
+def marked_if_generated(cases: Sequence[Case], study: Study) -> Study:
     """Generated rows mark the bundle, whatever study.toml says or leaves out."""
     mark = {"generated": True} if any(case.get("generated") for case in cases) else {}
     return replace(study, sections={**study.sections, "about": {**study["about"], **mark}})
@@ -97,7 +97,7 @@ def write_outcome(
     draft: Bundle, findings: Findings, work: Work, output: Path, *, keep_unproven: bool
 ) -> Outcome:
     """Write the report and, unless it is unproven, the bundle."""
-    (bundle, data), report = issue(draft), report_path(output)
+    (bundle, data), report = finalise(draft), report_path(output)
     written = keep_unproven or not bundle.about.unproven
     if written:
         write_file(output, data)
@@ -115,5 +115,5 @@ def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, Any]) -> l
     """The sheet's cases, or a Refusal that lists every faulty row."""
     cases = requested_cases(pipeline_of(test), "calibrate", (), samples, options)
     if problems := [case.problem for case in cases if case.problem]:
-        raise Refusal("\n".join(problems))
+        raise Refusal("\n".join(problems), code="bad-sheet")
     return cases

@@ -10,9 +10,9 @@ from mepat.batches.requests import AnyPath
 from mepat.clinic.api import batch_of
 from mepat.core.files import write_file
 from mepat_calibrations.interface.calibration import calibration_of
+from mepat_calibrations.interface.study_form import study_text
 from mepat_calibrations.workflows.calibrate import calibrate
 from mepat_calibrations.workflows.outcome import Outcome
-from mepat_calibrations.workflows.study import study_text
 from mepat_protocol.errors import MepatError
 
 NOBODY = "nobody: the data are generated"
@@ -20,6 +20,8 @@ NOBODY = "nobody: the data are generated"
 
 @dataclass(frozen=True)
 class Demonstration:
+    """The calibration on the generated study, and its results for the generated patient."""
+
     outcome: Outcome
     results: list[mepat.Result]
 
@@ -32,11 +34,16 @@ def demo(
     jobs: int | None = None,
     force: bool = False,
 ) -> Demonstration:
-    """Everything is written into `folder`, by default mepat-demo/TEST."""
+    """Generate a study, calibrate on it and run the bundle.
+
+    Everything is written into `folder`, by default mepat-demo/TEST.
+    """
     calibration = calibration_of(test)
     folder = Path("mepat-demo", test) if folder is None else Path(folder)
     if folder.exists() and any(folder.iterdir()) and not force:
-        raise MepatError(f"{folder} is not empty. Choose another folder with -o, or add --force.")
+        raise MepatError(
+            f"{folder} is not empty.", "Choose another folder with -o, or add {force}."
+        )
     folder.mkdir(parents=True, exist_ok=True)
     generated = calibration.generate(folder, seed)
     header, *rows = generated.sheet.read_text(encoding="utf-8").splitlines()

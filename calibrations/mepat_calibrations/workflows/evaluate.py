@@ -9,9 +9,9 @@ import mepat
 from mepat.batches.requests import AnyPath
 from mepat.core.files import check_free, write_file
 from mepat.documents.overview import confusion_section, performance_section
-from mepat.documents.sections import Section, page, shown
+from mepat.documents.sections import Section, check_html_name, page, shown
 from mepat_calibrations.interface.calibration import calibration_of
-from mepat_calibrations.interface.transfer import FAILS, judge_transfer, rules_of
+from mepat_calibrations.interface.transfer import FAILS, judge_transfer
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import labelled_cases
 from mepat_calibrations.workflows.outcome import Outcome
@@ -35,20 +35,21 @@ def evaluate(
     The status is "worse" where the bundle does not transfer. `margin` is a share, such as 0.2.
     """
     if margin is not None and not 0 < margin < 1:
-        raise WrongCall("The margin is a share above 0 and below 1, such as 0.2 for 20%.")
+        raise WrongCall("The margin is a share above 0 and below 1.", "Give {margin} 0.2 for 20%.")
     path = None if report is None else Path(report)
-    if path and path.suffix.lower() not in (".html", ".htm"):
-        raise WrongCall(f"{path}: the report is a page. End its name in .html.")
+    if path:
+        check_html_name(path)
     loaded = mepat.load(bundle, trust=trust).bundle
     cases, work = labelled_cases(loaded.test, samples, options), Work(loaded.method, jobs=jobs)
     if path:
         check_free(path, force=force, inputs=[Path(bundle), Path(samples)])
-    found = calibration_of(loaded.test).evaluate(loaded, cases, work)
-    margin = margin or rules_of(loaded.test).margin
-    transfer = judge_transfer(loaded, found, margin, worse_than_stated(loaded, found))
+    calibration = calibration_of(loaded.test)
+    found, rules = calibration.evaluate(loaded, cases, work), calibration.transfer
+    worse = worse_than_stated(loaded, found)
+    transfer = judge_transfer(rules, loaded, found, margin or rules.margin, worse)
     if path:
         sections = [
-            transfer.section(loaded.test),
+            transfer.section(),
             performance_section(found, "Performance here"),
             *confusion_section(found),
             *([Section("Inputs left out", work.refused)] if work.refused else []),
@@ -64,11 +65,12 @@ def evaluate(
 
 def worse_than_stated(bundle: Bundle, found: Performance) -> list[str]:
     """A sentence for each headline figure that is clearly worse than the bundle says to expect."""
-    stated = rules_of(bundle.test).stated(bundle, found)
+    calibration = calibration_of(bundle.test)
+    stated = calibration.transfer.stated(bundle, found)
     return [
         f"{name} is {shown(found.figures[name].value)} here, clearly worse than the "
         f"{shown(stated[name].value)} to expect."
-        for name, better in calibration_of(bundle.test).headline.items()
+        for name, better in calibration.headline.items()
         if name in stated and name in found.figures
         if clearly_worse(found.figures[name], stated[name], better)
     ]

@@ -9,7 +9,7 @@ from mepat_protocol.bundle import Bundle
 
 
 def report_path(bundle: Path) -> Path:
-    """blue.mepat.xml has blue.report.html."""
+    """The report beside a bundle: blue.report.html for blue.mepat.xml."""
     return bundle.with_name(f"{bundle.stem.removesuffix('.mepat')}.report.html")
 
 

@@ -1,39 +1,23 @@
-"""What the lab's commands share: arguments, and printing an outcome."""
+"""Printing the outcome of a lab's command, and its exit status."""
 
 import json
 import sys
 from collections.abc import Callable
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-import click
-
-from mepat.cli.options import PATH, flag
-from mepat.core.extras import require_extra
 from mepat_protocol.errors import MepatError
 
 if TYPE_CHECKING:
     from mepat_calibrations.workflows.outcome import Outcome
 
-SAMPLES = click.argument("samples", type=PATH)
-KEEP_UNPROVEN = flag("--keep-unproven", help="Write an unproven bundle, marked as such.")
 
-
-def lab() -> ModuleType:
-    """The lab's Python API, or the command that installs it."""
-    require_extra("calibrate")
-    from mepat_calibrations import api
-
-    return api
-
-
-def conclude(work: Callable[[], "Outcome"], as_json: bool) -> None:
+def print_and_exit(work: Callable[[], "Outcome"], as_json: bool) -> None:
     """Do the work, print its outcome and exit. JSON is printed on failure too."""
     try:
         outcome = work()
     except MepatError as error:
         if as_json:
-            failure = {"status": "refused", "reason": str(error)}
+            failure = {"status": "refused", "reason": str(error), "code": error.code}
             print(json.dumps(failure | {"performance": None, "baselines": None}))
         raise
     for reason in outcome.refused:
@@ -54,6 +38,7 @@ def conclude(work: Callable[[], "Outcome"], as_json: bool) -> None:
 
 
 def print_outcome(outcome: "Outcome") -> None:
+    """Print the performance, any verdict on transfer, and the files that were written."""
     from mepat.cli.printing import print_sections
     from mepat.documents.overview import performance_section
     from mepat.documents.wording import marked
@@ -61,7 +46,7 @@ def print_outcome(outcome: "Outcome") -> None:
     title = marked("Performance", outcome.bundle.about.marks)
     print_sections([performance_section(outcome.performance, title)])
     if outcome.transfer:
-        print_sections([outcome.transfer.section(outcome.bundle.test)])
+        print_sections([outcome.transfer.section()])
     for name, path in (("Bundle", outcome.path), ("Report", outcome.report)):
         if path:
             print(f"{name}: {path}")

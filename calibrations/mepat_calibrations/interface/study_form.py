@@ -70,7 +70,7 @@ def check_study(study: Study, calibration: Calibration) -> None:
     if "supersedes" in about and not re.fullmatch(uid, str(about["supersedes"])):
         faults.append("[about] supersedes must be a UID, as `mepat inspect` shows it.")
     if faults:
-        raise Refusal("\n".join(f"{study.path}: {fault}" for fault in faults))
+        raise Refusal("\n".join(f"{study.path}: {fault}" for fault in faults), code="bad-study")
 
 
 def _text(value: Any) -> str:
@@ -79,21 +79,25 @@ def _text(value: Any) -> str:
 
 
 def facts(study: Study, calibration: Calibration, section: str) -> dict[str, str]:
+    """One section's entries as text, with "not stated" for the empty ones."""
     keys = [key for key in form(calibration)[section] if key not in OPTIONAL]
     return {key: _text(study[section].get(key, "")) for key in keys}
 
 
 def about(study: Study, calibration: Calibration, **marks: Any) -> About:
+    """The bundle's title, use, licence and citation, with `marks` such as unproven=True."""
     optional = {key: study["about"][key] for key in OPTIONAL if key in study["about"]}
     return About(**{**facts(study, calibration, "about"), **optional, **marks})
 
 
 def procedure(study: Study) -> tuple[str, ...]:
+    """The steps that a nurse takes, in order."""
     steps = study["procedure"].get("steps", [NOT_STATED])
     steps = steps if isinstance(steps, list) else str(steps).splitlines()
     return tuple(_text(step) for step in steps if str(step).strip()) or (NOT_STATED,)
 
 
 def operator(study: Study, calibration: Calibration) -> Facts:
+    """Who calibrated, and with which versions of the libraries."""
     software = [f"Python {platform.python_version()}", *(f"{n} {version(n)}" for n in LIBRARIES)]
     return facts(study, calibration, "operator") | {"software": ", ".join(software)}

@@ -1,7 +1,8 @@
-"""`demo`, `init` and `calibrate`."""
+"""The lab's commands: `demo`, `init`, `calibrate`, `evaluate` and `adapt`."""
 
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import click
@@ -9,7 +10,8 @@ from click import option
 
 from mepat.cli import options as shared
 from mepat.cli.options import PATH, flag
-from mepat_calibrations.cli.outcomes import KEEP_UNPROVEN, SAMPLES, conclude, lab, print_outcome
+from mepat.core.extras import require_extra
+from mepat_calibrations.cli.printing import print_and_exit, print_outcome
 
 app = click.Group()
 
@@ -17,6 +19,17 @@ SEED = option(
     "--seed", type=click.IntRange(0), default=0, help="The same seed and data give the same models."
 )
 FOLDER = shared.output("The folder to write to.")
+FURTHER = shared.together(shared.READING, shared.TRUST, shared.JSON, shared.WORKERS, shared.FORCE)
+SAMPLES = click.argument("samples", type=PATH)
+KEEP_UNPROVEN = flag("--keep-unproven", help="Write an unproven bundle, marked as such.")
+
+
+def lab_api() -> ModuleType:
+    """The lab's Python API, or the command that installs it."""
+    require_extra("calibrate")
+    from mepat_calibrations import api
+
+    return api
 
 
 @app.command()
@@ -33,7 +46,7 @@ def demo(test: str, output: Path | None, **options: Any) -> None:
     from mepat.cli.running import in_words
     from mepat.core.pipeline import pipeline_of
 
-    api, pipeline = lab(), pipeline_of(test)
+    api, pipeline = lab_api(), pipeline_of(test)
     print(f"Generating a {test} study and calibrating on it...", file=sys.stderr)
     shown = api.demo(test, output, **options)
     print_outcome(shown.outcome)
@@ -51,7 +64,7 @@ def init(test: str, output: Path | None, force: bool) -> None:
 
     TEST is gum, chewing, swallow or meal.
     """
-    print(*lab().init(test, output or ".", force=force), sep="\n")
+    print(*lab_api().init(test, output or ".", force=force), sep="\n")
 
 
 @app.command()
@@ -80,4 +93,31 @@ def calibrate(as_json: bool, **options: Any) -> None:
 
     TEST is gum, chewing, swallow or meal. SAMPLES is the sample sheet, CSV or xlsx.
     """
-    conclude(lambda: lab().calibrate(**options), as_json)
+    print_and_exit(lambda: lab_api().calibrate(**options), as_json)
+
+
+@app.command()
+@shared.BUNDLE
+@SAMPLES
+@option("--margin", type=float, help="The bias that is tolerated, as a share: 0.2 is 20%.")
+@shared.output("Write a report: .html.")
+@FURTHER
+def evaluate(
+    bundle: Path, samples: Path, output: Path | None, as_json: bool, **options: Any
+) -> None:
+    """Measure a bundle on a local sample sheet; exit 1 where it does not transfer."""
+    print_and_exit(lambda: lab_api().evaluate(bundle, samples, report=output, **options), as_json)
+
+
+@app.command()
+@shared.BUNDLE
+@SAMPLES
+@shared.output("The local bundle: NAME.mepat.xml.", required=True)
+@shared.flag("--eligible", help="Every volunteer meets the bundle's eligibility rules.")
+@option("--device", help="The local scanner and its settings.")
+@option("--lot", help="The local gum's batch number.")
+@KEEP_UNPROVEN
+@FURTHER
+def adapt(bundle: Path, samples: Path, output: Path, as_json: bool, **options: Any) -> None:
+    """Derive a bundle for the local scanner and gum lot from about 10 healthy volunteers."""
+    print_and_exit(lambda: lab_api().adapt(bundle, samples, output, **options), as_json)
