@@ -9,8 +9,10 @@ import click
 from click import option
 
 from mepat.cli import options as shared
-from mepat.cli.options import PATH, flag
+from mepat.cli.options import PATH, CommandWithTestFlags, flag, flags_for
 from mepat.core.extras import require_extra
+from mepat.core.options import Option
+from mepat.core.registry import part_of
 from mepat_calibrations.cli.printing import print_and_exit, print_outcome
 
 app = click.Group()
@@ -19,9 +21,17 @@ SEED = option(
     "--seed", type=click.IntRange(0), default=0, help="The same seed and data give the same models."
 )
 FOLDER = shared.output("The folder to write to.")
-FURTHER = shared.together(shared.READING, shared.TRUST, shared.JSON, shared.WORKERS, shared.FORCE)
+FURTHER = shared.together(shared.STUDY, shared.TRUST, shared.JSON, shared.WORKERS, shared.FORCE)
 SAMPLES = click.argument("samples", type=PATH)
 KEEP_UNPROVEN = flag("--keep-unproven", help="Write an unproven bundle, marked as such.")
+
+
+def _reading_flags(test: str) -> list[Option]:
+    return flags_for("calibrate", test)
+
+
+def _calibration_flags(test: str) -> list[Option]:
+    return [*part_of(test, "calibration_options"), *_reading_flags(test)]
 
 
 def lab_api() -> ModuleType:
@@ -41,18 +51,17 @@ def lab_api() -> ModuleType:
 def demo(test: str, output: Path | None, **options: Any) -> None:
     """Generate a study, calibrate, validate, run the bundle and write a report.
 
-    TEST is gum (the default), chewing, swallow or meal.
+    TEST is a test's name: gum, unless you give another.
     """
     from mepat.cli.running import in_words
-    from mepat.core.pipeline import pipeline_of
 
-    api, pipeline = lab_api(), pipeline_of(test)
+    api = lab_api()
     print(f"Generating a {test} study and calibrating on it...", file=sys.stderr)
     shown = api.demo(test, output, **options)
     print_outcome(shown.outcome)
     print("\nThe bundle is valid. Run on new generated input:")
     for result in shown.results:
-        print(f"  {in_words(pipeline, result)}")
+        print(f"  {in_words(result)}")
 
 
 @app.command()
@@ -62,12 +71,12 @@ def demo(test: str, output: Path | None, **options: Any) -> None:
 def init(test: str, output: Path | None, force: bool) -> None:
     """Write a sample sheet and a study.toml to fill in.
 
-    TEST is gum, chewing, swallow or meal.
+    TEST is a test's name, such as gum.
     """
     print(*lab_api().init(test, output or ".", force=force), sep="\n")
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=_calibration_flags)
 @click.argument("test")
 @SAMPLES
 @shared.output("The bundle: NAME.mepat.xml.", required=True)
@@ -75,28 +84,19 @@ def init(test: str, output: Path | None, force: bool) -> None:
 @SEED
 @KEEP_UNPROVEN
 @option("--cache/--no-cache", default=True, help="Keep features in .mepat-cache by the bundle.")
-@option("--min-mcc", type=click.FloatRange(-1, 1), help="Gum, paper: the gate, 0.95 unless moved.")
-@option("--pca", type=click.IntRange(1), help="Gum, paper: this many principal components.")
-@option("--mask", type=PATH, help="Gum: a folder of corrected outlines.")
-@flag("--compare", help="Chewing: add the paper's method, or its other settings.")
-@option("--epoch", type=int, help="Chewing, paper: epochs of 15, 30 or 60 s.")
-@option("--lag", type=int, help="Chewing, paper: 0, 1 or 2 epochs a side.")
-@option("--subject", help="Swallow: calibrate for this person.")
-@option("--levels", type=int, help="Swallow, paper: choose among wavelet levels 1 to 4, or all 6.")
-@option("--detector", type=PATH, help="Meal: embed this chewing bundle.")
-@shared.READING
+@shared.STUDY
 @shared.JSON
 @shared.WORKERS
 @shared.FORCE
 def calibrate(as_json: bool, **options: Any) -> None:
     """Calibrate a test on a study, and write its bundle and report.
 
-    TEST is gum, chewing, swallow or meal. SAMPLES is the sample sheet, CSV or xlsx.
+    TEST is a test's name, such as gum. SAMPLES is the sample sheet, CSV or xlsx.
     """
     print_and_exit(lambda: lab_api().calibrate(**options), as_json)
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=_reading_flags)
 @shared.BUNDLE
 @SAMPLES
 @option("--margin", type=float, help="The bias that is tolerated, as a share: 0.2 is 20%.")
@@ -109,15 +109,15 @@ def evaluate(
     print_and_exit(lambda: lab_api().evaluate(bundle, samples, report=output, **options), as_json)
 
 
-@app.command()
+@app.command(cls=CommandWithTestFlags, options_of=_reading_flags)
 @shared.BUNDLE
 @SAMPLES
 @shared.output("The local bundle: NAME.mepat.xml.", required=True)
 @shared.flag("--eligible", help="Every volunteer meets the bundle's eligibility rules.")
-@option("--device", help="The local scanner and its settings.")
-@option("--lot", help="The local gum's batch number.")
+@option("--device", help="The local device, such as a scanner, and its settings.")
+@option("--lot", help="The batch number of the local test food.")
 @KEEP_UNPROVEN
 @FURTHER
 def adapt(bundle: Path, samples: Path, output: Path, as_json: bool, **options: Any) -> None:
-    """Derive a bundle for the local scanner and gum lot from about 10 healthy volunteers."""
+    """Derive a bundle for the local device and food lot from about 10 healthy volunteers."""
     print_and_exit(lambda: lab_api().adapt(bundle, samples, output, **options), as_json)

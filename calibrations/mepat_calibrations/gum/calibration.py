@@ -29,7 +29,6 @@ class GumCalibration(Calibration):
     """What the gum test asks of a lab, and how its study becomes a bundle."""
 
     name = "gum"
-    options = ("min_mcc", "pca")
     sheet_header = ("subject", "strokes", "image", "image_b")
     food_or_sensor = {
         "brand": "the gum's maker and flavours",

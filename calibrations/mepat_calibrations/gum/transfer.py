@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from mepat.documents.quoted import quoted
-from mepat_calibrations.gum.adaptation import adapt
 from mepat_calibrations.gum.evaluation import levels
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
@@ -63,5 +62,4 @@ TRANSFER = TransferRules(
     "default method to this scanner and gum lot.",
     faults=_faults,
     stated=_stated,
-    adapt=adapt,
 )

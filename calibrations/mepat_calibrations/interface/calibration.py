@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from mepat.core.pipeline import check_test
+from mepat.core.registry import part_of
 
 if TYPE_CHECKING:
     from mepat.core.cases import Case
@@ -46,10 +45,12 @@ class Demo:
 
 
 class Calibration(ABC):
-    """One test's side of the workflows. Its `calibration` module holds one, as CALIBRATION."""
+    """One test's side of the workflows. Its `calibration` module holds one, as CALIBRATION.
+
+    Its own options of `calibrate` stand in `calibration_options`, which is quick to import.
+    """
 
     name: str
-    options: tuple[str, ...] = ()  # of `calibrate`, beyond those of every test
     sheet_header: tuple[str, ...]  # what `init` writes
     food_or_sensor: Mapping[str, str]  # the facts that study.toml asks for, each with a hint
     procedure: tuple[str, ...]  # steps that `init` suggests and the demo states
@@ -81,5 +82,5 @@ class Calibration(ABC):
 
 
 def calibration_of(test: str) -> Calibration:
-    check_test(test)
-    return importlib.import_module(f"mepat_calibrations.{test}.calibration").CALIBRATION
+    """The named test's calibration, whether it is built in or another package's."""
+    return part_of(test, "calibration")

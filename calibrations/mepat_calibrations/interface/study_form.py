@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
-from mepat.core.pipeline import pipeline_of
+from mepat.core.assay import assay_of
 from mepat.readers.study import Study
 from mepat_calibrations.interface.calibration import Calibration
 from mepat_protocol.bundle import NOT_STATED, About, Facts
@@ -49,7 +49,7 @@ def study_text(calibration: Calibration, filled: Mapping[str, Mapping[str, Any]]
             value = filled.get(section, {}).get(key, "")
             written = json.dumps(value, indent=2, ensure_ascii=False)
             lines += [f"# {hint}", f"{key} = {written}"]
-    if "labels" in pipeline_of(calibration.name).options:
+    if any(each.name == "labels" for each in assay_of(calibration.name).own_options):
         lines += ["", "[labels]", '# your own annotation labels, such as Kauen = "chew"']
     return "\n".join(lines) + "\n"
 

@@ -48,7 +48,6 @@ class SwallowCalibration(Calibration):
     """Tells the kinds of swallow in a sheet of labelled clips apart."""
 
     name = "swallow"
-    options = ("subject", "levels")
     sheet_header = ("subject", "label", "clip", "day")
     food_or_sensor: Mapping[str, str] = {
         "sensor": "make and model of the microphone",

@@ -12,6 +12,7 @@ from mepat.assays.swallow.pipeline import PIPELINE
 from mepat.assays.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording
 from mepat.assays.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELETS
 from mepat.core.cases import Case
+from mepat.core.engine import units_of
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Fold, by_person
 from mepat_calibrations.validation.work import Work
@@ -62,7 +63,7 @@ def clip_folds(clips: Dataset, group_folds: int | None = None) -> list[Fold]:
 
 def loudest_swallow(case: Case, recipe: Recipe) -> Recording:
     """A clip holds one swallow; anything else that was found in it is taken for noise."""
-    [recording] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
+    [recording] = units_of("swallow", case, recipe)
     if not recording.swallows:
         raise Refusal(
             "no swallow was found.",

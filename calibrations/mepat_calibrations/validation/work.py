@@ -12,9 +12,9 @@ from joblib import Memory
 import mepat
 from mepat.batches import workers
 from mepat.core.cases import Case
-from mepat.core.engine import reason_for
+from mepat.core.engine import refusal_for
 from mepat.readers.sheets import file_sha256
-from mepat_protocol.errors import Refusal, WrongCall
+from mepat_protocol.errors import Refusal
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -26,7 +26,7 @@ class Work:
 
     method: str = "default"
     seed: int = 0
-    options: Mapping[str, Any] = field(default_factory=dict)  # out of `Calibration.options`
+    options: Mapping[str, Any] = field(default_factory=dict)  # the test's own, where given
     jobs: int | None = None
     cache: Path | None = None
     refused: list[str] = field(default_factory=list)  # the reason for each case left out
@@ -74,10 +74,8 @@ def _attempt(
         contents = [file_sha256(path) for path in _files_within(case.files)]
         cached = Memory(cache, verbose=0).cache(_measured)
         return cached(measure, case, arguments, contents, code)
-    except WrongCall:
-        raise
     except Exception as error:  # whatever one file does, the calibration goes on without it
-        return Refusal(reason_for(case, error))
+        return refusal_for(case, error)
 
 
 def _measured(measure: Callable[..., Any], case: Case, arguments: Any, *stamps: Any) -> Any:

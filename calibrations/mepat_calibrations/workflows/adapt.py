@@ -1,6 +1,5 @@
 """A local bundle, derived from a published one and a few volunteers."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,13 +7,15 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 import mepat
-from mepat.batches.requests import AnyPath
+from mepat.core.options import AnyPath
+from mepat.core.trust import Keys
 from mepat.readers.study import SECTIONS, Study, read_study
 from mepat_calibrations.export.assembly import assemble
 from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.interface.study_form import check_study
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import (
+    OptionValue,
     check_outputs,
     labelled_cases,
     marked_if_generated,
@@ -36,10 +37,10 @@ def adapt(
     lot: str | None = None,
     study: AnyPath | None = None,
     keep_unproven: bool = False,
-    trust: Sequence[AnyPath] = (),
+    trust: Keys = (),
     jobs: int | None = None,
     force: bool = False,
-    **options: Any,
+    **options: OptionValue,
 ) -> Outcome:
     """Fit a bundle to a local device, validate that, and write it with its report beside it.
 

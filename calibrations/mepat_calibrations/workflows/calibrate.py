@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from mepat.batches.requests import AnyPath, requested_cases
+from mepat.batches.requests import checked_value, requested_cases
 from mepat.core.cases import Case
 from mepat.core.files import check_free, write_file
+from mepat.core.options import AnyPath
 from mepat.core.pipeline import pipeline_of
+from mepat.core.registry import part_of
 from mepat.readers.study import Study, read_study
 from mepat_calibrations.export.assembly import assemble, finalise
 from mepat_calibrations.interface.calibration import Findings, calibration_of
@@ -23,6 +24,9 @@ from mepat_protocol.errors import Refusal, WrongCall
 
 METHODS = ("default", "paper")
 CACHE = ".mepat-cache"
+
+# The value of an option that a test declares, and against which it is checked.
+OptionValue = bool | float | AnyPath | Mapping[str, str] | None
 
 
 def init(test: str, folder: AnyPath = ".", *, force: bool = False) -> list[Path]:
@@ -53,22 +57,25 @@ def calibrate(
     cache: bool = True,
     jobs: int | None = None,
     force: bool = False,
-    **options: Any,
+    **options: OptionValue,
 ) -> Outcome:
     """Calibrate `test` on a sample sheet, and write the bundle with its report beside it.
 
     An unproven calibration gets its report and no bundle, unless `keep_unproven` is set.
-    `options` are the command's, such as `min_mcc=0.9` or `dpi=300`.
+    `options` are those that the test declares, such as `min_mcc=0.9` or `dpi=300`.
     """
     calibration, output = calibration_of(test), Path(output)
     if method not in METHODS:
         raise WrongCall(f"There is no method '{method}'. Choose one of: {', '.join(METHODS)}.")
     facts = read_study(study)
     check_study(facts, calibration)
-    own = {name: options.pop(name, None) for name in calibration.options}
-    own = {name: value for name, value in own.items() if value is not None and value is not False}
+    own, own_files = {}, []
+    for option in part_of(test, "calibration_options"):
+        if (value := options.pop(option.name, None)) is not None and value is not False:
+            own[option.name] = checked_value(option, value)
+            own_files += [own[option.name]] if option.kind == "file" else []
     cases = labelled_cases(test, samples, options | {"study": study})
-    check_outputs(output, [samples, study, own.get("detector")], cases, force=force)
+    check_outputs(output, [samples, study, *own_files], cases, force=force)
 
     work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
     with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
@@ -111,9 +118,9 @@ def write_outcome(
     return Outcome(status, reason, bundle, bundle.performance, work.refused, path, report)
 
 
-def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, Any]) -> list[Case]:
+def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, OptionValue]) -> list[Case]:
     """The sheet's cases, or a Refusal that lists every faulty row."""
     cases = requested_cases(pipeline_of(test), "calibrate", (), samples, options)
-    if problems := [case.problem for case in cases if case.problem]:
+    if problems := [str(case.problem) for case in cases if case.problem]:
         raise Refusal("\n".join(problems), code="bad-sheet")
     return cases

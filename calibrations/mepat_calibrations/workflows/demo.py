@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import mepat
+from mepat.batches.batch import batch_of
 from mepat.batches.destinations import Destinations
-from mepat.batches.requests import AnyPath
-from mepat.clinic.api import batch_of
+from mepat.clinic.views.view import side_file_makers
+from mepat.core.assay import PICTURES, assay_of
 from mepat.core.files import write_file
+from mepat.core.options import AnyPath
 from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.interface.study_form import study_text
 from mepat_calibrations.workflows.calibrate import calibrate
@@ -78,6 +80,9 @@ def demo(
         **settings,
     )
     batch = batch_of(mepat.load(path).bundle, generated.inputs, None, dict(generated.run_options))
-    folders = {kind: folder / kind for kind in batch.pipeline.side_file_kinds if kind == "pictures"}
+    folders = (
+        {PICTURES.name: folder / PICTURES.name} if PICTURES in assay_of(test).side_files else {}
+    )
     destinations = Destinations(folder / "results.csv", folders, (), force=True)
-    return Demonstration(outcome, list(destinations.deliver(batch, jobs)))
+    results = destinations.deliver(batch, jobs, side_file_makers(test, folders))
+    return Demonstration(outcome, list(results))

@@ -1,19 +1,18 @@
 """A bundle's performance on other labelled data, and whether it transfers to where they arose."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import mepat
-from mepat.batches.requests import AnyPath
 from mepat.core.files import check_free, write_file
+from mepat.core.options import AnyPath
+from mepat.core.trust import Keys
 from mepat.documents.overview import confusion_section, performance_section
 from mepat.documents.sections import Section, check_html_name, page, shown
 from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.interface.transfer import FAILS, judge_transfer
 from mepat_calibrations.validation.work import Work
-from mepat_calibrations.workflows.calibrate import labelled_cases
+from mepat_calibrations.workflows.calibrate import OptionValue, labelled_cases
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_protocol.bundle import Bundle, Figure, Performance
 from mepat_protocol.errors import WrongCall
@@ -23,12 +22,13 @@ def evaluate(
     bundle: AnyPath,
     samples: AnyPath,
     *,
+    study: AnyPath | None = None,
     margin: float | None = None,
     report: AnyPath | None = None,
-    trust: Sequence[AnyPath] = (),
+    trust: Keys = (),
     jobs: int | None = None,
     force: bool = False,
-    **options: Any,
+    **options: OptionValue,
 ) -> Outcome:
     """A bundle's performance on labelled data, with the verdict on it in `transfer`.
 
@@ -40,7 +40,8 @@ def evaluate(
     if path:
         check_html_name(path)
     loaded = mepat.load(bundle, trust=trust).bundle
-    cases, work = labelled_cases(loaded.test, samples, options), Work(loaded.method, jobs=jobs)
+    cases = labelled_cases(loaded.test, samples, options | {"study": study})
+    work = Work(loaded.method, jobs=jobs)
     if path:
         check_free(path, force=force, inputs=[Path(bundle), Path(samples)])
     calibration = calibration_of(loaded.test)
