@@ -55,7 +55,7 @@ def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
         raise Refusal(
             "The colours are further from the bundle's than a scanner explains.",
             "Use the gum that it names, or calibrate this one with `mepat calibrate`.",
-            code="other-gum",
+            code="another-gum",
         )
 
     def fit(training: Dataset) -> Classifier:
