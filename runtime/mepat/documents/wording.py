@@ -19,3 +19,8 @@ def marked(line: str, marks: Iterable[str]) -> str:
 def mark_warnings(marks: Iterable[str]) -> list[str]:
     """Each of a bundle's marks as a warning to stand by itself."""
     return [MARKS[mark].capitalize() for mark in marks]
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, as in "1 chew" and "1,204 chews"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

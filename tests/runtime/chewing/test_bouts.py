@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 from scipy.signal import find_peaks
 
-from mepat.assays.chewing import episodes, recording, rhythm
+from mepat.assays.chewing import ChewingResult, episodes, recording, rhythm
 from mepat.assays.chewing.bouts import covered, frame_bouts, mostly_covered
 from mepat.assays.chewing.chews import chew_times, separate_peaks
 from mepat.assays.chewing.pipeline import COUNTING
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
 from mepat.clinic.views.chewing.days import by_day
-from mepat.core.results import Result
 from mepat.readers.signals import Signal
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
@@ -136,7 +135,7 @@ def test_days_end_at_the_local_midnight_and_add_up():
         each | {"subject": who, "inputs": [name]}
         for each, who, name in zip((found, earlier, found, found), "aaab", "wxyz", strict=True)
     ]
-    rows = by_day([Result(tuple(each.pop("inputs")), None, each) for each in results])
+    rows = by_day([ChewingResult(test="chewing", **each) for each in results])
     assert [row["chews"] for row in rows] == [100, 20, 40, 20]
     assert [row["copies_left_out"] for row in rows] == ["y", "y", None, None]
     assert {row["timezone"] for row in rows} == {"UTC-06:00"}
@@ -149,7 +148,7 @@ def test_one_persons_overlapping_recordings_are_not_added():
         for name, start in starts.items()
     ]
     with pytest.raises(Refusal, match="x and y overlap by 300 s"):
-        by_day([Result(tuple(each.pop("inputs")), None, each) for each in results])
+        by_day([ChewingResult(test="chewing", **each) for each in results])
 
 
 def test_a_day_with_no_data_is_not_a_day_of_fasting():

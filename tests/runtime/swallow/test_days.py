@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from mepat.assays.swallow import SwallowResult
 from mepat.assays.swallow.dates import named_day, stated_day
 from mepat.assays.swallow.decision import Rule, drift
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL
 from mepat.clinic.views.swallow.days import by_day, counted_labels, least_positive
-from mepat.core.results import Result
 from mepat_protocol.errors import Refusal
 
 DECISION = LABEL(
@@ -21,7 +21,9 @@ DECISION = LABEL(
 
 def heard(name, *labels, seconds=600, **values):
     swallows = [{"start": 100.0 * at, "label": label} for at, label in enumerate(labels)]
-    return Result((name,), None, {"swallows": swallows, "seconds": seconds, **values})
+    return SwallowResult(
+        test="swallow", inputs=(name,), swallows=swallows, seconds=seconds, **values
+    )
 
 
 @pytest.mark.parametrize(
@@ -79,7 +81,7 @@ def test_the_table_by_day():
         [
             heard("2026-02-27 a.wav", "capsule", "capsule"),
             heard("2026-02-27 b.wav", "capsule"),
-            Result(("2026-03-01.wav",), "flat", {"swallows": None}),
+            SwallowResult(test="swallow", inputs=("2026-03-01.wav",), reason="flat"),
             heard("x.wav", "capsule", "uncertain", *["water"] * 18, day="2026-03-02"),
             heard("2026-03-03.wav"),
             heard("memo.wav", "capsule"),

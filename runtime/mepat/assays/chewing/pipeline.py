@@ -15,11 +15,11 @@ from mepat.assays.chewing.vocabulary import (
     USABLE,
     VOCABULARY,
 )
-from mepat.core.cases import ALWAYS, Case, Column
-from mepat.core.pipeline import Pipeline, Values
-from mepat.core.results import Result
+from mepat.core.cases import Case
+from mepat.core.pipeline import Pipeline
+from mepat.core.results import Values
 from mepat.readers import signals
-from mepat.readers.annotations import Annotations, left_out_in_words, read_annotations
+from mepat.readers.annotations import Annotations, read_annotations
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest
 from mepat_protocol.errors import Refusal
 
@@ -38,25 +38,17 @@ TOTALS = (
 
 
 def annotations_of(case: Case) -> Annotations:
-    """A label with no text, as Audacity makes them, is a bout unless the study says otherwise."""
+    """The case's coded bouts. A label with no text, as Audacity makes them, is a bout."""
     labels = {"": "chew", **case.get("labels", {})}
     return read_annotations(case["annotations"], labels, case["recording"], case.get("subject"))
 
 
 class ChewingPipeline(Pipeline[Recording]):
+    """One result for each recording. Its units are frames or, by the paper, epochs."""
+
     name = "chewing"
-    columns = (
-        Column("recording", "file", ALWAYS, unique=True),
-        Column("annotations", "file", ("measure", "calibrate"), unique=True),
-        Column("column", "text"),
-        Column("rate", "number", low=0.001, high=1e6),
-        Column("timezone", "text"),
-    )
-    options = ("labels",)
     suffixes = frozenset(signals.SUFFIXES)
     vocabulary = VOCABULARY
-    result_keys = (*TOTALS, "started", "bouts", "episodes", "no_data", "days")
-    side_file_kinds = ("pictures", "labels")
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
         if "chewing.epochs" in recipe:
@@ -98,51 +90,16 @@ class ChewingPipeline(Pipeline[Recording]):
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         coded = annotations_of(case)
         if not len(coded.bouts):
-            raise Refusal(f"{case['annotations']}: it holds no chewing bout. Label them 'chewing'.")
+            cause = f"{case['annotations']}: it holds no chewing bout."
+            raise Refusal(cause, "Label them 'chewing'.", code="missing-events")
         recording = Recording.of(self.read(case, COUNTING), COUNTING)
         values = episodes.summary(recording, recording.aligned(coded))
         if not values["chewing_seconds"]:
-            raise Refusal("the recording has no data in any of the bouts. Check the sensor.")
-        features = {name: values.pop(name) for name in TOTALS} | {
-            "annotated_chews": coded.chews.sum()
-        }
+            cause = "the recording has no data in any of the bouts."
+            raise Refusal(cause, "Check the sensor.", code="no-data")
+        features = {name: values.pop(name) for name in TOTALS}
+        features["annotated_chews"] = coded.chews.sum()
         return [(recording, {"features": features, **values, "unknown_labels": coded.unknown})]
-
-    def describe(self, values: Values) -> str:
-        values = values | (values.get("features") or {})
-        line = "no chewing found"
-        if values["bouts"]:
-            line = (
-                f"{_counted(values['chews'], 'chew')} in {_counted(len(values['bouts']), 'bout')} "
-                f"and {_counted(len(values['episodes']), 'episode')}; "
-                f"{_duration(values['chewing_seconds'])} of chewing at "
-                f"{values['chewing_rate']:.2f} a second"
-            )
-        line += f", in {_duration(values['recorded_seconds'])} recorded"
-        if values["no_data"]:
-            causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
-            line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
-        return line + left_out_in_words(values.get("unknown_labels", ()))
-
-    def side_files(
-        self, kind: str, case: Case, found: Sequence[tuple[Recording, Values | None]]
-    ) -> Mapping[str, bytes]:
-        [(recording, values)] = found
-        if values is None:
-            return {}
-        values = values | values.get("features", {})
-        if kind == "labels":
-            from mepat.clinic.views.chewing.labels import label_files
-
-            return label_files(case.stem, recording, values)
-        from mepat.clinic.views.chewing.plot import recording_picture
-
-        return {f"{case.stem}.png": recording_picture(recording, values, case["recording"].name)}
-
-    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
-        from mepat.clinic.views.chewing.days import by_day
-
-        return by_day(results)
 
 
 def _seconds(test: SelfTest) -> float:
@@ -153,16 +110,6 @@ def _seconds(test: SelfTest) -> float:
     kind = np.dtype(rate.type).newbyteorder("<")
     rates = np.frombuffer(rate.data, kind, len(rate.data) // kind.itemsize)
     return math.prod(signal.shape) / float(rates[0]) if len(rates) and rates[0] >= 1 else 0
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.1f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
 
 
 PIPELINE = ChewingPipeline()

@@ -12,34 +12,24 @@ from mepat.assays.meal import episodes
 from mepat.assays.meal.meals import Meal, coding, event_features, recipe_features, signal_features
 from mepat.assays.meal.records import coded_meal, read_coded
 from mepat.assays.meal.sensor import SENSOR
-from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, TARGETS, VOCABULARY
-from mepat.core.cases import Case, Column
-from mepat.core.pipeline import Pipeline, Values
+from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, VOCABULARY
+from mepat.core.cases import Case
+from mepat.core.pipeline import Pipeline
+from mepat.core.results import Values
 from mepat.readers import signals
-from mepat.readers.annotations import left_out_in_words
 from mepat_protocol.errors import Refusal, WrongCall
 
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
-    from mepat.core.results import Result
     from mepat_protocol.bundle import Bundle, Recipe, Step
 
 
 class MealPipeline(Pipeline[Meal]):
+    """One result for a coded meal or, with a detector, for each eating episode."""
+
     name = "meal"
-    columns = (
-        Column("annotations", "file", unique=True),
-        Column("recording", "file", unique=True),
-        Column("mass", "number", low=0.1, high=1e5),
-        Column("energy", "number", low=0.1, high=1e5),
-        Column("column", "text"),
-        Column("rate", "number", low=0.1, high=1e6),
-        Column("timezone", "text"),
-    )
-    options = ("labels",)
     suffixes = frozenset({".eaf", ".textgrid", *signals.SUFFIXES})
     vocabulary = VOCABULARY
-    result_keys = tuple(target + ending for target in TARGETS for ending in ENDINGS)
     result_tolerance = 0.05
 
     def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
@@ -50,7 +40,7 @@ class MealPipeline(Pipeline[Meal]):
         elif len(paths) == 1:
             yield Case.of(self.columns[1::-1], {**options, "recording": paths[0]})
         else:
-            raise WrongCall("--annotations goes with one recording. For several, use --sheet.")
+            raise WrongCall("Annotations go with one recording.", "For several, use {sheet}.")
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
         steps = {name: SIGNAL.name if name in SENSOR else EVENTS.name for name in FEATURES}
@@ -97,8 +87,10 @@ class MealPipeline(Pipeline[Meal]):
             if not low <= (value := features[name][0]) <= high:
                 raise Refusal(
                     f"the meal lies far outside the calibration: its {name} is {value:.4g}, and "
-                    f"this bundle judges {low:g} to {high:g}. Check that it is one whole meal, "
-                    "timed in seconds, or use a bundle made for such meals."
+                    f"this bundle judges {low:g} to {high:g}.",
+                    "Check that it is one whole meal, timed in seconds, or use a bundle made for "
+                    "such meals.",
+                    code="outside-domain",
                 )
 
     def summarise(self, units: Meal, scores: Columns, bundle: Bundle) -> Values:
@@ -107,7 +99,9 @@ class MealPipeline(Pipeline[Meal]):
             if scores[target][0] <= 0:
                 raise Refusal(
                     f"the meal lies far outside the calibration: its {target} comes out at or "
-                    "below zero. Use a bundle of the default method, or one made for such meals."
+                    "below zero.",
+                    "Use a bundle of the default method, or one made for such meals.",
+                    code="outside-domain",
                 )
             values |= {target + end: round(float(scores[target + end][0]), 2) for end in ENDINGS}
         return values | dict(units.known)
@@ -117,29 +111,6 @@ class MealPipeline(Pipeline[Meal]):
         found = event_features(meal.events, EVENTS(**coding(meal.events)))
         found |= signal_features(meal, SIGNAL())
         return [(meal, {"features": dict.fromkeys(FEATURES) | found, **meal.known})]
-
-    def describe(self, values: Values) -> str:
-        if "features" in values:
-            found = {name: each for name, each in values["features"].items() if each is not None}
-            rows = [f"\n  {name:<24}{value:>12.5g}" for name, value in found.items()]
-            line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
-        else:
-            line = ", ".join(
-                f"{values[target]:.0f} {unit} (90% interval {values[f'{target}_low']:.0f} to "
-                f"{values[f'{target}_high']:.0f})"
-                for target, unit in TARGETS.items()
-                if values[target] is not None
-            )
-        if "episode" in values:
-            return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
-        return line + left_out_in_words(values["unknown_labels"])
-
-    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
-        if bundle.recipe.detector is None:
-            raise WrongCall("--by-day needs a bundle that was calibrated with --detector.")
-        from mepat.clinic.views.meal.days import by_day
-
-        return by_day(results, bundle.classifier.decision.texts("targets"))
 
 
 PIPELINE = MealPipeline()

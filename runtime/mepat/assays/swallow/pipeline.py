@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -17,40 +16,25 @@ from mepat.assays.swallow.units import (
     recording_of,
 )
 from mepat.assays.swallow.vocabulary import DISTANCE, DRIFT, LABEL, RATE, UNCERTAIN, VOCABULARY
-from mepat.clinic.views.swallow import days
-from mepat.core.cases import ALWAYS, Case, Column
-from mepat.core.pipeline import Pipeline, Values
+from mepat.core.cases import Case
+from mepat.core.pipeline import Pipeline
+from mepat.core.results import Values
 from mepat.readers import audio
 from mepat_protocol.bundle import Bundle, Recipe
 from mepat_protocol.errors import Refusal
 
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
-    from mepat.core.results import Result
 
 LEAST_SECONDS = 1.0  # of sound, to say that a recording holds no swallow
-_MOST_TIMES = 12  # listed in a line of text
 
 
 class SwallowPipeline(Pipeline[Recording]):
+    """One result for each recording. Its units are the swallows that are found in it."""
+
     name = "swallow"
-    columns = (
-        Column("clip", "file", ALWAYS, unique=True),
-        Column("label", "text", ("calibrate",)),
-        Column("day", "text", carried=True),
-    )
     suffixes = frozenset(audio.SUFFIXES)
     vocabulary = VOCABULARY
-    result_keys = (
-        "swallows",
-        "counts",
-        "seconds",
-        "flat_seconds",
-        "high_to_low_ratio",
-        "drift",
-        "drifted",
-    )
-    side_file_kinds = ("pictures",)
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
         return {name: s.name for s in recipe.steps for name in STEP_FEATURES.get(s.name, ())}
@@ -81,20 +65,16 @@ class SwallowPipeline(Pipeline[Recording]):
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         sound = record["sound"]
         if sound.ndim != 1 or sound.dtype != np.float32:
-            raise Refusal("the sound must be one row of float32 samples.")
+            raise Refusal("the sound must be one row of float32 samples.", code="bad-record")
         return [recording_of(sound, recipe)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not (live := units.live_seconds()):
-            raise Refusal(
-                "the signal is flat throughout. Check the microphone, and record again.",
-                swallows=[],
-            )
+            remedy = "Check the microphone, and record again."
+            raise Refusal("the signal is flat throughout.", remedy, code="flat", swallows=[])
         if live < LEAST_SECONDS and not units.swallows:
-            raise Refusal(
-                f"too short: it holds {live:g} s of sound, and no swallow. Record again.",
-                swallows=[],
-            )
+            cause = f"too short: it holds {live:g} s of sound, and no swallow."
+            raise Refusal(cause, "Record again.", code="too-short", swallows=[])
         return feature_rows(units, recipe)
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
@@ -122,47 +102,10 @@ class SwallowPipeline(Pipeline[Recording]):
         features = {"swallows": swallows, **_lengths(units), "high_to_low_ratio": ratio}
         return [(units, {"swallows": swallows, "features": features})]
 
-    def describe(self, values: Values) -> str:
-        values = values.get("features", values)
-        swallows = values["swallows"]
-        line = f"{len(swallows) or 'no'} swallow{'s' * (len(swallows) > 1)}"
-        line += f" in {values['seconds']:.1f} s"
-        if 0 < len(swallows) <= _MOST_TIMES:
-            line += ": " + "; ".join(
-                f"{each['start']:.2f} to {each['end']:.2f} s {_like(each)}".strip()
-                for each in swallows
-            )
-        elif swallows and "label" in swallows[0]:
-            counts = Counter(map(_like, swallows))
-            line += ": " + ", ".join(f"{count} {like}" for like, count in sorted(counts.items()))
-        if values["flat_seconds"] >= 1:
-            line += f". No data for {values['flat_seconds']:.0f} s, where the signal is flat"
-        if values.get("drifted"):
-            line += f". The high-to-low ratio has drifted by {values['drift']:+.0%}"
-        return line
-
-    def side_files(
-        self, kind: str, case: Case, found: Sequence[tuple[Recording, Values | None]]
-    ) -> Mapping[str, bytes]:
-        from mepat.clinic.views.swallow.plot import recording_figure
-        from mepat.documents.plots import png
-
-        [(units, values)] = found
-        labels = list(map(_like, values["swallows"])) if values else [""] * len(units.swallows)
-        return {f"{case.stem}.png": png(recording_figure(units, labels, case.stem))}
-
-    def by_day(self, results: Sequence[Result], bundle: Bundle) -> list[Values]:
-        return days.by_day(results, bundle.classifier.decision)
-
 
 def _lengths(units: Recording) -> Values:
     seconds = round(len(units.sound) / RATE, 3)
     return {"seconds": seconds, "flat_seconds": round(seconds - units.live_seconds(), 3)}
-
-
-def _like(swallow: Values) -> str:
-    label = swallow.get("label", "")
-    return label if label in ("", UNCERTAIN) else f"like {label}"
 
 
 PIPELINE = SwallowPipeline()

@@ -1,22 +1,27 @@
 """The chewing test in plain words."""
 
-from mepat.assays.chewing.pipeline import PIPELINE
+from collections.abc import Sequence
+
+from mepat.assays.chewing import ChewingResult
 from mepat.assays.chewing.recording import Recording
 from mepat.assays.spans import spans_of
+from mepat.clinic.views.chewing import days, labels
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
-    SENSOR_FIELDS,
     Explanation,
     Form,
     PatientView,
     Scale,
+    fields_of,
     round_ticks,
     stated,
 )
 from mepat.core.cases import Case
-from mepat.core.pipeline import Values
-from mepat.core.results import Result
+from mepat.core.engine import Files, Shown
+from mepat.core.results import Values
+from mepat.documents.wording import counted
 from mepat.readers import limits
+from mepat.readers.annotations import left_out_in_words
 from mepat_protocol.bundle import Bundle
 
 MEANING = (
@@ -27,16 +32,48 @@ MEANING = (
 )
 
 
-class ChewingView(PatientView):
+class ChewingView(PatientView[ChewingResult]):
+    """Chews, bouts and episodes in words, pictures and label files."""
+
     title = "Chewing over time"
     picture_caption = "The recording, with the chewing that was found in it."
 
-    def explain(self, result: Result, bundle: Bundle) -> Explanation:
-        line = PIPELINE.describe(dict(result.values))
+    def describe(self, values: Values) -> str:
+        values = values | (values.get("features") or {})
+        line = "no chewing found"
+        if values["bouts"]:
+            line = (
+                f"{counted(values['chews'], 'chew')} in {counted(len(values['bouts']), 'bout')} "
+                f"and {counted(len(values['episodes']), 'episode')}; "
+                f"{_duration(values['chewing_seconds'])} of chewing at "
+                f"{values['chewing_rate']:.2f} a second"
+            )
+        line += f", in {_duration(values['recorded_seconds'])} recorded"
+        if values["no_data"]:
+            causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
+            line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
+        return line + left_out_in_words(values.get("unknown_labels", ()))
+
+    def side_files(self, kind: str, case: Case, found: Shown) -> Files:
+        [(recording, values)] = found
+        if values is None:
+            return {}
+        values = values | values.get("features", {})
+        if kind == "labels":
+            return labels.label_files(case.stem, recording, values)
+        from mepat.clinic.views.chewing.plot import recording_picture
+
+        return {f"{case.stem}.png": recording_picture(recording, values, case["recording"].name)}
+
+    def by_day(self, results: Sequence[ChewingResult], bundle: Bundle) -> list[Values]:
+        return days.by_day(results)
+
+    def explain(self, result: ChewingResult, bundle: Bundle) -> Explanation:
+        line = self.describe(result.values)
         cautions = ["Time with no data says nothing of eating."] * bool(result.no_data)
         if not result.bouts:
             return Explanation("No chewing found", f"{line.capitalize()}.", (), MEANING, cautions)
-        chews, span = result.chews, None
+        chews, span = result.chews or 0, None
         caption = "The dot is the number of chews counted."
         if figure := bundle.performance.figures.get("count_error"):
             span = (chews * (1 - figure.value), chews * (1 + figure.value))
@@ -46,8 +83,7 @@ class ChewingView(PatientView):
             )
         ticks = round_ticks(span[1] if span else chews, whole=True)
         scale = Scale(caption, ticks[-1].value, ticks, chews, f"{chews:,}", span)
-        headline = f"{chews:,} chew{'s' * (chews != 1)}"
-        return Explanation(headline, f"{line}.", [scale], MEANING, cautions)
+        return Explanation(counted(chews, "chew"), f"{line}.", [scale], MEANING, cautions)
 
     def pictures(self, case: Case, units: Recording, values: Values | None) -> dict[str, bytes]:
         kinds = {"bouts": "chewing bouts", "episodes": "eating episodes", "no_data": "no data"}
@@ -67,7 +103,14 @@ class ChewingView(PatientView):
         )
 
     def form(self, bundle: Bundle) -> Form:
-        return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, SENSOR_FIELDS)
+        fields = fields_of(bundle.test, "column", "rate", "timezone")
+        return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, fields)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
 
 
 VIEW = ChewingView()

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
+from mepat.assays.meal import MealResult
 from mepat.assays.meal.episodes import DRINKS
 from mepat.assays.meal.vocabulary import TARGETS
 from mepat.clinic.days import Entry, Row, day_table
-from mepat.core.results import Result
 
 
-def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Row]:
+def by_day(results: Sequence[MealResult], targets: Sequence[str]) -> list[Row]:
     """The sum of the episodes' bias-corrected estimates, for each person's day.
 
     It is no daily intake: it lacks drinks, refused and undetected episodes, and all that was
@@ -28,21 +28,21 @@ def by_day(results: Sequence[Result], targets: Sequence[str]) -> list[Row]:
             "note": DRINKS,
         }
 
-    recordings: list[list[Result]] = []
+    recordings: list[list[MealResult]] = []
     for result in results:
-        if not recordings or result.values.get("episode", 1) == 1:
+        if not recordings or result.episode in (None, 1):
             recordings.append([])
         recordings[-1].append(result)
     return day_table([_entry(each) for each in recordings], columns)
 
 
-def _entry(results: Sequence[Result]) -> Entry:
+def _entry(results: Sequence[MealResult]) -> Entry:
     """From one recording's results, the first of which tells its wear time."""
-    inputs, subject = results[0].inputs, results[0].values.get("subject")
-    if (wear := results[0].values.get("wear")) is None:
+    inputs, subject = results[0].inputs, results[0].subject
+    if (wear := results[0].wear) is None:
         return Entry(inputs, subject, {None: {"refused": 1}})
     days = {day["day"]: Counter(wear_seconds=day["wear_seconds"]) for day in wear}
-    episodes = [each for each in results if "episode" in each.values]
+    episodes = [each for each in results if each.episode]
     for each in episodes:
         sums = days.setdefault(each.day, Counter())
         sums["refused" if each.reason else "episodes"] += 1

@@ -7,30 +7,30 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from mepat.assays.meal import episodes
+from mepat.assays.meal import MealResult, episodes
 from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
-from mepat.assays.meal.vocabulary import SIGNAL, TARGETS
+from mepat.assays.meal.vocabulary import FEATURES, SIGNAL, TARGETS
+from mepat.clinic.views.meal import days
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
-    SENSOR_FIELDS,
     Explanation,
-    Field,
     Form,
     PatientView,
     Scale,
+    fields_of,
     round_ticks,
     stated,
 )
 from mepat.core.cases import Case
-from mepat.core.pipeline import Values
-from mepat.core.results import Result
+from mepat.core.results import Values
 from mepat.readers import limits
+from mepat.readers.annotations import left_out_in_words
 from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import WrongCall
 
 SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat")  # a table may be annotations or a recording
 ANNOTATION_SUFFIXES = tuple(sorted(PIPELINE.suffixes - set(SIGNAL_SUFFIXES)))
-LABELS = Field("labels", "Your own labels", "pairs", "Such as Kauen=chew, Biss=bite")
 MEANING = (
     "Nothing was weighed. The amount is estimated from how the meal was eaten, by comparison "
     "with weighed meals of the reference people. The interval is meant to hold the true amount "
@@ -40,7 +40,9 @@ MEANING = (
 )
 
 
-class MealView(PatientView):
+class MealView(PatientView[MealResult]):
+    """A meal's mass and energy with their intervals, and how the page pairs its files."""
+
     title = "Amount eaten"
     picture_caption = "The eating that the estimate rests on, from its start."
     remedies = {
@@ -48,25 +50,40 @@ class MealView(PatientView):
         "label": "Say what the file’s labels stand for under “Your own labels”.",
     }
 
-    def explain(self, result: Result, bundle: Bundle) -> Explanation:
-        amounts, intervals, scales = [], [], []
-        for target, unit in TARGETS.items():
-            if (value := result[target]) is None:
-                continue
-            span = (result[f"{target}_low"], result[f"{target}_high"])
-            amounts.append(f"{value:,.0f} {unit}")
-            intervals.append(f"{span[0]:,.0f} to {span[1]:,.0f} {unit}")
-            caption = f"{target.capitalize()} in {unit}: the estimate and its 90% interval."
-            ticks = round_ticks(span[1])
-            scales.append(Scale(caption, ticks[-1].value, ticks, value, amounts[-1], span))
-        cautions = ["Drinks are not observed."] * ("episode" in result.values)
-        if unknown := result.values.get("unknown_labels"):
-            cautions.append(f"Labels left out: {', '.join(each[:20] for each in unknown[:8])}.")
-        headline, detail = f"About {' and '.join(amounts)}", " and ".join(intervals)
-        return Explanation(headline, f"90% interval {detail}", scales, MEANING, cautions)
+    def describe(self, values: Values) -> str:
+        if "mass" in values:
+            amounts = _amounts(values).values()
+            line = ", ".join(f"{amount} (90% interval {span})" for amount, span in amounts)
+        else:
+            found = {name: each for name, each in values["features"].items() if each is not None}
+            rows = [f"\n  {name:<24}{value:>12.5g}" for name, value in found.items()]
+            line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
+        if "episode" in values:
+            return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
+        return line + left_out_in_words(values["unknown_labels"])
 
-    def part(self, result: Result) -> str:
-        return episodes.in_words(result.values).capitalize() if "episode" in result.values else ""
+    def by_day(self, results: Sequence[MealResult], bundle: Bundle) -> list[Values]:
+        if bundle.recipe.detector is None:
+            remedy = "Leave out {by_day}, or use a bundle that was calibrated with {detector}."
+            raise WrongCall("This bundle has no table by day.", remedy)
+        return days.by_day(results, bundle.classifier.decision.texts("targets"))
+
+    def explain(self, result: MealResult, bundle: Bundle) -> Explanation:
+        amounts, scales = _amounts(result.values), []
+        for target, (amount, _) in amounts.items():
+            span = (result[f"{target}_low"], result[f"{target}_high"])
+            name = f"{target.capitalize()} in {TARGETS[target]}"
+            caption = f"{name}: the estimate and its 90% interval."
+            ticks = round_ticks(span[1])
+            scales.append(Scale(caption, ticks[-1].value, ticks, result[target], amount, span))
+        cautions = [f"{episodes.DRINKS.capitalize()}."] if result.episode else []
+        if unknown := result.unknown_labels:
+            cautions.append(f"Labels left out: {', '.join(each[:20] for each in unknown[:8])}.")
+        headline, spans = (" and ".join(each) for each in zip(*amounts.values(), strict=True))
+        return Explanation(f"About {headline}", f"90% interval {spans}", scales, MEANING, cautions)
+
+    def part(self, result: MealResult) -> str:
+        return episodes.in_words(result.values).capitalize() if result.episode else ""
 
     def accuracy(self, bundle: Bundle) -> str:
         sentence = "The {} was off by {{:.0%}} on average."
@@ -74,13 +91,14 @@ class MealView(PatientView):
         return errors and f"It was tried on people left out of the calibration. {errors}"
 
     def form(self, bundle: Bundle) -> Form:
+        *sensor, labels = fields_of(bundle.test, "column", "rate", "timezone", "labels")
         if bundle.recipe.detector:
-            return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, SENSOR_FIELDS)
+            return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, sensor)
         both = Form(
             "recordings and annotations",
             "Two files for each meal",
             limits.SIGNAL_BYTES,
-            [*SENSOR_FIELDS, LABELS],
+            [*sensor, labels],
             second="annotations",
             second_noun="other file",
         )
@@ -91,7 +109,7 @@ class MealView(PatientView):
             both,
             noun="annotations",
             formats="CSV, ELAN, BORIS, Audacity or Praat",
-            fields=[LABELS],
+            fields=[labels],
             second_noun="annotations",
             alone_suffixes=ANNOTATION_SUFFIXES,
         )
@@ -123,6 +141,18 @@ class MealView(PatientView):
         lanes = {f"{name} ({len(each)})": each - first for name, each in kinds.items() if len(each)}
         episode = f"-episode{units.known['episode']}" if "episode" in units.known else ""
         return {f"{case.stem}{episode}.png": timeline(lanes, 0, max(np.ptp(spans), 1))}
+
+
+def _amounts(values: Values) -> dict[str, tuple[str, str]]:
+    """Each estimated target's amount and interval in words."""
+    return {
+        target: (
+            f"{values[target]:,.0f} {unit}",
+            f"{values[f'{target}_low']:,.0f} to {values[f'{target}_high']:,.0f} {unit}",
+        )
+        for target, unit in TARGETS.items()
+        if values[target] is not None
+    }
 
 
 VIEW = MealView()

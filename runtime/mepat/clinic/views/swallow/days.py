@@ -9,10 +9,10 @@ from pathlib import PurePath
 
 import numpy as np
 
+from mepat.assays.swallow import SwallowResult
 from mepat.assays.swallow.dates import Day, check_alike, named_day, stated_day
 from mepat.assays.swallow.vocabulary import UNCERTAIN
 from mepat.clinic.days import Entry, Row, day_totals
-from mepat.core.results import Result
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
@@ -38,23 +38,24 @@ def counted_labels(labels: Sequence[str]) -> list[str]:
     return [label for label in labels if _CAPSULE.search(label)] or list(labels)
 
 
-def by_day(results: Sequence[Result], decision: Step) -> list[Row]:
+def by_day(results: Sequence[SwallowResult], decision: Step) -> list[Row]:
     """A row for each counted label and each day from the first to the last, then those left out."""
-    if len({result.values.get("subject") for result in results} - {None}) > 1:
-        raise Refusal("A table by day is about one person. Give each subject a sheet of their own.")
+    if len({result.subject for result in results} - {None}) > 1:
+        remedy = "Give each subject a sheet of their own."
+        raise Refusal("A table by day is about one person.", remedy, code="several-subjects")
     dated, undated = [], []
     for result in results:
         try:
-            stated = result.values.get("day")
-            dated.append((stated_day(stated) if stated else named_day(result.inputs[0]), result))
+            day = stated_day(result.day) if result.day else named_day(result.inputs[0])
+            dated.append((day, result))
         except (ValueError, IndexError) as fault:
             undated.append(f"{' + '.join(result.inputs)}: {fault}.")
     if undated and not dated:
-        raise Refusal("\n".join(undated))
+        raise Refusal("\n".join(undated), code="no-date")
     try:
         check_alike(day for day, _ in dated)
     except ValueError as fault:
-        raise Refusal(f"No table by day: {fault}.") from fault
+        raise Refusal(f"No table by day: {fault}.", code="mixed-days") from fault
     totals = day_totals([_entry(*each) for each in dated], one_person=True, slack=NAME_SECONDS)
     sums = {total.day: total.sums for total in totals}
     rows = [
@@ -67,9 +68,9 @@ def by_day(results: Sequence[Result], decision: Step) -> list[Row]:
     return rows + [dict.fromkeys(rows[0]) | {"reading": f"left out: {why}"} for why in left_out]
 
 
-def _entry(day: Day, result: Result) -> Entry:
+def _entry(day: Day, result: SwallowResult) -> Entry:
     """A recording that runs past midnight counts on both days."""
-    if result.reason:
+    if result.seconds is None or result.swallows is None:
         return Entry(result.inputs, None, {day.number: {"refused": 1}})
     days: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for later in range(int(np.ceil((day.start_seconds + result.seconds) / DAY_SECONDS))):
@@ -79,7 +80,7 @@ def _entry(day: Day, result: Result) -> Entry:
         days[day.number + later].update(["swallows", f"like {swallow['label']}"])
     started = None
     with suppress(ValueError):  # a time in a folder's name is that of many files, and is not used
-        own = day if result.values.get("day") else named_day(PurePath(result.inputs[0]).name)
+        own = day if result.day else named_day(PurePath(result.inputs[0]).name)
         if own.start_seconds >= SERIAL_SECONDS:
             started = datetime.fromordinal(own.number) + timedelta(seconds=own.start_seconds)
     return Entry(result.inputs, None, days, started, result.seconds, result.swallows)
