@@ -1,14 +1,18 @@
-"""Sound files as one channel at a chosen rate, decoded a block at a time."""
+"""Sound as one channel at a chosen rate, decoded a block at a time."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from mepat.core.extras import explaining_imports
+from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
-from mepat.readers.audio_files import blocks_of, open_sound
+from mepat.readers.audio_files import BLOCK_SAMPLES, blocks_of, open_sound
+from mepat.readers.refusals import located
 from mepat.readers.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
@@ -17,6 +21,7 @@ SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *
 
 _FRAMES_PER_SECOND = 10  # whole cycles of both 50 and 60 Hz
 _ABOVE_STEADY = 4  # in power: 6 dB
+_FULL_SCALE = {"int16": 2**15, "int32": 2**31}
 _SAVE_AGAIN = "Save it again as WAV or FLAC."
 
 
@@ -28,20 +33,23 @@ class _Stream:
     blocks: Iterable[np.ndarray]  # each (channels, samples)
 
 
-def read_audio(path: Path, rate: int) -> np.ndarray:
+def read_audio(source: Source, rate: int, source_rate: float | None = None) -> np.ndarray:
     """The liveliest channel, as float32 at `rate` Hz, with full scale at 1.
 
-    Channels are never mixed, since an inverted one would cancel the other.
+    Channels are never mixed, since an inverted one would cancel the other. An array in memory
+    needs its own rate: in a pair (samples, rate), or as `source_rate`.
     """
-    limits.check_file(path, limits.AUDIO_BYTES)
-    opener = _open_mp4 if path.suffix.lower() in MP4_SUFFIXES else _open_sound
-    with opener(path) as stream:
-        _check_header(path, stream, rate)
-        pieces = list(resample_blocks(_checked_blocks(path, stream), stream.rate, rate))
-    if not pieces:
-        raise Refusal(
-            f"{path}: the file holds no sound, or the recorder did not finish it. {_SAVE_AGAIN}"
-        )
+    limits.check_file(source, limits.AUDIO_BYTES)
+    if isinstance(source, InMemory):
+        opened = _open_array(source.data, source_rate)
+    else:
+        opened = (_open_mp4 if source.suffix.lower() in MP4_SUFFIXES else _open_sound)(source)
+    with located(source), opened as stream:
+        _check_header(stream, rate)
+        pieces = list(resample_blocks(_checked_blocks(stream), stream.rate, rate))
+        if not pieces:
+            cause = "the file holds no sound, or the recorder did not finish it."
+            raise Refusal(cause, _SAVE_AGAIN, code="empty-file")
     channel = _liveliest(pieces, max(rate // _FRAMES_PER_SECOND, 1)) if stream.channels > 1 else 0
     sound = np.empty(end := sum(piece.shape[1] for piece in pieces), np.float32)
     while pieces:  # freed as they are copied, so that a long recording is held only once
@@ -63,37 +71,67 @@ def _liveliest(pieces: list[np.ndarray], frame: int) -> int:
     return max(range(len(powers)), key=lambda channel: liveliness(powers[channel]))
 
 
-def _check_header(path: Path, stream: _Stream, rate: int) -> None:
+def _check_header(stream: _Stream, rate: int) -> None:
     if not rate <= stream.rate <= limits.AUDIO_RATE:
         raise Refusal(
-            f"{path}: its sampling rate of {stream.rate:,} Hz is outside {rate:,} to "
-            f"{limits.AUDIO_RATE:,} Hz. Record at 8 to 96 kHz."
+            f"its sampling rate of {stream.rate:,} Hz is outside {rate:,} to "
+            f"{limits.AUDIO_RATE:,} Hz.",
+            "Record at 8 to 96 kHz.",
+            code="sampling-rate",
         )
     if stream.channels > limits.AUDIO_CHANNELS:
         raise Refusal(
-            f"{path}: {stream.channels} channels are over the limit of {limits.AUDIO_CHANNELS}. "
-            "Save the microphone's channel alone."
+            f"{stream.channels} channels are over the limit of {limits.AUDIO_CHANNELS}.",
+            "Save the microphone's channel alone.",
+            code="over-limit",
         )
     if stream.seconds > limits.AUDIO_SECONDS:
         raise Refusal(
-            f"{path}: the recording is over the limit of {limits.AUDIO_SECONDS / 3600:g} hours. "
-            "Split it."
+            f"the recording is over the limit of {limits.AUDIO_SECONDS / 3600:g} hours.",
+            "Split it.",
+            code="over-limit",
         )
     if stream.seconds * stream.channels > limits.AUDIO_CHANNEL_SECONDS:
         raise Refusal(
-            f"{path}: its channels together are over the limit of "
-            f"{limits.AUDIO_CHANNEL_SECONDS / 3600:g} hours. Save the microphone's channel alone."
+            "its channels together are over the limit of "
+            f"{limits.AUDIO_CHANNEL_SECONDS / 3600:g} hours.",
+            "Save the microphone's channel alone.",
+            code="over-limit",
         )
 
 
-def _checked_blocks(path: Path, stream: _Stream) -> Iterator[np.ndarray]:
+def _checked_blocks(stream: _Stream) -> Iterator[np.ndarray]:
     unstated = -stream.seconds * stream.rate * stream.channels
     for block in stream.blocks:
         if (unstated := unstated + block.size) > limits.AUDIO_UNSTATED_SAMPLES:
-            raise Refusal(f"{path}: it is long, and does not state its length. {_SAVE_AGAIN}")
+            raise Refusal(
+                "it is long, and does not state its length.", _SAVE_AGAIN, code="over-limit"
+            )
         if not max(block.max(), -block.min()) <= 2.0**31:  # true of NaN too
-            raise Refusal(f"{path}: some samples are not valid numbers. {_SAVE_AGAIN}")
+            raise Refusal(
+                "some samples are not valid numbers.", _SAVE_AGAIN, code="unreadable-file"
+            )
         yield block
+
+
+@contextmanager
+def _open_array(data: Any, rate: float | None) -> Iterator[_Stream]:
+    """Floats have full scale at 1, and integers at the limit of their type, as in a WAV."""
+    data, rate = data if isinstance(data, tuple) else (data, rate)
+    if not rate or not float(rate).is_integer():
+        remedy = "Give the pair (samples, rate), with the rate in whole Hz."
+        raise Refusal("an array does not state its sampling rate.", remedy, code="no-rate")
+    samples = np.atleast_2d(data)
+    full_scale = 1 if samples.dtype.kind == "f" else _FULL_SCALE.get(samples.dtype.name)
+    if samples.ndim > 2 or not full_scale:
+        cause = f"an array of {samples.dtype} in {samples.ndim} dimensions is no sound."
+        remedy = "Give samples × channels, as floats from −1 to 1, int16 or int32."
+        raise Refusal(cause, remedy, code="unsupported-format")
+    samples = samples.T if len(samples) > len(samples.T) > 0 else samples
+    step = BLOCK_SAMPLES // len(samples)
+    parts = (samples[:, at : at + step] for at in range(0, samples.shape[1], step))
+    blocks = (part.astype(np.float32) / full_scale for part in parts)
+    yield _Stream(int(rate), len(samples), samples.shape[1] / rate, blocks)
 
 
 @contextmanager
@@ -107,25 +145,23 @@ def _open_sound(path: Path) -> Iterator[_Stream]:
             yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks)
     except soundfile.LibsndfileError as error:
         raise Refusal(
-            f"{path}: not a sound file, or a damaged one ({error.error_string}). {_SAVE_AGAIN}"
+            f"not a sound file, or a damaged one ({error.error_string}).",
+            _SAVE_AGAIN,
+            code="unreadable-file",
         ) from error
 
 
 @contextmanager
 def _open_mp4(path: Path) -> Iterator[_Stream]:
-    try:
+    with explaining_imports(Refusal):
         import av
-    except ImportError as error:
-        raise Refusal(
-            f"{path}: reading {path.suffix} needs the m4a extra. Run: pip install 'mepat[m4a]'"
-        ) from error
 
     # The format is named, since a probed one could be a playlist that opens other files.
     container_format = "aac" if path.suffix.lower() == ".aac" else "mp4"
     try:
         with path.open("rb") as source, av.open(source, "r", container_format) as container:
             if not container.streams.audio:
-                raise Refusal(f"{path}: the file has no sound track. {_SAVE_AGAIN}")
+                raise Refusal("the file has no sound track.", _SAVE_AGAIN, code="unreadable-file")
             track = container.streams.audio[0]
             codec = track.codec_context
             planar = av.AudioResampler("fltp", codec.layout, codec.rate)
@@ -134,5 +170,5 @@ def _open_mp4(path: Path) -> Iterator[_Stream]:
             yield _Stream(codec.rate, codec.channels, seconds, (f.to_ndarray() for f in frames))
     except (av.FFmpegError, ValueError) as error:
         raise Refusal(
-            f"{path}: not a sound file, or a damaged one ({error}). {_SAVE_AGAIN}"
+            f"not a sound file, or a damaged one ({error}).", _SAVE_AGAIN, code="unreadable-file"
         ) from error

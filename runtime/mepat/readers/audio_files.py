@@ -13,7 +13,7 @@ import numpy as np
 if TYPE_CHECKING:
     from soundfile import SoundFile
 
-_BLOCK_SAMPLES = 1 << 20
+BLOCK_SAMPLES = 1 << 20
 _MOST_CHUNKS = 100  # before a WAV's samples
 _TAG = re.compile(rb"LIST|id3 |ID3[ \2-\4]|TAG|APETAGEX")  # whatever size follows
 _CHUNK_NAME = re.compile(rb"[\w ]{4}")
@@ -34,7 +34,7 @@ def open_sound(path: Path) -> Iterator["SoundFile"]:
 
 def blocks_of(file: "SoundFile", dtype: str) -> Iterator[np.ndarray]:
     """Each block as (channels, samples)."""
-    while len(block := file.read(_BLOCK_SAMPLES // file.channels, dtype, always_2d=True)):
+    while len(block := file.read(BLOCK_SAMPLES // file.channels, dtype, always_2d=True)):
         yield block.T
 
 

@@ -4,16 +4,17 @@ import functools
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
+from mepat.readers.refusals import located
 from mepat_protocol.errors import Refusal
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
@@ -27,71 +28,128 @@ MOST_PAGES = 2
 
 @dataclass(frozen=True)
 class Page:
+    """One side of a scan."""
+
     pixels: NDArray[np.uint8]  # rows × columns × RGB
     size: tuple[int, int]  # width and height of the upright scan, before any averaging
     dpi: tuple[float, float] | None  # across and down, of that size
 
 
-def read_pages(path: Path, dpi: float | None = None) -> list[Page]:
-    """The scan, or a TIFF's two pages. `dpi` serves where the file states none."""
-    with _opened(path) as image:
-        return [_page(page, path, dpi) for page in _pages(image, path)]
+def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
+    """The scan, or a TIFF's two pages. `dpi` serves where the file states none.
+
+    An image that was edited in memory may have been resized, so `dpi` overrules what it states.
+    """
+    edited = isinstance(source, InMemory) and not getattr(source.data, "format", None)
+    with _opened(source) as image:
+        if edited and dpi:
+            image.info["dpi"] = dpi, dpi
+        return [_page(page, dpi) for page in _pages(image)]
 
 
-def count_pages(path: Path) -> int:
-    """From the header alone."""
-    with _opened(path) as image:
-        return sum(1 for _ in _pages(image, path))
+def count_pages(source: Source) -> int:
+    """How many sides the scan holds, from its header alone."""
+    with _opened(source) as image:
+        return sum(1 for _ in _pages(image))
 
 
-def read_mask(path: Path, size: tuple[int, int]) -> NDArray[np.uint8]:
+def read_mask(source: Source, size: tuple[int, int]) -> NDArray[np.uint8]:
     """An outline drawn white on black, as 255 and 0. `size` is its scan's width and height."""
-    with _opened(path) as image:
+    with _opened(source) as image:
         ImageOps.exif_transpose(image, in_place=True)
         if image.size != size:
             raise Refusal(
-                f"{path}: the mask is {image.width} × {image.height} pixels and its scan "
-                f"{size[0]} × {size[1]}. Start from the mask that --masks writes."
+                f"the mask is {image.width} × {image.height} pixels and its scan {size[0]} × "
+                f"{size[1]}.",
+                "Start from the mask that {masks} writes.",
+                code="mask-size",
             )
         grey = image.convert("RGBA").convert("RGBa").getchannel("G")  # transparent is outside
         return np.asarray(grey.point(lambda level: 255 * (level > 127)))
 
 
 def encode(pixels: NDArray[np.uint8], file_format: str, **options: object) -> bytes:
+    """The pixels as a file's bytes. `options` are Pillow's for that format."""
     buffer = io.BytesIO()
     Image.fromarray(pixels).save(buffer, file_format, **options)
     return buffer.getvalue()
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    limits.check_file(path, limits.IMAGE_BYTES)
-    try:
-        # Pillow warns of odd metadata, and of sizes under our own limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+def _opened(source: Source) -> Iterator[Image.Image]:
+    limits.check_file(source, limits.IMAGE_BYTES)
+    # Pillow warns of odd metadata, and of sizes under our own limit.
+    with located(source), _image_faults(), warnings.catch_warnings(action="ignore"):
+        opened: AbstractContextManager[Image.Image]
+        if isinstance(source, InMemory):
+            opened = _borrowed(source.data)
+        else:
+            opened = Image.open(source, formats=FORMATS)
+        with opened as image:
             _check_size(image)
             yield image
+
+
+@contextmanager
+def _borrowed(data: Any) -> Iterator[Image.Image]:
+    """A PIL image or an RGB array, as an image whose reading leaves the caller's as it was."""
+    if not isinstance(data, Image.Image):
+        yield _from_array(np.asarray(data))
+    elif data.format == "TIFF":  # a copy would lose its second page; Pillow turns it on loading
+        page = data.tell()
+        data.seek(0)
+        try:
+            yield data
+        finally:
+            data.seek(page)
+    else:
+        _check_size(data)
+        yield data.copy()
+
+
+def _from_array(pixels: np.ndarray) -> Image.Image:
+    if pixels.dtype == np.uint16:
+        pixels = (pixels >> 8).astype(np.uint8)
+    shaped = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
+    if pixels.dtype not in (np.uint8, bool) or not shaped or not pixels.size:
+        raise Refusal(
+            f"an array of {pixels.dtype} in the shape {pixels.shape} does not tell its colours.",
+            "Give rows × columns × RGB (not OpenCV's BGR), as uint8 or uint16.",
+            code="unsupported-format",
+        )
+    return Image.fromarray(pixels)
+
+
+@contextmanager
+def _image_faults() -> Iterator[None]:
+    try:
+        yield
     except UnidentifiedImageError as error:
         raise Refusal(
-            f"{path}: not a readable JPEG, PNG, TIFF or BMP image. PDF and HEIC are not read: "
-            "set the scanner to save JPEG, PNG or TIFF."
+            "not a readable JPEG, PNG, TIFF or BMP image.",
+            "PDF and HEIC are not read: set the scanner to save JPEG, PNG or TIFF.",
+            code="unreadable-file",
         ) from error
     except Image.DecompressionBombError as error:
         raise Refusal(
-            f"{path}: over the limit of {limits.IMAGE_PIXELS:,} pixels. Scan at 300 to 600 dpi."
+            f"over the limit of {limits.IMAGE_PIXELS:,} pixels.",
+            "Scan at 300 to 600 dpi.",
+            code="over-limit",
         ) from error
     except PermissionError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:
         raise Refusal(
-            f"{path}: the image is cut off or damaged ({error}). Copy or scan it again."
+            f"the image is cut off or damaged ({error}).",
+            "Copy or scan it again.",
+            code="unreadable-file",
         ) from error
 
 
-def _pages(image: Image.Image, path: Path) -> Iterator[Image.Image]:
+def _pages(image: Image.Image) -> Iterator[Image.Image]:
     count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if count > MOST_PAGES:
-        raise Refusal(f"{path}: has {count} pages. Save one specimen to a file.")
+        raise Refusal(f"has {count} pages.", "Save one specimen to a file.", code="over-limit")
     yield image
     for index in range(1, count):
         image.seek(index)
@@ -104,10 +162,10 @@ def _check_size(image: Image.Image) -> None:
         raise Image.DecompressionBombError
 
 
-def _page(image: Image.Image, path: Path, given_dpi: float | None) -> Page:
+def _page(image: Image.Image, given_dpi: float | None) -> Page:
     _check_size(image)
     if Image.getmodebase(image.mode) == "L":
-        raise Refusal(f"{path}: the scan is greyscale. Scan it again in colour.")
+        raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
     dpi = _stated_dpi(image) or (given_dpi and (given_dpi, given_dpi)) or None
     profile = image.info.get("icc_profile")
     ImageOps.exif_transpose(image, in_place=True)

@@ -1,7 +1,6 @@
 """The largest inputs that are read. Anything past these is refused before it is decoded."""
 
-from pathlib import Path
-
+from mepat.core.sources import InMemory, Source
 from mepat_protocol.errors import Refusal
 
 MEGABYTE = 1_000_000
@@ -21,15 +20,19 @@ AUDIO_CHANNEL_SECONDS = 48 * 3600  # of all channels together
 AUDIO_UNSTATED_SAMPLES = 200_000_000  # beyond the length that a header states, if it states any
 
 
-def check_file(path: Path, most_bytes: int) -> None:
+def check_file(path: Source, most_bytes: int) -> None:
     """Refuse a file that is missing, empty or larger than `most_bytes`."""
+    if isinstance(path, InMemory):
+        return
     if not path.is_file():
-        raise Refusal(f"{path}: no such file. Check the path.")
+        raise Refusal(f"{path}: no such file.", "Check the path.", code="missing-file")
     size = path.stat().st_size
     if size == 0:
-        raise Refusal(f"{path}: the file is empty. Save or copy it again.")
+        raise Refusal(f"{path}: the file is empty.", "Save or copy it again.", code="empty-file")
     if size > most_bytes:
         raise Refusal(
             f"{path}: {size / MEGABYTE:,.0f} MB is over the limit of "
-            f"{most_bytes / MEGABYTE:,.0f} MB for this kind of file. Split it."
+            f"{most_bytes / MEGABYTE:,.0f} MB for this kind of file.",
+            "Split it.",
+            code="over-limit",
         )

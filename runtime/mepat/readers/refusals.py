@@ -15,3 +15,5 @@ def located(place: object) -> Iterator[None]:
         if refusal.cause.startswith((f"{place}:", f"{place},")):
             raise
         raise Refusal(f"{place}: {refusal.cause}", refusal.remedy, code=refusal.code) from refusal
+    except ValueError as error:  # a library's own complaint about the data
+        raise Refusal(f"{place}: {error}.", code="unreadable-file") from error

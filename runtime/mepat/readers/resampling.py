@@ -1,6 +1,6 @@
 """A signal or a sound at another rate.
 
-Each stretch equals scipy's `resample_poly(padtype="edge")` under the same filter; importing
+Each stretch equals SciPy's `resample_poly(padtype="edge")` under the same filter; importing
 that takes longer than a whole run.
 """
 

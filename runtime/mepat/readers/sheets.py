@@ -9,22 +9,37 @@ from pathlib import Path
 from typing import Any
 
 from mepat.core.cases import Case, Column, Purpose
-from mepat.readers.tables import check_not_thousands, parse_number, read_rows, split_header
+from mepat.core.sources import InMemory, Source, as_source
+from mepat.readers.tables import (
+    IN_MEMORY,
+    check_not_thousands,
+    parse_number,
+    read_rows,
+    split_header,
+)
 from mepat_protocol.errors import Refusal
 
 
 def read_sheet(
-    path: Path, columns: Sequence[Column], purpose: Purpose, options: Mapping[str, Any]
+    path: Source, columns: Sequence[Column], purpose: Purpose, options: Mapping[str, Any]
 ) -> list[Case]:
-    """The sheet's cases. A faulty row gives a case with its `problem` set."""
+    """The sheet's cases. A faulty row gives a case with its `problem` set.
+
+    A DataFrame's paths start from the working folder, and its cells may hold the data itself.
+    """
     keys, rows = split_header(read_rows(path), [column.name for column in columns])
     _check_header(path, keys, columns, purpose, options)
     if not rows:
-        raise Refusal(f"{path}: there are no rows below the header. Add one row for each input.")
+        raise Refusal(
+            f"{path}: there are no rows below the header.",
+            "Add one row for each input.",
+            code="bad-sheet",
+        )
     present = {column: keys.index(column.name) for column in columns if column.name in keys}
     texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
     seen = _SeenFiles(by_content=purpose == "calibrate")
     spellings: dict[str, tuple[str, str]] = {}
+    folder = path.parent if isinstance(path, Path) else Path()
     cases = []
     for row in rows:
         values, faults = dict(options), []
@@ -32,23 +47,27 @@ def read_sheet(
             faults.append("more cells than the header has. Put quotes round a decimal comma")
         for column, index in present.items():
             try:
-                if text := row.cell(index):
-                    values[column.name] = _value(text, column, texts[column], path.parent)
+                text = row.cell(index)
+                if text == IN_MEMORY and column.kind == "file" and isinstance(path, InMemory):
+                    data = path.data.iloc[row.number - 1, index - len(keys)]
+                    values[column.name] = as_source(data, f"row{row.number}-{column.name}")
+                elif text:
+                    values[column.name] = _value(text, column, texts[column], folder)
                     if column.kind == "file":
                         seen.check(values[column.name], row.number, column.unique)
                     elif column.name == "subject" and purpose == "calibrate":
                         check_spelling(text, f"row {row.number}", spellings)
                 elif purpose in column.needed_to and column.name not in values:
                     raise ValueError("the cell is empty. Fill it in, or delete the row")
-            except ValueError as fault:
-                faults.append(f"column {column.name}: {fault}")
+            except (ValueError, Refusal) as fault:
+                faults.append(f"column {column.name}: {str(fault).rstrip('.')}")
         problem = "\n".join(f"{path}, row {row.number}, {fault}." for fault in faults)
         cases.append(Case.of(columns, values, problem or None))
     return cases
 
 
 def _check_header(
-    path: Path,
+    path: Source,
     keys: list[str],
     columns: Sequence[Column],
     purpose: Purpose,
@@ -60,11 +79,15 @@ def _check_header(
         names = ", ".join(missing or [column.name for column in columns])
         where = " of the first tab, which alone is read" * (path.suffix.lower() == ".xlsx")
         raise Refusal(
-            f"{path}: no column is headed {names}. Add or rename it in the header row{where}."
+            f"{path}: no column is headed {names}.",
+            f"Add or rename it in the header row{where}.",
+            code="bad-sheet",
         )
     counts = Counter(keys)
     if twice := [column.name for column in columns if counts[column.name] > 1]:
-        raise Refusal(f"{path}: two columns are headed {', '.join(twice)}. Keep one.")
+        raise Refusal(
+            f"{path}: two columns are headed {', '.join(twice)}.", "Keep one.", code="bad-sheet"
+        )
 
 
 def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:
@@ -95,6 +118,7 @@ class _SeenFiles:
         self.rows: dict[object, int] = {}
 
     def check(self, path: Path, row: int, unique: bool) -> None:
+        """Raise ValueError if the file is missing or, being `unique`, was in an earlier row."""
         try:
             if not path.is_file():
                 raise ValueError(f"there is no file {path}. Paths start from the sheet's folder")
@@ -109,7 +133,7 @@ class _SeenFiles:
 
 
 def file_sha256(path: Path) -> str:
-    """A file is read once for as long as it stays unchanged."""
+    """The hex digest of a file, which is read once for as long as it stays unchanged."""
     stat = path.stat()
     return _sha256(path.absolute(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
 

@@ -39,6 +39,7 @@ class Study:
 
 
 def read_study(path: str | os.PathLike[str] | None) -> Study:
+    """The study in a TOML file, or an empty one for None."""
     if path is None:
         return Study()
     path = Path(path)
@@ -46,11 +47,15 @@ def read_study(path: str | os.PathLike[str] | None) -> Study:
         sections = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedy = 'Put text in straight double quotes, as in title = "My study".'
-        raise Refusal(f"{path}: {error}. {remedy}") from error
+        raise Refusal(f"{path}: {error}.", remedy, code="bad-study") from error
     for name, section in sections.items():
         if name not in SECTIONS or not isinstance(section, dict):
             known = ", ".join(f"[{each}]" for each in SECTIONS)
-            raise Refusal(f"{path}: '{name}' is not a section. Put entries under one of {known}.")
+            raise Refusal(
+                f"{path}: '{name}' is not a section.",
+                f"Put entries under one of {known}.",
+                code="bad-study",
+            )
     filled = {
         name: {key: value for key, value in section.items() if value not in ("", [])}
         for name, section in sections.items()

@@ -1,10 +1,12 @@
-"""Small tables as people save them: CSV in any usual dialect and encoding, or xlsx."""
+"""Small tables as people save them: CSV in any usual dialect and encoding, xlsx, or a DataFrame."""
 
 import csv
 import functools
 import io
 import math
+import numbers
 import re
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -13,8 +15,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from mepat.core.sources import InMemory, Source, is_data
 from mepat.readers import limits
 from mepat_protocol.errors import Refusal
+
+IN_MEMORY = "<data>"  # the text of a DataFrame's cell that holds an array or an image
 
 _DECIMAL = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -28,6 +33,7 @@ class Row:
     cells: tuple[str, ...]
 
     def cell(self, index: int) -> str:
+        """The cell in that column, or "" past the end of a short row."""
         return self.cells[index] if index < len(self.cells) else ""
 
 
@@ -38,11 +44,14 @@ def decode(data: bytes, path: Path) -> str:
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
-        raise Refusal(f"{path}: this is not a text file. Save it as UTF-8 text.")
+        raise Refusal(
+            f"{path}: this is not a text file.", "Save it as UTF-8 text.", code="unreadable-file"
+        )
     return str(match)
 
 
 def read_text(path: Path) -> str:
+    """The whole of a small text file."""
     limits.check_file(path, limits.TABLE_BYTES)
     return decode(path.read_bytes(), path)
 
@@ -58,21 +67,57 @@ def separator(text: str) -> str:
     return max("\t;,", key=agreement)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows of a CSV file or of a workbook's first sheet, without the empty ones."""
+def read_rows(path: Source) -> list[Row]:
+    """The rows of a CSV file, a workbook's first sheet or a DataFrame, without the empty ones."""
     try:
-        cells = _workbook_cells(path) if path.suffix.lower() == ".xlsx" else _text_cells(path)
+        if isinstance(path, InMemory):
+            cells = _frame_cells(path)
+        else:
+            cells = _workbook_cells(path) if path.suffix.lower() == ".xlsx" else _text_cells(path)
         rows, count = [], 0
-        for number, row in enumerate(cells, 1):
+        for number, row in enumerate(cells, isinstance(path, Path)):  # a frame's header is no row
             count += max(len(row), 1)
             if count > limits.TABLE_CELLS:
-                raise Refusal(f"{path}: over the limit of {limits.TABLE_CELLS:,} cells. Split it.")
+                raise Refusal(
+                    f"{path}: over the limit of {limits.TABLE_CELLS:,} cells.",
+                    "Split it.",
+                    code="over-limit",
+                )
             stripped = tuple(cell.strip() for cell in row)
             if any(stripped):
                 rows.append(Row(number, stripped))
     except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
-        raise Refusal(f"{path}: not a readable table ({error}). Save it again as CSV.") from error
+        raise Refusal(
+            f"{path}: not a readable table ({error}).",
+            "Save it again as CSV.",
+            code="unreadable-file",
+        ) from error
     return rows
+
+
+def is_frame(data: object) -> bool:
+    """Whether it is a pandas DataFrame. Asking imports nothing."""
+    return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
+
+
+def _frame_cells(source: InMemory) -> Iterable[list[str]]:
+    if not is_frame(frame := source.data):
+        cause = f"{source}: its columns have no names."
+        raise Refusal(cause, "Give a file or a pandas DataFrame.", code="unsupported-format")
+    frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
+    yield [str(name) for name in frame.columns]
+    for row, gaps in zip(frame.itertuples(index=False), frame.isna().to_numpy(), strict=True):
+        yield ["" if gap else _as_text(value) for value, gap in zip(row, gaps, strict=True)]
+
+
+def _as_text(value: Any) -> str:
+    """A DataFrame's cell as it would be typed. A number in memory is never ambiguous."""
+    if hasattr(value, "total_seconds"):
+        value = value.total_seconds()
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
+        text = str(value).removesuffix(".0")
+        return text + "0" * bool(_MAY_BE_THOUSANDS.fullmatch(text))
+    return IN_MEMORY if is_data(value) and not isinstance(value, numbers.Number) else str(value)
 
 
 def _text_cells(path: Path) -> Iterable[list[str]]:
@@ -85,8 +130,9 @@ def _text_cells(path: Path) -> Iterable[list[str]]:
                 next(reader(lines[done : rows.line_num], strict=True))
             except csv.Error as error:
                 raise Refusal(
-                    f"{path}, line {done + 1}: a cell opens a quote and does not close it. "
-                    "Remove the quote."
+                    f"{path}, line {done + 1}: a cell opens a quote and does not close it.",
+                    "Remove the quote.",
+                    code="unreadable-file",
                 ) from error
         done = rows.line_num
         yield row
@@ -98,7 +144,11 @@ def _workbook_cells(path: Path) -> Iterable[list[str]]:
     limits.check_file(path, limits.TABLE_BYTES)
     data = io.BytesIO(path.read_bytes())
     if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > limits.TABLE_BYTES:
-        raise Refusal(f"{path}: the workbook is over the size limit once unpacked. Split it.")
+        raise Refusal(
+            f"{path}: the workbook is over the size limit once unpacked.",
+            "Split it.",
+            code="over-limit",
+        )
     sheet = load_workbook(data, read_only=True, data_only=True).worksheets[0]
     sheet.reset_dimensions()  # some programs store a wrong size, which would drop rows
     for row in sheet.iter_rows():
@@ -138,10 +188,14 @@ def parse_number(text: str) -> float:
 
 
 def check_not_thousands(text: str, others: Iterable[str]) -> None:
-    """Raise ValueError where '1,234' or '1.234' may mean over a thousand, given its column."""
+    """Refuse '1,234' or '1.234' where, given its column, it may mean over a thousand."""
     if not _MAY_BE_THOUSANDS.fullmatch(text):
         return
     mark = text[-4]
     if not any(mark in other and not _MAY_BE_THOUSANDS.fullmatch(other) for other in others):
         whole = text.replace(mark, "")
-        raise ValueError(f"'{text}' is ambiguous. Write {whole}, or {text}0 for the decimal")
+        raise Refusal(
+            f"'{text}' is ambiguous.",
+            f"Write {whole}, or {text}0 for the decimal.",
+            code="ambiguous-number",
+        )

@@ -58,7 +58,7 @@ def test_every_format_gives_the_same_sound(tmp_path, name, form, tolerance):
 def test_an_mp3_has_no_seam_between_blocks(tmp_path, monkeypatch):
     soundfile.write(tmp_path / "a.mp3", np.random.default_rng(0).normal(0, 0.1, 200_000), 44100)
     whole = read_audio(tmp_path / "a.mp3", 4000)
-    monkeypatch.setattr(audio_files, "_BLOCK_SAMPLES", 1 << 14)
+    monkeypatch.setattr(audio_files, "BLOCK_SAMPLES", 1 << 14)
     np.testing.assert_allclose(read_audio(tmp_path / "a.mp3", 4000), whole, atol=1e-5)
 
 
@@ -70,7 +70,7 @@ def test_m4a_gives_the_same_sound(tmp_path):
 def test_m4a_names_its_extra(tmp_path, monkeypatch):
     write_m4a(tmp_path / "memo.m4a", chord(44100), 44100)
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(Refusal, match=r"mepat\[m4a\]"):
+    with pytest.raises(Refusal, match=r"install .\.\[m4a\]"):
         read_audio(tmp_path / "memo.m4a", 4000)
 
 

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 from scipy.io import savemat
 
 from mepat.readers import limits, signals
+from mepat.readers.dates import column_seconds
 from mepat.readers.signals import blocks, read_signal, timing
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
@@ -357,3 +358,33 @@ def test_a_wav_with_a_stale_size_is_read_whole(tmp_path, size):
     data = path.read_bytes()
     path.write_bytes(data[:40] + size.to_bytes(4, "little") + data[44:])
     np.testing.assert_allclose(read_signal(path).values, VALUES / 2000, atol=1e-4)
+
+
+def test_with_no_time_an_empty_cell_is_a_missing_sample(read):
+    lines = table("a,b", "{i},{v}").splitlines()
+    lines[301:501] = ["7,"] * 200
+    values = read("\n".join(lines), rate=100, column="b").values
+    assert (len(values), runs(np.isnan(values)).tolist()) == (1000, [[300, 500]])
+
+
+@pytest.mark.parametrize("cell", ["12:00:65.000000", "12:00:05.0x", "12:61:05.0", "12:00:05Z"])
+def test_a_faulty_date_among_good_ones_is_named(read, cell):
+    with pytest.raises(Refusal, match=f"{cell}' in column 'time' is not a time"):
+        read(FORMS["dates with no zone"].replace("12:00:05.000000", cell))
+
+
+def test_a_column_of_dates_agrees_with_the_standard_library():
+    rng = np.random.default_rng(0)
+    texts = [
+        (NOON + timedelta(seconds=rng.uniform(0, 4e7)))
+        .astimezone(timezone(timedelta(minutes=30 * int(rng.integers(-20, 20)))))
+        .isoformat(timespec=rng.choice(["seconds", "milliseconds", "microseconds"]))
+        for _ in range(500)
+    ]
+    expected = [datetime.fromisoformat(text).timestamp() for text in texts]
+    assert column_seconds(np.array(texts, "S"), None, texts[0]).tolist() == expected
+
+
+def test_an_unclosed_quote_swallows_no_rows(read):
+    with pytest.raises(Refusal, match="opens a quote"):
+        read(table("time,strain,note", "{t:.2f},{v},").replace("5.00,1600.0,", '5.00,1600.0,"a'))

@@ -14,11 +14,13 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.annotations.events import COUNT, Clock, Event
 from mepat.readers.annotations.tables import read_table
 from mepat.readers.annotations.tiers import read_elan, read_praat
 from mepat.readers.dates import epoch_seconds
+from mepat.readers.refusals import located
 from mepat.readers.tables import column_key, parse_number
 from mepat_protocol.errors import Refusal
 
@@ -70,49 +72,58 @@ class Annotations:
             return self
         if first_sample is None:
             raise Refusal(
-                "the annotations have dates and the recording has none. "
-                "Give the annotations in seconds from the start of the recording."
+                "the annotations have dates and the recording has none.",
+                "Give the annotations in seconds from the start of the recording.",
+                code="clock-mismatch",
             )
         if (self.clock == "local") != (first_sample.tzinfo is None):
             raise Refusal(
-                "of the annotations and the recording, only one states a time zone. "
-                "Add it to the other's dates, as in 2024-03-01T12:00:15+01:00."
+                "of the annotations and the recording, only one states a time zone.",
+                "Add it to the other's dates, as in 2024-03-01T12:00:15+01:00.",
+                code="clock-mismatch",
             )
         return self.since(epoch_seconds(first_sample))
 
 
-def read_events(path: Path, recording: Path | None = None) -> list[Event]:
+def read_events(path: Source, recording: Source | None = None) -> list[Event]:
     """All that a file holds, in its own order and under its own labels."""
     limits.check_file(path, limits.TABLE_BYTES)
-    with path.open("rb") as file:
-        opening = file.read(1000).replace(b"\0", b"")
-    if path.suffix.lower() == ".eaf" or b"<ANNOTATION_DOCUMENT" in opening:
-        events = read_elan(path, recording)
-    elif path.suffix.lower() == ".textgrid" or b'"ooTextFile' in opening:
-        events = read_praat(path)
-    else:
-        events = read_table(path)
+    with located(path):
+        events = read_table(path) if isinstance(path, InMemory) else _read_file(path, recording)
     for event in events:
         if not event.start <= event.end < math.inf:
             raise Refusal(
                 f"{path}: {event.place}: the end ({event.end:.3f} s) is before the start "
-                f"({event.start:.3f} s). Correct the times."
+                f"({event.start:.3f} s).",
+                "Correct the times.",
+                code="bad-time",
             )
         if event.clock != events[0].clock:
             raise Refusal(
-                f"{path}: {event.place} and {events[0].place} are on different clocks. "
-                "Write all times as seconds, or all as dates with a time zone."
+                f"{path}: {event.place} and {events[0].place} are on different clocks.",
+                "Write all times as seconds, or all as dates with a time zone.",
+                code="clock-mismatch",
             )
     return events
 
 
+def _read_file(path: Path, recording: Source | None) -> list[Event]:
+    with path.open("rb") as file:
+        opening = file.read(1000).replace(b"\0", b"")
+    if path.suffix.lower() == ".eaf" or b"<ANNOTATION_DOCUMENT" in opening:
+        return read_elan(path, recording if isinstance(recording, Path) else None)
+    if path.suffix.lower() == ".textgrid" or b'"ooTextFile' in opening:
+        return read_praat(path)
+    return read_table(path)
+
+
 def read_annotations(
-    path: Path,
+    path: Source,
     labels: Mapping[str, str] | None = None,
-    recording: Path | None = None,
+    recording: Source | None = None,
     subject: str | None = None,
 ) -> Annotations:
-    """The bites, chewing bouts and swallows in `path`.
+    """The bites, chewing bouts and swallows in a file, or in a DataFrame of the same columns.
 
     `labels` maps a study's own labels or tier names to one of KINDS; the key "" stands for
     events with no text. `recording` picks the time origin among an ELAN file's linked media,
@@ -132,13 +143,11 @@ def read_annotations(
         found["chew"] = [event for event in events if _kind(event, names)[0] == "chew"]  # serials
     unknown = tuple(dict.fromkeys(event.label or event.tier for event in found[None]))
     coded = found["bite"] + found["chew"] + found["swallow"]
-    try:
+    with located(path):
         _check_labels(unknown, names, any_known=len(found[None]) < len(events))
         _check_one_meal(coded)
         bites, swallows = _spans(_once(found["bite"])), _spans(_once(found["swallow"]))
         bouts, chews = _bouts(found["chew"], np.sort(np.r_[bites[:, 0], swallows[:, 0]]))
-    except ValueError as error:
-        raise Refusal(f"{path}: {error}.") from error
     clock = events[0].clock if events else "elapsed"
     return Annotations(bites, bouts, chews, swallows, clock, unknown)
 
@@ -159,7 +168,11 @@ def label_map(labels: Mapping[str, str]) -> dict[str, str]:
     for label, meaning in labels.items():
         kind = LABELS.get(_key(meaning), _key(meaning))
         if kind not in KINDS:
-            raise Refusal(f"The label '{label}' is mapped to '{meaning}'. Use {', '.join(KINDS)}.")
+            raise Refusal(
+                f"The label '{label}' is mapped to '{meaning}'.",
+                "Use bite, chew, swallow or ignore.",
+                code="unknown-label",
+            )
         names[_key(label)] = kind
     return names
 
@@ -182,19 +195,31 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
 
 
 def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_known: bool) -> None:
-    remedy = "to bite, chew, swallow or ignore, with --label OWN=KIND or [labels] in study.toml"
+    remedy = "to bite, chew, swallow or ignore, with {label} OWN=KIND or [labels] in study.toml"
     if unknown == ("",) and not any_known:
-        raise ValueError("it has no label column, or an empty one. Add one headed 'label'")
+        raise Refusal(
+            "it has no label column, or an empty one.",
+            "Add one headed 'label'.",
+            code="bad-annotations",
+        )
     if unknown and not any_known:
         listed = ", ".join(f"'{label}'" for label in unknown[:8])
-        raise ValueError(f"no label is bite, chew or swallow; it has {listed}. Map them {remedy}")
+        raise Refusal(
+            f"no label is bite, chew or swallow; it has {listed}.",
+            f"Map them {remedy}.",
+            code="unknown-label",
+        )
     meant = [name for name, kind in names.items() if kind != "ignore"]
     for label in unknown[:1000]:
         words = re.findall(r"[^\W_]+", _key(label))
         within = [word for word in words if word in meant]
         within += ["chew" for word in words if _EATING.fullmatch(word)]
         if close := within or get_close_matches(_key(label), meant, n=1, cutoff=0.85):
-            raise ValueError(f"is '{label}' meant as '{close[0]}'? Correct it, or map it {remedy}")
+            raise Refusal(
+                f"is '{label}' meant as '{close[0]}'?",
+                f"Correct it, or map it {remedy}.",
+                code="unknown-label",
+            )
 
 
 def _of_subject(events: list[Event], subject: str) -> list[Event]:
@@ -207,9 +232,10 @@ def _check_one_meal(events: list[Event]) -> None:
     named = {" / ".join(filter(None, event.subject)) for event in events} - {""}
     subjects = sorted({_key(name): name for name in sorted(named)}.values())
     if len(subjects) > 1:
-        raise ValueError(
-            f"it holds several people or observations ({', '.join(subjects[:4])}). "
-            "Export one to a file, or pick one with --subject or the sheet's column"
+        raise Refusal(
+            f"it holds several people or observations ({', '.join(subjects[:4])}).",
+            "Export one to a file, or pick one with {subject} or the sheet's column.",
+            code="several-subjects",
         )
 
 
@@ -223,9 +249,10 @@ def _once(events: list[Event]) -> list[Event]:
     ordered = [kept[span] for span in sorted(kept)]
     for first, second in pairwise(ordered):
         if first.tier != second.tier and _doubled(first, second):
-            raise ValueError(
-                f"{first.place} and {second.place} code the same event. "
-                "Keep one coder's tier, and map the other to ignore under [labels] in study.toml"
+            raise Refusal(
+                f"{first.place} and {second.place} code the same event.",
+                "Keep one coder's tier, and map the other to ignore under [labels] in study.toml.",
+                code="bad-annotations",
             )
     return ordered
 
@@ -247,7 +274,11 @@ def _count(event: Event) -> float:
     except ValueError:
         count = -1
     if count < 0 or count != round(count):
-        raise ValueError(f"{event.place}: '{event.count}' is no count of chews. Write a whole one")
+        raise Refusal(
+            f"{event.place}: '{event.count}' is no count of chews.",
+            "Write a whole one.",
+            code="bad-annotations",
+        )
     return count
 
 
@@ -268,11 +299,19 @@ def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
         elif _count(event) == 1:
             singles.append(event)
         else:
-            raise ValueError(f"{event.place}: a bout of {event.count} chews has no end. Add it")
+            raise Refusal(
+                f"{event.place}: a bout of {event.count} chews has no end.",
+                "Add it.",
+                code="bad-annotations",
+            )
     coded = _once(coded)
     for first, second in pairwise(coded):
         if _doubled(first, second):
-            raise ValueError(f"the bouts at {first.place} and {second.place} overlap. Keep one")
+            raise Refusal(
+                f"the bouts at {first.place} and {second.place} overlap.",
+                "Keep one.",
+                code="bad-annotations",
+            )
     bouts, chews = _spans(coded), np.array([_count(event) for event in coded], float)
     bouts[:-1, 1] = np.minimum(bouts[:-1, 1], bouts[1:, 0])
 
@@ -303,9 +342,10 @@ def _check_lone_points(
     for event in compress(singles, lone):
         key = event.tier, event.label
         if event.start == event.end and event.count in ("", "NA") and long[key] > marked[key]:
-            raise ValueError(
-                f"{event.place}: '{event.label}' has no end, and its other rows are bouts. "
-                "Add the end, or a count of 1 for a single chew"
+            raise Refusal(
+                f"{event.place}: '{event.label}' has no end, and its other rows are bouts.",
+                "Add the end, or a count of 1 for a single chew.",
+                code="bad-annotations",
             )
 
 

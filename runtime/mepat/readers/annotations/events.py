@@ -6,6 +6,7 @@ from typing import Literal
 
 from mepat.readers.dates import DATE_AND_TIME, epoch_seconds, parse_moment
 from mepat.readers.tables import parse_number
+from mepat_protocol.errors import Refusal
 
 # "elapsed": seconds from the start of the recording. "utc": seconds since 1970.
 # "local": dates without a time zone, counted as if they were UTC.
@@ -34,10 +35,7 @@ class Event:
 
 
 def parse_time(text: str, unit: float = 1.0) -> tuple[float, Clock]:
-    """Seconds from a number of `unit` seconds, [h:]m:s, an epoch time or an ISO 8601 date.
-
-    Raises ValueError with the cause.
-    """
+    """Seconds from a number of `unit` seconds, [h:]m:s, an epoch time or a date."""
     try:
         if DATE_AND_TIME.fullmatch(text):
             moment = parse_moment(text)[0]
@@ -48,9 +46,10 @@ def parse_time(text: str, unit: float = 1.0) -> tuple[float, Clock]:
         number = parse_number(text)
     except (ValueError, OverflowError):
         cause = f"'{text}' is not a time" if text else "a time is missing"
-        raise ValueError(
-            f"{cause}. Write seconds (75.2), h:mm:ss (0:01:15.2) or a date "
-            "(2024-03-01T12:00:15+01:00)"
+        raise Refusal(
+            f"{cause}.",
+            "Write seconds (75.2), h:mm:ss (0:01:15.2) or a date (2024-03-01T12:00:15+01:00).",
+            code="bad-time",
         ) from None
     seconds_given = number * (0.001 if number >= _EPOCH_MILLISECONDS else unit)
     return seconds_given, "utc" if seconds_given >= _EPOCH_SECONDS else "elapsed"

@@ -3,11 +3,12 @@
 import math
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
+from mepat.core.sources import Source
 from mepat.readers.annotations.events import COUNT, Clock, Event, parse_time
+from mepat.readers.refusals import located
 from mepat.readers.tables import Row, check_not_thousands, column_key, read_rows
 from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of
 from mepat_protocol.errors import Refusal
@@ -39,24 +40,22 @@ _HEADER = "Put the header start,end,label above the columns, with times in secon
 Column = tuple[int, float]  # its index, and the seconds in one of its units; NaN if unknown
 
 
-def read_table(path: Path) -> list[Event]:
+def read_table(path: Source) -> list[Event]:
+    """The events in a table, whose kind is told by its header or else by its columns."""
     rows = [row for row in read_rows(path) if not _NO_EVENT.match(row.cells[0])]
-    try:
-        for index, row in enumerate(rows[:200]):
-            columns = _named_columns(row)
-            if "start" in columns and len(columns) > 1:
-                below = [other for other in rows[index + 1 :] if other.cells != row.cells]
-                return _read_headed(row, columns, below)
-        if not rows:
-            return []
-        titles = next((n for n, row in enumerate(rows) if any(map(_is_time, row.cells[:3]))), 0)
-        if not any(any(row.cells[2:]) for row in rows[:titles]):
-            rows = rows[titles:]
-        if _is_time(rows[0].cell(0)) and _is_time(rows[0].cell(1)):
-            return _read_audacity(rows)
-        return _read_elan_export(rows)
-    except ValueError as error:
-        raise Refusal(f"{path}: {str(error).rstrip('.')}.") from error
+    for index, row in enumerate(rows[:200]):
+        columns = _named_columns(row)
+        if "start" in columns and len(columns) > 1:
+            below = [other for other in rows[index + 1 :] if other.cells != row.cells]
+            return _read_headed(row, columns, below)
+    if not rows:
+        return []
+    titles = next((n for n, row in enumerate(rows) if any(map(_is_time, row.cells[:3]))), 0)
+    if not any(any(row.cells[2:]) for row in rows[:titles]):
+        rows = rows[titles:]
+    if _is_time(rows[0].cell(0)) and _is_time(rows[0].cell(1)):
+        return _read_audacity(rows)
+    return _read_elan_export(rows)
 
 
 def _heading(cell: str) -> tuple[str, str]:
@@ -73,11 +72,19 @@ def _named_columns(header: Row) -> dict[str, Column]:
         for name in names:
             found = [(n, unit) for n, (key, unit) in enumerate(headings) if key == name]
             if len(set(found)) > len({unit for _, unit in found}) and role != "duration":
-                raise ValueError(f"row {header.number}: two columns are '{name}'. Remove one")
+                raise Refusal(
+                    f"row {header.number}: two columns are '{name}'.",
+                    "Remove one.",
+                    code="bad-annotations",
+                )
             if found:
                 index, unit = found[0]
                 if _NOT_SECONDS.fullmatch(unit):
-                    raise ValueError(f"row {header.number}: '{name}' is in {unit}. Give seconds")
+                    raise Refusal(
+                        f"row {header.number}: '{name}' is in {unit}.",
+                        "Give seconds.",
+                        code="unknown-unit",
+                    )
                 columns.setdefault(role, (index, unit_of(f"({unit})") or 1.0))
     return columns
 
@@ -85,19 +92,17 @@ def _named_columns(header: Row) -> dict[str, Column]:
 def _is_time(text: str) -> bool:
     try:
         parse_time(text)
-    except ValueError:
+    except Refusal:
         return False
     return True
 
 
 def _time(row: Row, column: Column) -> tuple[float, Clock]:
-    try:
+    with located(f"row {row.number}, column {column[0] + 1}"):
         seconds, clock = parse_time(row.cell(column[0]), column[1])
         if math.isnan(seconds):
-            raise ValueError(f"the unit in its heading is not known. {REMEDY}")
-        return seconds, clock
-    except ValueError as error:
-        raise ValueError(f"row {row.number}, column {column[0] + 1}: {error}") from None
+            raise Refusal("the unit in its heading is not known.", REMEDY, code="unknown-unit")
+    return seconds, clock
 
 
 def _span(row: Row, columns: dict[str, Column]) -> Event:
@@ -110,7 +115,11 @@ def _span(row: Row, columns: dict[str, Column]) -> Event:
     elif "duration" in given:
         end = start + _time(row, columns["duration"])[0]
     if clock != end_clock:
-        raise ValueError(f"row {row.number}: start and end are on different clocks. Use one form")
+        raise Refusal(
+            f"row {row.number}: start and end are on different clocks.",
+            "Use one form.",
+            code="clock-mismatch",
+        )
     return Event(start, end, "", f"row {row.number}", clock=clock)
 
 
@@ -120,11 +129,9 @@ def _check_decimal_marks(rows: list[Row], columns: dict[str, Column]) -> None:
         cells = [row.cell(index) for row in rows]
         if unit < 1 or any("." in cell for cell in cells):
             for row in rows:
-                try:
-                    if "," in row.cell(index):
+                if "," in row.cell(index):
+                    with located(f"row {row.number}, column {index + 1}"):
                         check_not_thousands(row.cell(index), ())
-                except ValueError as error:
-                    raise ValueError(f"row {row.number}, column {index + 1}: {error}") from None
 
 
 def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:
@@ -133,7 +140,11 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
     if "label" not in columns and any(key.startswith("begin_time") for key in keys):
         return _read_tier_columns(header, columns, rows)
     if "label" not in columns and (like := [key for key in keys if key in _LIKE_LABEL]):
-        raise ValueError(f"it has no label column. If '{like[0]}' is that, head it 'label'")
+        raise Refusal(
+            f"it has no label column. If '{like[0]}' holds the labels, it is misnamed.",
+            "Head that column 'label'.",
+            code="bad-annotations",
+        )
     is_boris = "behavior" in keys and "subject" in keys
     # BORIS has no column for a count: coders put it in a modifier or the comment.
     notes = [n for n, key in enumerate(keys) if is_boris and key.startswith(("modif", "comment"))]
@@ -142,9 +153,10 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
     events = []
     for row in rows:
         if any(row.cells[named:]):
-            raise ValueError(
-                f"row {row.number} has more cells than the header. If its decimals are commas, "
-                "separate the columns with semicolons"
+            raise Refusal(
+                f"row {row.number} has more cells than the header.",
+                "If its decimals are commas, separate the columns with semicolons.",
+                code="bad-annotations",
             )
         text = {role: row.cell(index) for role, (index, _) in columns.items()}
         noted = next((row.cell(n) for n in notes if re.fullmatch(COUNT, row.cell(n))), "")
@@ -166,7 +178,11 @@ def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
         key = (event.subject, event.label)
         if status == "STOP":
             if key not in running:
-                raise ValueError(f"{event.place}: '{event.label}' stops with no START. Add it")
+                raise Refusal(
+                    f"{event.place}: '{event.label}' stops with no START.",
+                    "Add it.",
+                    code="bad-annotations",
+                )
             begun = events[index := running.pop(key)]
             events[index] = replace(begun, end=event.start, count=begun.count or event.count)
             continue
@@ -177,7 +193,11 @@ def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
         events.append(event)
     if running:
         left = events[running.get(key, min(running.values()))]
-        raise ValueError(f"{left.place}: '{left.label}' starts and has no STOP. Add it")
+        raise Refusal(
+            f"{left.place}: '{left.label}' starts and has no STOP.",
+            "Add it.",
+            code="bad-annotations",
+        )
     return events
 
 
@@ -195,7 +215,9 @@ def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row])
 def _read_audacity(rows: list[Row]) -> list[Event]:
     columns = {"start": (0, 1.0), "end": (1, 1.0)}
     if any(_is_time(row.cell(2)) and any(row.cells[3:]) for row in rows):
-        raise ValueError(f"its columns are ambiguous: three hold numbers. {_HEADER}")
+        raise Refusal(
+            "its columns are ambiguous: three hold numbers.", _HEADER, code="bad-annotations"
+        )
     return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
 
 
@@ -214,7 +236,7 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     ]
     first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
     if first is None:
-        raise ValueError(f"no columns of times were found. {_HEADER}")
+        raise Refusal("no columns of times were found.", _HEADER, code="bad-annotations")
     tiers = {row.cell(0) for row in rows}
     if any(forms[2:3]) and len({row.cells[:2] for row in rows}) == len(tiers) < len(rows):
         first = 2  # the same all through each tier: a participant, even if it is a number
@@ -223,11 +245,17 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     unit = 0.001 if form == "milliseconds" else 1.0
     alike = [(n, unit) for n in range(first, stop) if forms[n] == form]
     if form == "frames" or len(alike) < 2:
-        raise ValueError(f"its columns are ambiguous. Export begin and end in seconds. {_HEADER}")
+        raise Refusal(
+            "its columns are ambiguous.",
+            f"Export begin and end in seconds. {_HEADER}",
+            code="bad-annotations",
+        )
     spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
     whole = all(span.start.is_integer() and span.end.is_integer() for span in spans)
     if form == "seconds" and whole and np.median([s.end - s.start for s in spans]) >= _LONG_SECONDS:
-        raise ValueError(f"its times are ambiguous: they may be milliseconds. {_HEADER}")
+        raise Refusal(
+            "its times are ambiguous: they may be milliseconds.", _HEADER, code="bad-annotations"
+        )
 
     def is_duration(column: Column) -> bool:
         return all(
@@ -244,9 +272,11 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
             stop -= 1  # every value is a number
     durations = [column for column in alike[2:] if column[0] < stop]
     if not all(map(is_duration, durations)) or any(span.end < span.start for span in spans):
-        raise ValueError(
+        raise Refusal(
             "its columns are ambiguous: they are not begin, end and duration, or an end lies "
-            f"before its start. Export begin time and end time. {_HEADER}"
+            "before its start.",
+            f"Export begin time and end time. {_HEADER}",
+            code="bad-annotations",
         )
     return [
         replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cells[1:first])

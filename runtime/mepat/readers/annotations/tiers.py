@@ -46,7 +46,9 @@ def read_elan(path: Path, recording: Path | None) -> list[Event]:
             )
     except Exception as error:  # pympi raises Exception itself
         raise Refusal(
-            f"{path}: not a whole ELAN file ({error}). Open it in ELAN and save it again."
+            f"not a whole ELAN file ({error}).",
+            "Open it in ELAN and save it again.",
+            code="unreadable-file",
         ) from error
     return events
 
@@ -125,7 +127,9 @@ def read_praat(path: Path) -> list[Event]:
                 events.append(Event(span[0], span[-1], text.strip(), place, tier, filler=filler))
     except (ValueError, OverflowError) as error:
         raise Refusal(
-            f"{path}: not a whole TextGrid. In Praat, choose 'Save as text file' again."
+            "not a whole TextGrid.",
+            "In Praat, choose 'Save as text file' again.",
+            code="unreadable-file",
         ) from error
     return events
 

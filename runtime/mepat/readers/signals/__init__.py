@@ -1,17 +1,16 @@
-"""A sensor's recording from CSV, xlsx, EDF, WAV or MATLAB, as evenly spaced samples."""
+"""A sensor's recording from CSV, xlsx, EDF, WAV, MATLAB or memory, as evenly spaced samples."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 import numpy as np
 
+from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.refusals import located
-from mepat.readers.signals import binary, text
+from mepat.readers.signals import arrays, binary, text
 from mepat.readers.signals.timing import bridge, even_samples
 from mepat.readers.signals.zones import named_zone
-from mepat_protocol.errors import Refusal
 
 _READERS = {
     ".edf": binary.read_edf,
@@ -37,24 +36,29 @@ class Signal:
 
     @property
     def seconds(self) -> float:
+        """The length of the recording."""
         return len(self.values) / self.rate
 
 
 def read_signal(
-    path: Path, *, column: str | None = None, rate: float | None = None, timezone: str | None = None
+    source: Source,
+    *,
+    column: str | None = None,
+    rate: float | None = None,
+    timezone: str | None = None,
 ) -> Signal:
     """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time.
 
     A clock that has a zone, as times since 1970 have UTC, is moved to `timezone`.
     """
     zone = named_zone(timezone) if timezone else None
-    limits.check_file(path, limits.SIGNAL_BYTES)
-    try:
-        with located(path):
-            channel = _READERS.get(path.suffix.lower(), text.read_table)(path, column, rate)
+    limits.check_file(source, limits.SIGNAL_BYTES)
+    with located(source):
+        if isinstance(source, InMemory):
+            channel = arrays.read_data(source.data, column, rate)
+        else:
+            channel = _READERS.get(source.suffix.lower(), text.read_table)(source, column, rate)
         values, even_rate, start = even_samples(channel, rate)
-    except ValueError as error:
-        raise Refusal(f"{path}: {error}.") from error
     bridge(values, even_rate)
     clock = channel.clock
     if zone and clock and clock.tzinfo:

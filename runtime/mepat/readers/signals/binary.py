@@ -1,24 +1,29 @@
-"""One channel of an EDF, WAV or MATLAB file. Faults raise ValueError."""
+"""One channel of an EDF, WAV or MATLAB file."""
 
 import struct
 import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from mepat.core.extras import explaining_imports
 from mepat.readers import limits
 from mepat.readers.audio_files import blocks_of, open_sound
-from mepat.readers.signals.columns import Channel, names_time, sensor_column, time_column, timed
+from mepat.readers.signals.arrays import pick_channel, vectors_of
+from mepat.readers.signals.columns import Channel, names_time, sensor_column
 from mepat.readers.signals.timing import check_size
 from mepat.readers.tables import column_key
+from mepat_protocol.errors import Refusal
 
 _RATE_NAMES = {"fs", "sr", "srate", "rate", "samplerate", "samplingrate", "samplingfrequency"}
 
 
 def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
+    """The EDF or BDF channel labelled `column`, in its physical unit."""
     import edfio
 
     _check_edf_header(path)
@@ -29,9 +34,15 @@ def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
             edf = (edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf)(path)
             continuous = edf.is_continuous
     except (ValueError, LookupError, ArithmeticError, UnboundLocalError, Warning) as error:
-        raise ValueError(f"not a whole EDF file ({error}). Export it again") from error
+        raise Refusal(
+            f"not a whole EDF file ({error}).", "Export it again.", code="unreadable-file"
+        ) from error
     if not continuous:
-        raise ValueError("this EDF+ file is discontinuous. Export it as continuous EDF, or as CSV")
+        raise Refusal(
+            "this EDF+ file is discontinuous.",
+            "Export it as continuous EDF, or as CSV.",
+            code="unsupported-format",
+        )
     signal = edf.signals[sensor_column(edf.labels, range(len(edf.labels)), column)]
     check_size(edf.duration, signal.sampling_frequency)
     clock = None
@@ -58,7 +69,7 @@ def _check_edf_header(path: Path) -> None:
 
 
 def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
-    """Channels are named 1, 2, ..."""
+    """One channel, with full scale at 1. Channels are named 1, 2, ..."""
     import soundfile
 
     try:
@@ -72,12 +83,17 @@ def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
                 filled += block.shape[1]
             return Channel(values[:filled], rate=sound.samplerate)
     except soundfile.LibsndfileError as error:
-        raise ValueError(f"not a readable WAV file ({error.error_string}) Save it again") from error
+        raise Refusal(
+            f"not a readable WAV file ({error.error_string}).",
+            "Save it again.",
+            code="unreadable-file",
+        ) from error
 
 
 def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:
     """Vectors are columns by their name, a matrix's are `name:1`, ...; `fs` is the rate."""
-    from scipy.io import loadmat, whosmat
+    with explaining_imports(Refusal):
+        from scipy.io import loadmat, whosmat
 
     with _matlab_faults():
         sizes = {name: (shape, kind) for name, shape, kind in whosmat(path)}
@@ -86,26 +102,17 @@ def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:
         rate = _stated_rate(loadmat(path, variable_names=single, simplify_cells=True)) or rate
     longest = max((max(shape, default=0) for shape, _ in sizes.values()), default=0)
     if longest > limits.SIGNAL_SAMPLES or unpacked > 8 * limits.SIGNAL_SAMPLES:
-        raise ValueError(
-            f"over the limit of {limits.SIGNAL_SAMPLES:,} numbers. Save a part of one signal alone"
+        raise Refusal(
+            f"over the limit of {limits.SIGNAL_SAMPLES:,} numbers.",
+            "Save a part of one signal alone.",
+            code="over-limit",
         )
     if rate and not any(map(names_time, sizes)):
         check_size(longest / rate, rate)
     with _matlab_faults():
         content = loadmat(path, simplify_cells=True)
-    arrays = dict(_numeric_arrays(content, ""))
-    names = [name for name, array in arrays.items() if len(array) > 1]
-    if not names:
-        raise ValueError("no variable holds a vector of numbers. Save the signal as one")
-    time = time_column(names, {index: arrays[name][:1000] for index, name in enumerate(names)})
-    sensor = sensor_column(names, [index for index in range(len(names)) if index != time], column)
-    values = arrays[names[sensor]].astype(float)
-    if time is None:
-        return Channel(values, rate=_stated_rate(content))
-    stamps = arrays[names[time]].astype(float)
-    if len(stamps) != len(values) or not np.isfinite(stamps).all():
-        raise ValueError(f"'{names[time]}' lacks a time for some samples. Save one for each")
-    return timed(values, stamps, names[time])
+    channel = pick_channel(dict(_numeric_arrays(content, "")), column)
+    return replace(channel, rate=_stated_rate(content))
 
 
 @contextmanager
@@ -115,7 +122,9 @@ def _matlab_faults() -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:
-        raise ValueError("MATLAB's v7.3 format is not read. Save it with '-v7'") from error
+        raise Refusal(
+            "MATLAB's v7.3 format is not read.", "Save it with '-v7'.", code="unsupported-format"
+        ) from error
     except (
         MatReadError,
         ValueError,
@@ -125,7 +134,9 @@ def _matlab_faults() -> Iterator[None]:
         struct.error,
         zlib.error,
     ) as error:
-        raise ValueError(f"not a readable MATLAB file ({error}). Save it again") from error
+        raise Refusal(
+            f"not a readable MATLAB file ({error}).", "Save it again.", code="unreadable-file"
+        ) from error
 
 
 def _unpacked_bytes(path: Path) -> int:
@@ -154,9 +165,4 @@ def _numeric_arrays(struct: dict, prefix: str) -> Iterator[tuple[str, np.ndarray
         if isinstance(value, dict):
             yield from _numeric_arrays(value, f"{prefix}{name}.")
         elif isinstance(value, np.ndarray | int | float):
-            array = np.atleast_1d(value)
-            if array.dtype.kind in "iuf" and array.ndim == 1:
-                yield prefix + name, array
-            elif array.dtype.kind in "iuf" and array.ndim == 2:
-                for number, vector in enumerate(array.T if len(array) > len(array.T) else array, 1):
-                    yield f"{prefix}{name}:{number}", vector
+            yield from vectors_of(prefix + name, np.atleast_1d(value))

@@ -1,4 +1,4 @@
-"""Which column of a recording is time and which is the sensor. Faults raise ValueError."""
+"""Which column of a recording is time and which is the sensor."""
 
 import math
 import re
@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 import numpy as np
 
 from mepat.readers.tables import column_key
-from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of, words
+from mepat.readers.time_units import REMEDY, SECONDS_IN, heading_words, unit_of
+from mepat_protocol.errors import Refusal
 
 _TIME = {"t", "ts", "time", "times", "timestamp", "timestamps", "datetime", "epoch", "elapsed"}
 _TIME |= {"tiempo", "temps", "tempo", "zeit"}
@@ -27,8 +28,8 @@ class Channel:
 
 
 def names_time(heading: str) -> bool:
-    """By a word for time, or by a unit alone, such as 'millis'. 'Hour' is a part of a date."""
-    found = words(heading)
+    """Whether it names time: by a word for it, or by a unit up to minutes, as 'millis'."""
+    found = heading_words(heading)
     return not _TIME.isdisjoint(found) or (
         len(found) == 1 and len(found[0]) > 2 and SECONDS_IN.get(found[0], math.inf) <= 60
     )
@@ -61,17 +62,31 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
     ]
     listed = ", ".join(names[index] for index in candidates[:40])
     if not candidates and wanted is None:
-        raise ValueError("no column holds the sensor's numbers. Save time and signal as columns")
+        raise Refusal(
+            "no column holds the sensor's numbers.",
+            "Save time and signal as columns.",
+            code="missing-column",
+        )
     if wanted is None:
         if len(candidates) > 1:
-            raise ValueError(f"several columns may be the sensor: {listed}. Pick one with --column")
+            raise Refusal(
+                f"several columns may be the sensor: {listed}.",
+                "Pick one with {column}.",
+                code="several-columns",
+            )
         return candidates[0]
     found = [index for index in numeric if column_key(names[index]) == column_key(wanted)]
     if len(found) > 1:
-        raise ValueError(f"several columns are named '{wanted}'. Give each its own name")
+        raise Refusal(
+            f"several columns are named '{wanted}'.",
+            "Give each its own name.",
+            code="several-columns",
+        )
     if not found:
-        raise ValueError(
-            f"no column of numbers is named '{wanted}'. Give --column one of: {listed}"
+        raise Refusal(
+            f"no column of numbers is named '{wanted}'; they are: {listed}.",
+            "Pick one with {column}.",
+            code="missing-column",
         )
     return found[0]
 
@@ -99,6 +114,6 @@ def timed(values: np.ndarray, stamps: np.ndarray, heading: str) -> Channel:
             stamps *= unit
             return Channel(values, stamps, clock=datetime.fromtimestamp(first * unit, UTC))
     if unknown:
-        raise ValueError(f"the unit of '{heading}' is not known. {REMEDY}")
+        raise Refusal(f"the unit of '{heading}' is not known.", REMEDY, code="unknown-unit")
     stamps *= named or 1.0
     return Channel(values, stamps)

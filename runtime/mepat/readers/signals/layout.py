@@ -1,7 +1,4 @@
-"""What the first lines of a long table show: separator, headings, and how cells are written.
-
-Faults raise ValueError.
-"""
+"""What the first lines of a long table show: separator, headings, and how cells are written."""
 
 import csv
 import re
@@ -15,7 +12,8 @@ import numpy as np
 from mepat.readers import tables
 from mepat.readers.dates import DATE, TIME_OF_DAY, plain_date
 from mepat.readers.signals.columns import names_time
-from mepat.readers.time_units import SECONDS_IN, words
+from mepat.readers.time_units import SECONDS_IN, heading_words
+from mepat_protocol.errors import Refusal
 
 HEAD_CHARACTERS = 1 << 16
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf")
@@ -32,6 +30,8 @@ _DATE_HEADINGS = {"date", "datum", "fecha"}
 
 @dataclass(frozen=True)
 class Layout:
+    """How a table is written, as its first lines show."""
+
     separator: str
     names: list[str]
     skipped: int  # lines above the first sample
@@ -45,7 +45,7 @@ class Layout:
             index
             for index, (name, cell) in enumerate(zip(self.names, first, strict=True))
             if all(_is_date(each) for each in (cell, last[index]))
-            or (cell and not is_moment(cell) and _DATE_HEADINGS.intersection(words(name)))
+            or (cell and not is_moment(cell) and _DATE_HEADINGS.intersection(heading_words(name)))
         ]
         times = [cell for index, cell in enumerate(first) if is_moment(cell) and index not in alone]
         return alone[0] if alone and times and TIME_OF_DAY.fullmatch(times[0]) else None
@@ -56,7 +56,9 @@ class Layout:
             return self.rows[0][time]
         day = plain_date(self.rows[0][self.date])
         if not DATE.fullmatch(day):
-            raise ValueError(f"'{day[:40]}' is not a date. Write dates as 2024-05-31")
+            raise Refusal(
+                f"'{day[:40]}' is not a date.", "Write dates as 2024-05-31.", code="bad-time"
+            )
         return f"{day} {self.rows[0][time]}"
 
 
@@ -76,11 +78,13 @@ def number(cell: str) -> float:
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:
+    """Whether at least half of the cells that are not missing are numbers."""
     present = [cell for cell in cells if cell.lower() not in MISSING]
     return 2 * sum(not np.isnan(number(cell)) for cell in present) >= len(present)
 
 
 def is_moment(cell: str) -> bool:
+    """Whether the cell is a time of day, with or without a date."""
     return bool(_DATED.fullmatch(cell) or TIME_OF_DAY.fullmatch(cell))
 
 
@@ -98,6 +102,7 @@ def _is_sample(cells: list[str]) -> bool:
 
 
 def layout_of(head: str) -> Layout:
+    """From the first HEAD_CHARACTERS of a table."""
     lines = head.split("\n")
     lines = (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
     body = [line for line in lines if line.strip() and not line.startswith(COMMENT)][-100:]
@@ -109,9 +114,10 @@ def layout_of(head: str) -> Layout:
         return _split(lines, ";")
     width = len(layout.rows[0])
     if len(layout.names) != width:
-        raise ValueError(
-            f"the header has {len(layout.names)} columns and the rows have {width}. "
-            "Name each column; with decimal commas, separate columns by ';'"
+        raise Refusal(
+            f"the header has {len(layout.names)} columns and the rows have {width}.",
+            "Name each column; with decimal commas, separate columns by ';'.",
+            code="unreadable-file",
         )
     return layout
 
@@ -132,7 +138,11 @@ def _split(lines: list[str], separator: str) -> Layout:
     ]
     samples = [index for index, row in enumerate(rows) if _is_sample(row)]
     if not samples:
-        raise ValueError("no rows of numbers found. Give a CSV, xlsx, EDF, WAV or MATLAB recording")
+        raise Refusal(
+            "no rows of numbers found.",
+            "Give a CSV, xlsx, EDF, WAV or MATLAB recording.",
+            code="unreadable-file",
+        )
     width = Counter(len(rows[index]) for index in samples).most_common(1)[0][0]
     samples = [index for index in samples if len(rows[index]) == width]
     # Headings such as "time,1" and notes such as "rate,100" have text where samples have none.
@@ -153,7 +163,7 @@ def _is_text(cell: str) -> bool:
 
 
 def _is_unit(cell: str) -> bool:
-    return cell.strip("()[]").isalpha() and " ".join(words(cell)) in SECONDS_IN
+    return cell.strip("()[]").isalpha() and " ".join(heading_words(cell)) in SECONDS_IN
 
 
 def _names(above: list[list[str]], width: int) -> list[str]:

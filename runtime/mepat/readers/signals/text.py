@@ -52,7 +52,9 @@ def read_stream(
             stream.readline()
         return _channel(*blocks.read_samples(stream, layout, sensor, time, rows), layout, time)
     except csv.Error as error:
-        raise ValueError(f"not a readable table ({error}). Save it again as CSV") from error
+        raise Refusal(
+            f"not a readable table ({error}).", "Save it again as CSV.", code="unreadable-file"
+        ) from error
 
 
 def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
@@ -71,7 +73,9 @@ def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
         try:
             parse_moment(example)
         except ValueError as error:
-            raise ValueError(f"{error}. Write dates as 2024-05-31T14:30:00.25") from error
+            raise Refusal(
+                f"{error}.", "Write dates as 2024-05-31T14:30:00.25.", code="bad-time"
+            ) from error
     if any(re.fullmatch(r"-?\d{3}", cell) for cell in cells[sensor]):
         tables.check_not_thousands(max(cells[sensor], key=len), cells[sensor])
     return sensor, time
@@ -105,9 +109,11 @@ def _check_lines(path: Path, rate: float | None) -> None:
         while block := stream.read(1 << 20):
             lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end))
             if lines > most:
-                raise ValueError(
+                raise Refusal(
                     f"over the limit of {limits.SIGNAL_SAMPLES:,} samples or "
-                    f"{limits.SIGNAL_SECONDS // 86400} days. Split it"
+                    f"{limits.SIGNAL_SECONDS // 86400} days.",
+                    "Split it.",
+                    code="over-limit",
                 )
 
 

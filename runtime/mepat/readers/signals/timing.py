@@ -1,6 +1,6 @@
 """From stamped samples to evenly spaced ones.
 
-Faults raise ValueError. Long recordings are worked on in blocks, to bound memory.
+Long recordings are worked on in blocks, to bound memory.
 """
 
 import math
@@ -10,6 +10,7 @@ import numpy as np
 
 from mepat.readers import limits
 from mepat.readers.signals.columns import Channel
+from mepat_protocol.errors import Refusal
 
 GAP_SECONDS = 0.3  # shorter holes are bridged by a straight line; a chew takes longer
 _BLOCK = 1 << 16
@@ -21,15 +22,19 @@ def runs(mask: np.ndarray) -> np.ndarray:
 
 
 def check_size(seconds: float, rate: float) -> None:
+    """Refuse a recording of `seconds` at `rate` Hz that is over the limits."""
     if seconds > limits.SIGNAL_SECONDS:
-        raise ValueError(
+        raise Refusal(
             f"it spans {seconds / 86400:,.1f} days, over the limit of "
-            f"{limits.SIGNAL_SECONDS // 86400}. Split it, or check the unit of its time column"
+            f"{limits.SIGNAL_SECONDS // 86400}.",
+            "Split it, or check the unit of its time column.",
+            code="over-limit",
         )
     if seconds * rate > limits.SIGNAL_SAMPLES:
-        raise ValueError(
-            f"{seconds * rate:,.0f} samples are over the limit of {limits.SIGNAL_SAMPLES:,}. "
-            "Split it, or save it at a lower rate"
+        raise Refusal(
+            f"{seconds * rate:,.0f} samples are over the limit of {limits.SIGNAL_SAMPLES:,}.",
+            "Split it, or save it at a lower rate.",
+            code="over-limit",
         )
 
 
@@ -37,14 +42,22 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
     """The values at a whole number of samples a second, that rate, and the first one's time."""
     values, times = channel.values, channel.times
     if len(values) < 2:
-        raise ValueError("too short: it has under two samples. Record for longer")
+        raise Refusal(
+            "too short: it has under two samples.", "Record for longer.", code="too-short"
+        )
     values[np.isinf(values)] = np.nan
     if times is None:
         rate = channel.rate or given_rate
         if rate is None:
-            raise ValueError("it has no time column. Name one 'time', or give --rate in Hz")
+            raise Refusal(
+                "it has no time column.", "Name one 'time', or give {rate} in Hz.", code="no-rate"
+            )
         if not 0 < rate < math.inf:
-            raise ValueError(f"a rate of {rate} Hz is impossible. Give the samples per second")
+            raise Refusal(
+                f"a rate of {rate} Hz is impossible.",
+                "Give the samples per second.",
+                code="sampling-rate",
+            )
         check_size(len(values) / rate, rate)
         if rate == round(rate):
             return values, round(rate), 0.0
@@ -52,9 +65,10 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
     times, values = _in_order(times, values)
     rate = _rate(times)
     if rate < 1:
-        raise ValueError(
-            f"sampled too slowly, at {rate:.2g} Hz. If its times are milliseconds, "
-            "name that column 'time_ms'"
+        raise Refusal(
+            f"sampled too slowly, at {rate:.2g} Hz.",
+            "If its times are milliseconds, name that column 'time_ms'.",
+            code="sampling-rate",
         )
     rate = round(rate)
     check_size(times[-1] - times[0], rate)
@@ -71,16 +85,22 @@ def _in_order(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.nda
     if len(back):
         worst = back[np.argmax(times[back] - times[back + 1])]
         if times[worst] - times[worst + 1] > 1:
-            raise ValueError(
+            raise Refusal(
                 f"time runs backwards after sample {worst + 1}, from {times[worst]:.2f} to "
-                f"{times[worst + 1]:.2f} s. Sort the rows, or split the file there"
+                f"{times[worst + 1]:.2f} s.",
+                "Sort the rows, or split the file there.",
+                code="bad-time",
             )
         for first, last in _blocks(len(times)):
             part = slice(max(first - _BLOCK // 4, 0), last)
             order = np.argsort(times[part], kind="stable")
             times[part], values[part] = times[part][order], values[part][order]
     if times[0] == times[-1]:
-        raise ValueError("every row has the same time. Remove that column and give --rate in Hz")
+        raise Refusal(
+            "every row has the same time.",
+            "Remove that column and give {rate} in Hz.",
+            code="no-rate",
+        )
     repeated = times[1:] == times[:-1]
     if not repeated.any():
         return times, values
@@ -129,7 +149,11 @@ def _on_grid(times: np.ndarray, values: np.ndarray, rate: int) -> np.ndarray:
         return values
     count = round((times[-1] - times[0]) * rate) + 1
     if count > max(100 * len(values), 10_000_000):
-        raise ValueError("over 99% of its span has no samples. Split it, or correct a stray time")
+        raise Refusal(
+            "over 99% of its span has no samples.",
+            "Split it, or correct an outlying time.",
+            code="too-little-data",
+        )
     even = np.empty(count)
     for first, last in _blocks(count):
         grid = times[0] + np.arange(first, last) / rate
