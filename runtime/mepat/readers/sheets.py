@@ -62,7 +62,8 @@ def read_sheet(
             except (ValueError, Refusal) as fault:
                 faults.append(f"column {column.name}: {str(fault).rstrip('.')}")
         problem = "\n".join(f"{path}, row {row.number}, {fault}." for fault in faults)
-        cases.append(Case.of(columns, values, problem or None))
+        refusal = Refusal(problem, code="bad-sheet") if faults else None
+        cases.append(Case.of(columns, values, refusal))
     return cases
 
 

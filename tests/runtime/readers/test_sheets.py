@@ -85,8 +85,8 @@ def test_short_utf8_is_not_taken_for_windows_text(read):
 def test_a_fault_names_its_row_and_column(read, row, fault):
     good, bad = read(f"subject,mass,image\nx,2.5,in/a.jpg\n{row}\n")
     assert good.problem is None
-    assert "sheet.csv, row 3" in bad.problem
-    assert fault in bad.problem
+    assert "sheet.csv, row 3" in bad.problem.cause
+    assert fault in bad.problem.cause
 
 
 @pytest.mark.parametrize(

@@ -387,4 +387,4 @@ def test_a_column_of_dates_agrees_with_the_standard_library():
 
 def test_an_unclosed_quote_swallows_no_rows(read):
     with pytest.raises(Refusal, match="opens a quote"):
-        read(table("time,strain,note", "{t:.2f},{v},").replace("5.00,1600.0,", '5.00,1600.0,"a'))
+        read(table("time,strain,note", "{t:.2f},{v},ok").replace("5.00,1600.0,", '5.00,1600.0,"'))
