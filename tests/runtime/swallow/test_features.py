@@ -4,6 +4,7 @@ import pywt
 from scipy import signal, stats
 
 from mepat.assays.swallow import flow, phases, wavelets
+from mepat.assays.swallow.vocabulary import PHASE
 
 RATE = 4000
 TIME = np.arange(2000) / RATE
@@ -31,7 +32,7 @@ def test_the_envelope_is_hilberts(length):
 def test_the_pharyngeal_phase_leaves_out_the_faint_phases_on_each_side():
     swell = np.repeat([0.15, 0, 0.15, 1, 0, 0.15], [400, 400, 400, 1200, 400, 400])
     sound = swell * np.sin(2 * np.pi * 500 * np.arange(len(swell)) / RATE)
-    start, end = phases.pharyngeal_phase(sound, RATE, phases.PhaseSettings())
+    start, end = phases.pharyngeal_phase(sound, RATE, PHASE())
     assert start == pytest.approx(800, abs=40)  # the faint lead-in that touches the core is kept
     assert end == pytest.approx(2400, abs=40)
 
@@ -39,7 +40,7 @@ def test_the_pharyngeal_phase_leaves_out_the_faint_phases_on_each_side():
 def test_one_loud_click_is_not_the_whole_phase():
     swell = np.repeat([0, 1, 30, 1, 0], [200, 200, 40, 1160, 200])
     sound = swell * np.sin(2 * np.pi * 500 * np.arange(len(swell)) / RATE)
-    phase = phases.pharyngeal_phase(sound, RATE, phases.PhaseSettings())
+    phase = phases.pharyngeal_phase(sound, RATE, PHASE())
     assert phase == pytest.approx((200, 1600), abs=40)
 
 

@@ -5,7 +5,8 @@ import pytest
 from scipy.signal import butter, resample_poly, sosfilt
 
 from mepat.assays.swallow.bands import flow_between, high_pass
-from mepat.assays.swallow.finding import FinderSettings, find_swallows, frame_power, voicing
+from mepat.assays.swallow.finding import find_swallows, frame_power, voicing
+from mepat.assays.swallow.vocabulary import FIND
 from mepat.readers.audio import read_audio
 from mepat_calibrations.swallow import sounds
 
@@ -14,10 +15,7 @@ TIME = np.arange(60 * RATE) / RATE
 
 
 def spans(sound):
-    return [
-        (burst.start / 100, burst.end / 100)
-        for burst in find_swallows(sound, RATE, FinderSettings())
-    ]
+    return [(start / RATE, end / RATE) for start, end in find_swallows(sound, RATE, FIND())]
 
 
 def generated(seed, kinds):

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def _spread(name: str) -> tuple[str, str, str]:
+def _names(name: str) -> tuple[str, str, str]:
     return f"avg_{name}", f"sd_{name}", f"var_{name}"
 
 
-BITE = ("total_bite", "avg_biteRate_Teating", "avg_biteRate_Tmeal", *_spread("IBF"))
+BITE = ("total_bite", "avg_biteRate_Teating", "avg_biteRate_Tmeal", *_names("IBF"))
 CHEW = (
     "chews_seq",
     "total_chews",
@@ -22,18 +22,18 @@ CHEW = (
     "chewRate_Tchewing",
     "avg_chewRate_Teating",
     "avg_chewRate_Tmeal",
-    *_spread("chews_perSeq"),
-    *_spread("chews_du_perSeq"),
-    *_spread("chewRate_perSeq"),
+    *_names("chews_perSeq"),
+    *_names("chews_du_perSeq"),
+    *_names("chewRate_perSeq"),
 )
 SWALLOW = (
     "total_swallow",
     "avg_swlRate_Teating",
     "avg_swlRate_Tmeal",
-    *_spread("ISF"),
-    *_spread("swl_bite"),
+    *_names("ISF"),
+    *_names("swl_bite"),
 )
-PAUSE = ("total_pause_du", *_spread("pause_du"))
+PAUSE = ("total_pause_du", *_names("pause_du"))
 
 
 def pauses(spans: Array) -> Array:
@@ -57,9 +57,9 @@ def swallows_per_bite(bites: Array, swallows: Array) -> Array:
     return np.diff(np.searchsorted(swallows, bites)).astype(float)
 
 
-def describe(name: str, values: Array) -> dict[str, float]:
+def mean_and_spread(name: str, values: Array) -> dict[str, float]:
     """The mean, and with two values or more the sample SD and variance (divisor n − 1)."""
-    mean, sd, variance = _spread(name)
+    mean, sd, variance = _names(name)
     found = {mean: float(values.mean())} if len(values) else {}
     if len(values) > 1:
         found |= {sd: float(values.std(ddof=1)), variance: float(values.var(ddof=1))}
@@ -85,20 +85,20 @@ def microstructure(bites: Array, bouts: Array, chews: Array, swallows: Array) ->
         times = {"Teating": eating_time, "Tmeal": meal_time}
         return {f"avg_{name}_{over}": count / time for over, time in times.items() if time > 0}
 
-    found = {"total_pause_du": float(gaps.sum())} | describe("pause_du", gaps)
+    found = {"total_pause_du": float(gaps.sum())} | mean_and_spread("pause_du", gaps)
     if len(bites):
         found |= {"total_bite": float(len(bites))} | rates("biteRate", len(bites))
-        found |= describe("IBF", instantaneous_frequency(bites[:, 0]))
+        found |= mean_and_spread("IBF", instantaneous_frequency(bites[:, 0]))
     if len(bouts):
         lengths = bouts[:, 1] - bouts[:, 0]
         found |= {"chews_seq": float(len(bouts)), "total_chews_du": float(lengths.sum())}
-        found |= describe("chews_du_perSeq", lengths)
+        found |= mean_and_spread("chews_du_perSeq", lengths)
         if not np.isnan(total := float(chews.sum())):
             found |= {"total_chews": total, "chewRate_Tchewing": total / found["total_chews_du"]}
-            found |= rates("chewRate", total) | describe("chews_perSeq", chews)
-            found |= describe("chewRate_perSeq", chews / lengths)
+            found |= rates("chewRate", total) | mean_and_spread("chews_perSeq", chews)
+            found |= mean_and_spread("chewRate_perSeq", chews / lengths)
     if len(swallows):
         found |= {"total_swallow": float(len(swallows))} | rates("swlRate", len(swallows))
-        found |= describe("ISF", instantaneous_frequency(swallows[:, 0]))
-        found |= describe("swl_bite", swallows_per_bite(bites[:, 0], swallows[:, 0]))
+        found |= mean_and_spread("ISF", instantaneous_frequency(swallows[:, 0]))
+        found |= mean_and_spread("swl_bite", swallows_per_bite(bites[:, 0], swallows[:, 0]))
     return {name: found[name] for name in (*BITE, *CHEW, *SWALLOW, *PAUSE) if name in found}

@@ -14,6 +14,7 @@ class SwallowOptions(Options):
     """The keywords of `run`, `measure` and `report`."""
 
     label: str | None = option("text", needed_to=("calibrate",))  # what was swallowed
+    rate: float | None = option("number", low=1, in_sheet="all")  # Hz, of an array in memory
     day: str | None = option(
         "date",
         "The recording's date, as YYYY-MM-DD.",

@@ -1,48 +1,16 @@
 """Detecting swallows: bursts above the background that are neither voice nor chewing."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mepat.assays.swallow.bands import flow_between
 from mepat.readers.signals.timing import runs
+from mepat_protocol.bundle import Step
 
 FRAMES_PER_SECOND = 100
 _SILENCE = 1e-10  # mean square: the rounding noise of 16-bit sound
 _DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
 _BLOCK_FRAMES = 6000
-
-
-@dataclass(frozen=True)
-class FinderSettings:
-    """The parameters of `find_swallows`. Levels are in dB, times in seconds."""
-
-    above_hz: float = 125.0
-    background_seconds: float = 5.0
-    edge_db: float = 6.0
-    loud_db: float = 14.0
-    loud_seconds: float = 0.12
-    depth_db: float = 25.0
-    gap_seconds: float = 0.15
-    apart_seconds: float = 0.8
-    shadow_seconds: float = 1.5
-    shadow_db: float = 6.0
-    longest_seconds: float = 2.5
-    voicing: float = 0.45
-    voiced_share: float = 0.15
-    chew_seconds: float = 1.0
-    chew_db: float = 8.0
-    chews: float = 4
-
-
-@dataclass(frozen=True)
-class Burst:
-    """Frames `start` up to `end`, loudest at `peak`."""
-
-    start: int
-    end: int
-    peak: int
 
 
 def frame_power(sound: np.ndarray, rate: int, above_hz: float) -> np.ndarray:
@@ -79,13 +47,13 @@ def background(level: np.ndarray, frames: int) -> np.ndarray:
     return np.maximum(quiet[before], quiet[after])
 
 
-def noise_floor(power: np.ndarray, level: np.ndarray, settings: FinderSettings) -> np.ndarray:
+def noise_floor(power: np.ndarray, level: np.ndarray, step: Step) -> np.ndarray:
     """The background without digital silence, against which any hiss would be a burst.
 
     Silence stays the floor only far from sound that has a background of its own, as where a noise
     gate lets nothing but the swallows through.
     """
-    frames = _frames(settings.background_seconds)
+    frames = _frames(step.number("background_seconds"))
     floor, silent = background(level, frames), power <= _DIGITAL_SILENCE
     if not silent.any():
         return floor
@@ -96,7 +64,7 @@ def noise_floor(power: np.ndarray, level: np.ndarray, settings: FinderSettings) 
     kept = np.zeros_like(silent)
     for first, last in runs(~parting).tolist():
         live = ~silent[first:last]
-        kept[first:last] = live & _has_background(level[first:last][live], settings)
+        kept[first:last] = live & _has_background(level[first:last][live], step)
     if kept.any():
         own = background(level[kept], frames)
         near = _widened(kept, frames)
@@ -104,9 +72,9 @@ def noise_floor(power: np.ndarray, level: np.ndarray, settings: FinderSettings) 
     return floor
 
 
-def _has_background(level: np.ndarray, settings: FinderSettings) -> bool:
+def _has_background(level: np.ndarray, step: Step) -> bool:
     """Whether a stretch of sound is too long for one swallow, or steady at its quietest."""
-    if not 0 < len(level) <= _frames(settings.longest_seconds):
+    if not 0 < len(level) <= _frames(step.number("longest_seconds")):
         return len(level) > 0
     return bool(np.count_nonzero(abs(level - np.percentile(level, 10)) <= 3) >= _frames(0.6))
 
@@ -129,19 +97,20 @@ def _peaks(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
     return np.concatenate([block[around[block].argmax(axis=1) == reach] for block in blocks])
 
 
-def is_chew(peaks: np.ndarray, heights: np.ndarray, index: int, settings: FinderSettings) -> bool:
+def is_chew(peaks: np.ndarray, heights: np.ndarray, index: int, step: Step) -> bool:
     """Whether a peak is in a train of `chews`, each near the last in time and in height."""
-    count = 1
-    for step in (-1, 1):
-        here, other = index, index + step
-        while count < settings.chews and 0 <= other < len(peaks):
+    count, needed, within_db = 1, step.number("chews"), step.number("chew_db")
+    nearest, farthest = _frames(0.4), _frames(step.number("chew_seconds"))
+    for direction in (-1, 1):
+        here, other = index, index + direction
+        while count < needed and 0 <= other < len(peaks):
             distance = abs(peaks[other] - peaks[here])
-            if distance > _frames(settings.chew_seconds):
+            if distance > farthest:
                 break
-            if distance >= _frames(0.4) and abs(heights[other] - heights[here]) <= settings.chew_db:
+            if distance >= nearest and abs(heights[other] - heights[here]) <= within_db:
                 count, here = count + 1, other
-            other += step
-    return count >= settings.chews
+            other += direction
+    return count >= needed
 
 
 def _reach(above: np.ndarray, gap: int) -> int:
@@ -174,46 +143,46 @@ def voicing(flow: np.ndarray, rate: int) -> np.ndarray:
     return r[:, rate // 400 :].max(axis=1) + r[:, rate // 800 :].min(axis=1) / 2
 
 
-def is_voice(flow: np.ndarray, rate: int, settings: FinderSettings) -> bool:
+def is_voice(flow: np.ndarray, rate: int, step: Step) -> bool:
     """Whether over `voiced_share` of the frames reach `voicing`."""
-    voiced = voicing(flow, rate) >= settings.voicing
-    return bool(voiced.sum() > settings.voiced_share * len(voiced))
+    voiced = voicing(flow, rate) >= step.number("voicing")
+    return bool(voiced.sum() > step.number("voiced_share") * len(voiced))
 
 
-def find_swallows(sound: np.ndarray, rate: int, settings: FinderSettings) -> list[Burst]:
-    """The swallows of a recording in order of time. spec/swallow.md gives the rule in full."""
+def find_swallows(sound: np.ndarray, rate: int, step: Step) -> list[tuple[int, int]]:
+    """The swallows in order, as samples (first, one past last). spec/swallow.md gives the rule."""
     hop = rate // FRAMES_PER_SECOND
-    power = frame_power(sound, rate, settings.above_hz)
+    power = frame_power(sound, rate, step.number("above_hz"))
     if not len(power):
         return []
     level, smooth = _decibels(power, 3), _decibels(power, 11)
-    floor = noise_floor(power, level, settings)
-    peaks = _peaks(smooth, floor + settings.loud_db)
+    floor = noise_floor(power, level, step)
+    peaks = _peaks(smooth, floor + step.number("loud_db"))
     heights = smooth[peaks]
-    longest = _frames(settings.longest_seconds)
-    chews = np.array([is_chew(peaks, heights, i, settings) for i in range(len(peaks))], bool)
+    longest, gap = _frames(step.number("longest_seconds")), _frames(step.number("gap_seconds"))
+    chews = np.array([is_chew(peaks, heights, i, step) for i in range(len(peaks))], bool)
     taken = np.zeros(len(level), bool)  # by a louder burst
     masked = np.full(len(level), -np.inf)  # a peak up to this level is part of a louder swallow
     swallows = []
     for peak in peaks[~chews][np.argsort(-heights[~chews], kind="stable")].tolist():
         if taken[peak] or smooth[peak] <= masked[peak]:
             continue
-        edge = max(floor[peak] + settings.edge_db, smooth[peak] - settings.depth_db)
+        edge = max(floor[peak] + step.number("edge_db"), smooth[peak] - step.number("depth_db"))
         first = max(peak - longest, 0)
         above = (level[first : peak + longest + 1] >= edge) & ~taken[first : peak + longest + 1]
-        start = peak - _reach(above[peak - first :: -1], _frames(settings.gap_seconds))
-        end = peak + _reach(above[peak - first :], _frames(settings.gap_seconds)) + 1
+        start = peak - _reach(above[peak - first :: -1], gap)
+        end = peak + _reach(above[peak - first :], gap) + 1
         taken[start:end] = True
-        loud = np.count_nonzero(level[start:end] >= floor[peak] + settings.loud_db)
-        if loud < _frames(settings.loud_seconds) or end - start > longest:
+        loud = np.count_nonzero(level[start:end] >= floor[peak] + step.number("loud_db"))
+        if loud < _frames(step.number("loud_seconds")) or end - start > longest:
             continue
-        flow = flow_between(sound, rate, settings.above_hz, start * hop, end * hop)
-        if not is_voice(flow, rate, settings):
-            swallows.append(Burst(start, end, peak))
+        flow = flow_between(sound, rate, step.number("above_hz"), start * hop, end * hop)
+        if not is_voice(flow, rate, step):
+            swallows.append((start * hop, end * hop))
             for seconds, below in (
-                (settings.apart_seconds, 0),
-                (settings.shadow_seconds, settings.shadow_db),
+                (step.number("apart_seconds"), 0),
+                (step.number("shadow_seconds"), step.number("shadow_db")),
             ):
                 near = masked[max(peak - _frames(seconds), 0) : peak + _frames(seconds) + 1]
                 np.maximum(near, smooth[peak] - below, out=near)
-    return sorted(swallows, key=lambda burst: burst.start)
+    return sorted(swallows)

@@ -1,20 +1,8 @@
 """The pharyngeal phase of a swallow, from its Hilbert envelope and its short-time energy."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-
-@dataclass(frozen=True)
-class PhaseSettings:
-    """The parameters of `pharyngeal_phase`. The paper gives the first two."""
-
-    frame_seconds: float = 0.02
-    shift_seconds: float = 0.0002
-    quantile: float = 0.75
-    energy_share: float = 0.1
-    envelope_share: float = 0.1
-    shortest_seconds: float = 0.256
+from mepat_protocol.bundle import Step
 
 
 def short_time_mean(
@@ -39,7 +27,7 @@ def envelope(sound: np.ndarray) -> np.ndarray:
     return np.hypot(sound, np.fft.irfft(-1j * np.fft.rfft(sound), len(sound)))
 
 
-def pharyngeal_phase(flow: np.ndarray, rate: int, settings: PhaseSettings) -> tuple[int, int]:
+def pharyngeal_phase(flow: np.ndarray, rate: int, step: Step) -> tuple[int, int]:
     """The phase's first sample and the one after its last, within a swallow's `flow`.
 
     Its core runs from the first to the last frame whose energy reaches `energy_share` of the
@@ -47,11 +35,14 @@ def pharyngeal_phase(flow: np.ndarray, rate: int, settings: PhaseSettings) -> tu
     `envelope_share` of its own. What lies before is the oral phase, and after it the oesophageal
     phase. Measured against the highest frame, one loud click would be the whole phase.
     """
-    frames = (rate, settings.frame_seconds, settings.shift_seconds)
+    frames = (rate, step.number("frame_seconds"), step.number("shift_seconds"))
     centres, energy = short_time_mean(flow**2, *frames)
-    _, swell = short_time_mean(envelope(flow), *frames)
-    core = np.flatnonzero(energy >= settings.energy_share * np.quantile(energy, settings.quantile))
-    faint = np.flatnonzero(swell < settings.envelope_share * np.quantile(swell, settings.quantile))
+    _, amplitude = short_time_mean(envelope(flow), *frames)
+    usual_energy, usual_amplitude = np.quantile(
+        [energy, amplitude], step.number("quantile"), axis=1
+    )
+    core = np.flatnonzero(energy >= step.number("energy_share") * usual_energy)
+    faint = np.flatnonzero(amplitude < step.number("envelope_share") * usual_amplitude)
     first = faint[faint < core[0]].max(initial=-1) + 1
     last = faint[faint > core[-1]].min(initial=len(centres)) - 1
     return round(centres[first] * rate), round(centres[last] * rate)

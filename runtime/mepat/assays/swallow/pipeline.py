@@ -19,9 +19,10 @@ from mepat.assays.swallow.vocabulary import DISTANCE, DRIFT, LABEL, RATE, UNCERT
 from mepat.core.cases import Case
 from mepat.core.pipeline import Pipeline
 from mepat.core.results import Values
+from mepat.core.sources import InMemory
 from mepat.readers import audio
 from mepat_protocol.bundle import Bundle, Recipe
-from mepat_protocol.errors import Refusal
+from mepat_protocol.errors import Refusal, WrongCall
 
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
@@ -60,7 +61,9 @@ class SwallowPipeline(Pipeline[Recording]):
                 yield f"no stage gives the score {name}."
 
     def read(self, case: Case, recipe: Recipe) -> Record:
-        return {"sound": audio.read_audio(case["clip"], RATE)}
+        if case.get("rate") and not isinstance(case["clip"], InMemory):
+            raise WrongCall("A sound file states its own sampling rate.", "Leave out {rate}.")
+        return {"sound": audio.read_audio(case["clip"], RATE, case.get("rate"))}
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         sound = record["sound"]

@@ -7,9 +7,9 @@ import numpy as np
 
 from mepat.assays.swallow import flow, wavelets
 from mepat.assays.swallow.bands import flow_between
-from mepat.assays.swallow.finding import FRAMES_PER_SECOND, FinderSettings, find_swallows
-from mepat.assays.swallow.phases import PhaseSettings, pharyngeal_phase, widen
-from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS, settings_of
+from mepat.assays.swallow.finding import find_swallows
+from mepat.assays.swallow.phases import pharyngeal_phase, widen
+from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS
 from mepat_protocol.bundle import Recipe
 
 FINDING_STEPS = (SOUND(), FIND(), PHASE())
@@ -72,16 +72,14 @@ class Recording:
 
 def recording_of(sound: np.ndarray, recipe: Recipe) -> Recording:
     """Find the swallows in sound at RATE Hz, each with its pharyngeal phase."""
-    finding = settings_of(FinderSettings, recipe[FIND.name])
-    phasing = settings_of(PhaseSettings, recipe[PHASE.name])
-    hop, swallows = RATE // FRAMES_PER_SECOND, []
-    for burst in find_swallows(sound, RATE, finding):
-        start, end = burst.start * hop, burst.end * hop
-        high = flow_between(sound, RATE, finding.above_hz, start, end)
-        first, last = (start + at for at in pharyngeal_phase(high, RATE, phasing))
-        measured = widen(first, last, round(phasing.shortest_seconds * RATE), len(sound))
+    above_hz, swallows = recipe[FIND.name].number("above_hz"), []
+    shortest = round(recipe[PHASE.name].number("shortest_seconds") * RATE)
+    for start, end in find_swallows(sound, RATE, recipe[FIND.name]):
+        high = flow_between(sound, RATE, above_hz, start, end)
+        first, last = (start + at for at in pharyngeal_phase(high, RATE, recipe[PHASE.name]))
+        measured = widen(first, last, shortest, len(sound))
         swallows.append(Swallow((start, end), (first, last), measured, float(high @ high)))
-    return Recording(sound, finding.above_hz, swallows)
+    return Recording(sound, above_hz, swallows)
 
 
 def feature_rows(recording: Recording, recipe: Recipe) -> np.ndarray:

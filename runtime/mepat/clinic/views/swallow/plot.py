@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mepat.assays.swallow.bands import flow_between
-from mepat.assays.swallow.phases import PhaseSettings, envelope, short_time_mean
+from mepat.assays.swallow.phases import envelope, short_time_mean
 from mepat.assays.swallow.units import Recording, Swallow
-from mepat.assays.swallow.vocabulary import RATE
+from mepat.assays.swallow.vocabulary import PHASE, RATE
 from mepat.assays.swallow.wavelets import FLOW_LEVELS, LEVELS
 from mepat.clinic.views.timeline import draw_spans, draw_waveform
 from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, literal, new_figure
@@ -60,13 +60,12 @@ def _phases(axes: Any, recording: Recording, swallow: Swallow) -> None:
     flow = flow_between(recording.sound, RATE, recording.above_hz, start, end)
     time = (start + np.arange(len(flow))) / RATE
     axes.plot(time, flow / np.abs(flow).max(), color=GREY, linewidth=0.4)
+    frames = PHASE().number("frame_seconds"), PHASE().number("shift_seconds")
     for values, colour, style, name in (
         (envelope(flow), BLUE, "-", "Hilbert envelope"),
         (flow**2, "black", "--", "short-time energy"),
     ):
-        centres, mean = short_time_mean(
-            values, RATE, PhaseSettings.frame_seconds, PhaseSettings.shift_seconds
-        )
+        centres, mean = short_time_mean(values, RATE, *frames)
         axes.plot(time[0] + centres, mean / mean.max(), style, color=colour, lw=1, label=name)
     for left, right, colour, name in (
         (start, first, GREEN, "before (oral)"),
