@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from mepat.documents.quoted import quoted
 from mepat.documents.sections import Section, Table, shown
 from mepat.documents.wording import DISCLAIMER, MARKS
 from mepat_protocol.bundle import Bundle, Facts, Figure, Figures, Performance
 
 
 def overview(bundle: Bundle, *, trusted: bool = False) -> list[Section]:
+    """All that a bundle states, as sections. `trusted` says whether its signer is."""
     about, settings = bundle.about, bundle.settings
-    steps = [f"{number}. {step}" for number, step in enumerate(settings.procedure, 1)]
     summary = {
         "title": about.title,
         "test": f"{bundle.test}, {bundle.method} method",
@@ -32,12 +33,18 @@ def overview(bundle: Bundle, *, trusted: bool = False) -> list[Section]:
     return [
         Section("About", [DISCLAIMER], [facts_table(summary)]),
         Section("Test food or sensor", tables=[facts_table(bundle.food_or_sensor)]),
-        Section("Procedure", steps, [facts_table(settings.acquisition)]),
+        procedure_section(bundle),
         Section("Reference population", tables=[facts_table(settings.population)]),
         performance_section(bundle.performance),
         Section("Operator, as the bundle states", tables=[facts_table(bundle.operator)]),
         Section("Identity", tables=[facts_table(identity)]),
     ]
+
+
+def procedure_section(bundle: Bundle) -> Section:
+    """The numbered steps of the test, and how its input is acquired."""
+    steps = [f"{number}. {step}" for number, step in enumerate(bundle.settings.procedure, 1)]
+    return Section("Procedure", steps, [facts_table(bundle.settings.acquisition)])
 
 
 def signing(bundle: Bundle, *, trusted: bool) -> str:
@@ -50,16 +57,20 @@ def signing(bundle: Bundle, *, trusted: bool) -> str:
 
 
 def facts_table(facts: Facts) -> Table:
+    """A table of names and texts, without those that are empty."""
     return Table(["", ""], [[name.replace("_", " "), text] for name, text in facts.items() if text])
 
 
 def with_interval(figure: Figure | None) -> str:
+    """A figure as text, such as `2.3 (1.9 to 2.7)`."""
     if figure is None or figure.low is None:
         return shown(figure and figure.value)
     return f"{shown(figure.value)} ({shown(figure.low)} to {shown(figure.high)})"
 
 
 def performance_section(performance: Performance, title: str = "Performance") -> Section:
+    """How a bundle was validated, and each figure beside its baselines."""
+    performance = quoted(performance)
     counts = "; ".join(f"{name.replace('_', ' ')}: {n}" for name, n in performance.counts.items())
     columns = {"this bundle": performance.figures, **performance.baselines}
     names = dict.fromkeys(name for figures in columns.values() for name in figures)
@@ -73,7 +84,8 @@ def performance_section(performance: Performance, title: str = "Performance") ->
 
 
 def confusion_section(performance: Performance) -> list[Section]:
-    if (confusion := performance.confusion) is None:
+    """The confusion matrix as one section, or none if there is no matrix to show."""
+    if (confusion := quoted(performance).confusion) is None:
         return []
     rows = [[name, *counts] for name, counts in confusion.rows.items()]
     table = Table(["truth \\ answer", *confusion.answers], rows)
@@ -87,13 +99,14 @@ def performance_dict(performance: Performance, promised: Sequence[str] = ()) -> 
         names = dict.fromkeys([*promised, *performance.figures, *figures])
         return {name: figures[name].value if name in figures else None for name in names}
 
-    figures = performance.figures.items()
+    safer = quoted(performance)
+    figures = {**performance.figures, **safer.figures}
     return {
-        "performance": values(performance.figures),
-        "intervals": {name: [f.low, f.high] for name, f in figures if f.low is not None},
+        "performance": values(figures),
+        "intervals": {name: [f.low, f.high] for name, f in figures.items() if f.low is not None},
         "baselines": {name: values(each) for name, each in performance.baselines.items()},
         "counts": dict(performance.counts),
-        "scheme": performance.scheme,
+        "scheme": safer.scheme,
         "proof": asdict(performance.proof),
     }
 

@@ -28,10 +28,12 @@ def literal(text: str) -> str:
 
 
 def png(figure: Figure, dpi: float | None = None) -> bytes:
+    """A figure as the bytes of a PNG file."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
     return buffer.getvalue()
 
 
 def picture(figure: Figure, caption: str) -> Picture:
+    """A figure as a picture for a section."""
     return Picture(png(figure), caption)

@@ -1,36 +1,26 @@
 """One patient's change, against the smallest that can be told from noise."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
 from mepat.clinic.compare.statistics import Repeatability, repeatability
-from mepat.clinic.compare.visits import People, Row
-from mepat.clinic.views.outcomes import Quantity
+from mepat.clinic.compare.visits import People
+from mepat.clinic.result_files import Row
+from mepat.clinic.views.outcomes import Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
 
 ENOUGH_FREEDOM = 10  # from here on a study's own repeats are preferred to the bundle's
 
 
-@dataclass(frozen=True)
-class Noise:
-    """The repeatability that holds for one bundle and one value of the test's condition."""
-
-    bundle: str | None
-    condition: float | None
-    source: str
-    repeatability: Repeatability
-
-
 class Judge:
-    """Gives the verdicts on one quantity."""
+    """Decides for one quantity whether each person's change is larger than the noise."""
 
     def __init__(
-        self, people: People, quantity: Quantity, condition: str | None, bundle: Bundle | None
+        self, people: People, quantity: Quantity, outcomes: Outcomes, bundle: Bundle | None
     ) -> None:
         self.people, self.quantity = people, quantity
-        self.condition, self.bundle = condition, bundle
+        self.outcomes, self.condition, self.bundle = outcomes, outcomes.condition, bundle
         repeats: dict[Any, list[list[float]]] = {}
         for visits in people.values():
             for rows in visits.values():
@@ -40,25 +30,24 @@ class Judge:
         self.noise = {setting: self._noise(setting, sets) for setting, sets in repeats.items()}
 
     def by_setting(self, rows: Sequence[Row]) -> dict[tuple[Any, Any], list[Row]]:
-        """Only results of one bundle, under an equal condition, are repeats of each other."""
+        """`rows` by their bundle and condition. Only results that share both are repeats."""
         groups: dict[tuple[Any, Any], list[Row]] = {}
         for row in rows:
             groups.setdefault((row.get("bundle"), row.get(self.condition or "")), []).append(row)
         return groups
 
-    def _noise(self, setting: tuple[Any, Any], sets: list[list[float]]) -> Noise | None:
-        (digest, condition), found = setting, []
-        if own := repeatability(sets):
-            found.append(Noise(digest, condition, "this study", own))
+    def _noise(self, setting: tuple[Any, Any], sets: list[list[float]]) -> Repeatability | None:
+        """The study's repeatability or the bundle's: whichever has more degrees of freedom."""
+        (digest, condition), found = setting, [repeatability(sets)]
         if self.bundle and digest in (None, self.bundle.digest):
             sem = self.quantity.stated_sem(self.bundle, condition)
             if sem and sem.value > 0:
-                found.append(Noise(digest, condition, "the bundle", Repeatability.stated(sem)))
-
-        def firmness(noise: Noise) -> int:
-            return min(noise.repeatability.freedom or ENOUGH_FREEDOM, ENOUGH_FREEDOM)
-
-        return max(found, key=firmness, default=None)
+                found.append(Repeatability.stated(sem))
+        return max(
+            filter(None, found),
+            key=lambda each: min(each.freedom or ENOUGH_FREEDOM, ENOUGH_FREEDOM),
+            default=None,
+        )
 
     def changes(self) -> Iterator[dict[str, Any]]:
         """Each person's later visits against their first. A visit is the mean of its repeats."""
@@ -78,15 +67,15 @@ class Judge:
         noise = self.noise[setting] if shared else None
         verdict, reason = None, self._why_unlike(before + after) if not shared else None
         if noise:
-            verdict, reason = self._verdict(before, after, end - start, noise.repeatability)
+            verdict, reason = self._verdict(before, after, end - start, noise)
         elif shared:
             reason = "no repeats tell how large the noise is"
         return {
             "before": start,
             "after": end,
             "change": end - start,
-            "sem": noise and noise.repeatability.sem,
-            "smallest_detectable_change": noise and noise.repeatability.smallest_detectable_change,
+            "sem": noise and noise.sem,
+            "smallest_detectable_change": noise and noise.smallest_detectable_change,
             "verdict": verdict,
             "reason": reason,
         }

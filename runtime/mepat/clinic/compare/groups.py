@@ -1,20 +1,22 @@
 """A study's figures: visit means, paired changes, and the agreement of repeats."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
 from mepat.clinic.compare import statistics
 from mepat.clinic.compare.changes import Judge
-from mepat.clinic.compare.visits import People, Row
+from mepat.clinic.compare.figures import Values
+from mepat.clinic.compare.visits import People
+from mepat.clinic.result_files import Row
+from mepat.clinic.views.outcomes import Outcomes
 from mepat_protocol.bundle import Figure
 
-Values = Mapping[str, Mapping[str, float]]  # visit → person → a number
 Pairs = list[tuple[Row, Row]]
 
 
 def visit_values(people: People, order: Sequence[str], name: str) -> Values:
-    """Each person counts once in a visit, with the mean of their repeats."""
+    """Each person's value of `name` at each visit: the mean of their repeats."""
     values: dict[str, dict[str, float]] = {visit: {} for visit in order}
     for person, visits in people.items():
         for visit, rows in visits.items():
@@ -22,16 +24,17 @@ def visit_values(people: People, order: Sequence[str], name: str) -> Values:
     return {visit: own for visit, own in values.items() if own}
 
 
-def with_ends(name: str, figure: Figure | None) -> dict[str, float | None]:
+def _with_interval(name: str, figure: Figure | None) -> dict[str, float | None]:
     values = (figure.value, figure.low, figure.high) if figure else (None,) * 3
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
 
 def visit_means(values: Values) -> Iterator[dict[str, Any]]:
+    """For each visit, the mean over people with its 95% interval, and the SD."""
     for visit, own in values.items():
         numbers = list(own.values())
-        mean = with_ends("mean", statistics.mean_interval(numbers))
-        yield {"visit": visit, "people": len(own), **mean, "sd": statistics.spread(numbers)}
+        mean = _with_interval("mean", statistics.mean_interval(numbers))
+        yield {"visit": visit, "people": len(own), **mean, "sd": statistics.sample_sd(numbers)}
 
 
 def paired(values: Values) -> Iterator[tuple[dict[str, Any], list[float], list[float]]]:
@@ -45,15 +48,13 @@ def paired(values: Values) -> Iterator[tuple[dict[str, Any], list[float], list[f
 
 
 def paired_changes(values: Values) -> Iterator[dict[str, Any]]:
+    """For each later visit, the mean change with its 95% interval, the SD and the p-value."""
     for pair, before, after in paired(values):
         changes = [late - early for early, late in zip(before, after, strict=True)]
-        change = with_ends("change", statistics.mean_interval(changes))
-        yield {
-            **pair,
-            **change,
-            "sd": statistics.spread(changes),
-            "p": statistics.paired_p(changes),
-        }
+        change = _with_interval("change", statistics.mean_interval(changes))
+        yield (
+            pair | change | {"sd": statistics.sample_sd(changes), "p": statistics.paired_p(changes)}
+        )
 
 
 def repeat_pairs(judge: Judge, people: People) -> dict[str, Pairs]:
@@ -67,8 +68,8 @@ def repeat_pairs(judge: Judge, people: People) -> dict[str, Pairs]:
     return pairs
 
 
-def agreements(judge: Judge, order: Sequence[str], tags: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Between the repeats of each visit, and between the first results of two visits."""
+def agreements(judge: Judge, order: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """ICC and weighted κ between each visit's repeats, and between two visits' first results."""
     repeats, across = repeat_pairs(judge, judge.people), dict[str, Pairs]()
     for visits in judge.people.values():
         for visit in list(visits)[1:] if order[0] in visits else ():
@@ -83,17 +84,15 @@ def agreements(judge: Judge, order: Sequence[str], tags: Sequence[str]) -> Itera
                 "between": between,
                 "visits": compared,
                 "people": len(pairs),
-                **with_ends("icc", icc),
-                **_weighted_kappas(pairs, tags),
+                **_with_interval("icc", icc),
+                **_weighted_kappas(pairs, judge.outcomes),
             }
 
 
-def _weighted_kappas(pairs: Pairs, tags: Sequence[str]) -> dict[str, float | None]:
-    ranks = [
-        [tags.index(row["tag"]) for row in pair]
-        for pair in pairs
-        if all(row.get("tag") in tags for row in pair)
-    ]
+def _weighted_kappas(pairs: Pairs, outcomes: Outcomes) -> dict[str, float | None]:
+    tagged = [[row.get(outcomes.tag_key or "") for row in pair] for pair in pairs]
+    tags = outcomes.tags
+    ranks = [list(map(tags.index, pair)) for pair in tagged if set(pair) <= set(tags)]
     first, second = ([pair[side] for pair in ranks] for side in (0, 1))
     return {
         "kappa_linear": statistics.kappa(first, second, 1),

@@ -1,4 +1,4 @@
-"""The gum paper's analysis (Vaccaro et al., 2018): Cohen's κ, Wilcoxon's test and its Table 5."""
+"""The before-and-after analysis of a test's paper: Cohen's κ, Wilcoxon's test and a summary."""
 
 from collections.abc import Callable
 from statistics import fmean, median, multimode
@@ -11,8 +11,9 @@ from mepat.clinic.views.outcomes import PaperAnalysis
 
 
 def paper_analysis(analysis: PaperAnalysis, visits: Visits, judge: Judge) -> dict[str, Any]:
-    """A person's value at a visit is the higher of their first two results."""
+    """The analysis's rows. A person's value at a visit is the higher of their first two."""
     found: dict[str, Any] = {"kappa": [], "wilcoxon": [], "table": []}
+    found["description"] = analysis.description
     for index, (name, measure) in enumerate(analysis.measures.items()):
         people = visits.having(measure)
         best: dict[str, dict[str, Any]] = {visit: {} for visit in visits.order}
@@ -39,4 +40,4 @@ def _summary(values: list[float], tag: Callable[[float], str] | None) -> dict[st
     mode = min(multimode(values)) if len(set(values)) < len(values) else None
     centres = {"mean": fmean(values), "median": median(values), "mode": mode}
     tags = {f"{k}_tag": tag(v) if tag and v is not None else None for k, v in centres.items()}
-    return {"people": len(values), **centres, "sd": statistics.spread(values), **tags}
+    return {"people": len(values), **centres, "sd": statistics.sample_sd(values), **tags}

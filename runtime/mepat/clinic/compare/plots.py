@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import LineCollection
 
-from mepat.clinic.compare.comparison import Compared
+from mepat.clinic.compare.figures import QuantityFigures
 from mepat.documents.plots import BLUE, GREY, ORANGE, literal, new_figure, picture
 from mepat.documents.sections import Picture
 
 MOST_NAMED = 12  # ticks that get a name
 
 
-def change_pictures(compared: Compared, title: str) -> list[Picture]:
+def change_pictures(compared: QuantityFigures, title: str) -> list[Picture]:
+    """One picture of people's courses and changes, or none if nobody has two visits."""
     if not compared.patients:
         return []
     figure, (left, right) = new_figure(1, 2, size=(9, 3.8))
@@ -27,7 +28,7 @@ def change_pictures(compared: Compared, title: str) -> list[Picture]:
     return [picture(figure, caption)]
 
 
-def _courses(axes: Any, compared: Compared) -> None:
+def _courses(axes: Any, compared: QuantityFigures) -> None:
     factor, courses = compared.quantity.factor, dict[str, list[tuple[int, float]]]()
     for place, own in enumerate(compared.values.values()):
         for person, value in own.items():
@@ -41,7 +42,7 @@ def _courses(axes: Any, compared: Compared) -> None:
     _name_ticks(axes, list(compared.values))
 
 
-def _changes(axes: Any, compared: Compared) -> None:
+def _changes(axes: Any, compared: QuantityFigures) -> None:
     rows, factor = sorted(compared.patients, key=lambda r: r["change"]), compared.quantity.factor
     places = np.arange(len(rows))
     limits = np.array([row["smallest_detectable_change"] for row in rows], float) * factor

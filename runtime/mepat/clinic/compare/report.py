@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mepat.clinic.compare.comparison import Compared, Comparison
+from mepat.clinic.compare.figures import QuantityFigures, StudyFigures
 from mepat.documents.sections import Picture, Section, Table, page, shown
 
 VERDICTS = {
@@ -21,7 +21,8 @@ AGREEMENT = (
 )
 
 
-def sections(comparison: Comparison, *, plots: bool = False) -> list[Section]:
+def sections(comparison: StudyFigures, *, plots: bool = False) -> list[Section]:
+    """The report's sections. With `plots`, Matplotlib is needed."""
     found = [s for each in comparison.quantities.values() for s in _quantity_sections(each, plots)]
     if comparison.paper:
         found.append(_paper_section(comparison.paper))
@@ -29,11 +30,13 @@ def sections(comparison: Comparison, *, plots: bool = False) -> list[Section]:
     return [*found, Section("Notes", [*comparison.notes, *bundles])]
 
 
-def report_page(comparison: Comparison) -> str:
+def report_page(comparison: StudyFigures) -> str:
+    """The report with its plots, as a self-contained HTML page."""
     return page("Before and after", sections(comparison, plots=True), comparison.marks)
 
 
-def patient_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
+def patient_rows(comparison: StudyFigures) -> Iterator[dict[str, Any]]:
+    """A table's row for each quantity, person and later visit."""
     identity = {"bundle": " + ".join(comparison.bundles), "marks": " + ".join(comparison.marks)}
     for name, each in comparison.quantities.items():
         for row in each.patients:
@@ -48,7 +51,7 @@ def _interval(row: Mapping[str, Any], name: str, factor: float = 1) -> str:
     return f"{text} ({shown(low * factor)} to {shown(high * factor)})"
 
 
-def _quantity_sections(compared: Compared, plots: bool) -> Iterator[Section]:
+def _quantity_sections(compared: QuantityFigures, plots: bool) -> Iterator[Section]:
     quantity = compared.quantity
     title = f"{quantity.title} ({quantity.unit})" if quantity.unit else quantity.title
 
@@ -94,7 +97,7 @@ def _quantity_sections(compared: Compared, plots: bool) -> Iterator[Section]:
         yield Section(f"{title}: agreement", [AGREEMENT], [_agreement_table(compared)])
 
 
-def _agreement_table(compared: Compared) -> Table:
+def _agreement_table(compared: QuantityFigures) -> Table:
     kappas = {"kappa_linear": "κ of tags, linear", "kappa_quadratic": "κ of tags, quadratic"}
     kappas = {k: v for k, v in kappas.items() if any(r[k] is not None for r in compared.agreement)}
     rows = [
@@ -111,12 +114,7 @@ def _paper_section(paper: Mapping[str, Any]) -> Section:
 
     centres = ("mean", "mean_tag", "median", "median_tag", "mode", "mode_tag")
     shared = {"measure": "measure", "visit": "visit", "people": "people"}
-    text = [
-        "As in Vaccaro et al. (PLoS ONE, 2018). ME is the stroke class over the strokes made. "
-        "Wilcoxon's signed-rank test and the last table (their Table 5) take the higher of each "
-        "visit's two results, which flatters a visit with two beside a visit with one. "
-        "Z is negative for a rise."
-    ]
+    text = [paper["description"]]
     if not paper["kappa"]:
         text.append("Cohen's κ needs two results of a person at one visit; there are none.")
     return Section(

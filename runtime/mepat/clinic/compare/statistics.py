@@ -10,15 +10,16 @@ from scipy.special import chdtri, fdtri, stdtr, stdtrit
 
 from mepat_protocol.bundle import Figure
 
-NOTHING = 1e-12  # relative to the values: a spread this small is rounding
+ROUNDING = 1e-12  # relative to the values: a spread this small is rounding
 
 
 @dataclass(frozen=True)
 class Repeatability:
-    """The standard error of measurement, and its degrees of freedom."""
+    """The standard error of measurement, its degrees of freedom, and where it comes from."""
 
     sem: float
     freedom: int | None
+    source: str = "this study"
 
     @property
     def smallest_detectable_change(self) -> float:
@@ -32,12 +33,13 @@ class Repeatability:
 
     @classmethod
     def stated(cls, sem: Figure) -> "Repeatability":
-        """A bundle's figure. The width of its chi-square interval tells the freedom."""
+        """A bundle's figure. The width of its chi-square interval gives the degrees of freedom."""
         if not sem.low or not sem.high:
-            return cls(sem.value, None)
+            return cls(sem.value, None, "the bundle")
         freedom = np.arange(1, 1001)
         widths = np.sqrt(chdtri(freedom, 0.025) / chdtri(freedom, 0.975))
-        return cls(sem.value, int(freedom[np.abs(widths - sem.high / sem.low).argmin()]))
+        nearest = np.abs(widths - sem.high / sem.low).argmin()
+        return cls(sem.value, int(freedom[nearest]), "the bundle")
 
 
 def repeatability(repeats: Iterable[Sequence[float]]) -> Repeatability | None:
@@ -49,14 +51,14 @@ def repeatability(repeats: Iterable[Sequence[float]]) -> Repeatability | None:
     return Repeatability(math.sqrt(sum(each.var() * len(each) for each in sets) / freedom), freedom)
 
 
-def spread(values: ArrayLike) -> float | None:
+def sample_sd(values: ArrayLike) -> float | None:
     """The sample standard deviation."""
     return float(np.std(np.asarray(values), ddof=1)) if np.size(values) > 1 else None
 
 
 def mean_interval(values: ArrayLike) -> Figure:
     """The mean with Student's 95% interval, mean ± t·SD/√n."""
-    mean, count, deviation = float(np.mean(np.asarray(values))), np.size(values), spread(values)
+    mean, count, deviation = float(np.mean(np.asarray(values))), np.size(values), sample_sd(values)
     if deviation is None:
         return Figure(mean)
     arm = float(stdtrit(count - 1, 0.975)) * deviation / math.sqrt(count)
@@ -65,8 +67,12 @@ def mean_interval(values: ArrayLike) -> Figure:
 
 def paired_p(changes: ArrayLike) -> float | None:
     """The two-sided p of the paired t-test."""
-    mean, count, deviation = float(np.mean(np.asarray(changes))), np.size(changes), spread(changes)
-    if deviation is None or deviation <= NOTHING * abs(mean):
+    mean, count, deviation = (
+        float(np.mean(np.asarray(changes))),
+        np.size(changes),
+        sample_sd(changes),
+    )
+    if deviation is None or deviation <= ROUNDING * abs(mean):
         return None
     return float(2 * stdtr(count - 1, -abs(mean) / deviation * math.sqrt(count)))
 
@@ -99,7 +105,7 @@ def icc_a1(table: ArrayLike) -> Figure | None:
     msr, msc = k * rows.var(ddof=1), n * columns.var(ddof=1)
     mse = ((values - rows[:, None] - columns + values.mean()) ** 2).sum() / ((n - 1) * (k - 1))
     icc = float((msr - mse) / (msr + (k - 1) * mse + k * (msc - mse) / n))
-    if min(msr, mse) <= NOTHING * values.var():
+    if min(msr, mse) <= ROUNDING * values.var():
         return Figure(icc)
     a = k * icc / (n * (1 - icc))
     b = 1 + a * (n - 1)

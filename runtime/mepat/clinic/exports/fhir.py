@@ -5,14 +5,15 @@ No LOINC or SNOMED CT code is claimed: the codes are mepat's own, and are the re
 
 import json
 import uuid
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from mepat.batches.tables import flat
-from mepat.clinic.views.outcomes import Line, Outcomes, Quantity, outcomes_of
+from mepat.clinic.result_files import Entry, Results, Row, read_entries
+from mepat.clinic.views.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.core.results import without_folders
-from mepat.documents.wording import DISCLAIMER, MARKS
+from mepat.documents.wording import DISCLAIMER, mark_warnings
+from mepat.readers.dates import find_date
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.errors import Refusal
 
@@ -23,24 +24,32 @@ ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
 CODES = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat result keys')}"
 
 
-def fhir_bundle(lines: Iterable[Line], bundle: Bundle) -> Resource:
-    """A collection, ready for `json.dumps`: a Device for the bundle, an Observation for each line.
+def fhir_bundle(results: Sequence[Results | Sequence[Results]], bundle: Bundle) -> Resource:
+    """A collection, ready for `json.dumps`: a Device for the bundle, an Observation per result.
 
-    `lines` are `Result.as_dict()`. A refusal is a cancelled Observation with its reason.
-    Inputs are named without their folders.
+    A refusal is a cancelled Observation with its reason. Inputs are named without their folders.
     """
     outcomes, device = outcomes_of(bundle.test), _entry(_device(bundle))
     entries = [device]
-    for number, line in enumerate(lines, 1):
-        if line.get("bundle") != bundle.digest:
-            raise Refusal(
-                f"Result {number} was not made with this bundle. Give the bundle that made it "
-                f"({line.get('bundle') or 'it names none'}), or run this one again."
-            )
-        observation = _observation(line, outcomes, bundle)
+    for number, result in enumerate(read_entries(*results), 1):
+        observation = _observation(_checked_row(result, outcomes, bundle), outcomes, bundle)
         observation["device"] = {"reference": device["fullUrl"]}
         entries.append(_entry(observation, number))
     return {"resourceType": "Bundle", "type": "collection", "entry": entries}
+
+
+def _checked_row(result: Entry, outcomes: Outcomes, bundle: Bundle) -> Row:
+    row = result.row(outcomes)
+    if row.get("bundle") != bundle.digest or result.test not in (None, bundle.test):
+        raise Refusal(
+            f"{result.place}: it was not made with this bundle ({row.get('bundle', 'it names none')}).",
+            "Give the bundle that made it, or run this one again.",
+            code="other-bundle",
+        )
+    if "reason" not in row and not any(each.name in row for each in outcomes.quantities):
+        cause = f"{result.place}: it has no value and no reason."
+        raise Refusal(cause, "Export what `mepat run` wrote.", code="no-results")
+    return row
 
 
 def _entry(resource: Resource, *distinction: Any) -> Resource:
@@ -61,59 +70,54 @@ def _device(bundle: Bundle) -> Resource:
     }
 
 
-def _observation(line: Line, outcomes: Outcomes, bundle: Bundle) -> Resource:
+def _observation(row: Row, outcomes: Outcomes, bundle: Bundle) -> Resource:
+    inputs, reason = row.get("inputs", []), row.get("reason")
     observation: Resource = {
         "resourceType": "Observation",
         # Nobody has reviewed the result, and that is what "final" would say.
-        "status": "cancelled" if line["reason"] else "preliminary",
+        "status": "cancelled" if reason else "preliminary",
         "code": _code(bundle.test, outcomes.title),
         "method": {"text": f"{outcomes.title}, {bundle.method} method"},
     }
-    if subject := str(line.get("subject") or "").strip():
-        observation["subject"] = {"type": "Patient", "identifier": {"value": subject}}
-    if visit := str(line.get("visit") or "").strip():
-        observation["encounter"] = {"type": "Encounter", "display": visit}
-    if day := _date(line):
-        observation["effectiveDateTime"] = day
-    if files := [{"display": without_folders(path, line["inputs"])} for path in line["inputs"]]:
-        observation["derivedFrom"] = files
-    notes = [f"{MARKS[mark].capitalize()}." for mark in bundle.about.marks]
-    if line["reason"]:
-        error = {"system": ABSENT, "code": "error"}
-        reason = without_folders(line["reason"], line["inputs"])
-        observation["dataAbsentReason"] = {"coding": [error], "text": reason}
+    if "subject" in row:
+        observation["subject"] = {"type": "Patient", "identifier": {"value": row["subject"]}}
+    if "visit" in row:
+        observation["encounter"] = {"type": "Encounter", "display": row["visit"]}
+    with suppress(ValueError):  # a date whose day and month could be swapped is not stated
+        if moment := find_date(row.get(outcomes.date_key or "", "")):
+            # FHIR takes no time of day without its zone.
+            observation["effectiveDateTime"] = moment.date().isoformat()
+    if inputs:
+        observation["derivedFrom"] = [{"display": without_folders(p, inputs)} for p in inputs]
+    notes = [f"{warning}." for warning in mark_warnings(bundle.about.marks)]
+    if reason:
+        error = [{"system": ABSENT, "code": "error"}]
+        observation["dataAbsentReason"] = {"coding": error, "text": without_folders(reason, inputs)}
     else:
-        observation |= _findings(line, outcomes)
-        notes += outcomes.remarks(line)
+        observation |= _findings(row, outcomes)
+        notes += outcomes.remarks(row)
     observation["note"] = [{"text": note} for note in (*notes, DISCLAIMER)]
     return observation
 
 
-def _date(line: Line) -> str | None:
-    """The day of a dated recording. FHIR takes no time of day without its zone."""
-    try:
-        return date.fromisoformat(str(line.get("day") or line.get("started"))[:10]).isoformat()
-    except ValueError:
-        return None
-
-
-def _findings(line: Line, outcomes: Outcomes) -> Resource:
+def _findings(row: Row, outcomes: Outcomes) -> Resource:
     """The first quantity is the Observation's value; intervals and the rest are components."""
-    row, parts = flat(line), []
+    parts = []
     for quantity in outcomes.quantities:
-        if bound := quantity.bound(line):
+        if bound := quantity.bound(row):
             parts.append(_part(quantity, bound[1]))
             parts[-1]["valueQuantity"]["comparator"] = bound[0]
-        elif row.get(quantity.name) is not None:
+        elif quantity.name in row:
             parts.append(_part(quantity, row[quantity.name]))
             ends = {end: f"{quantity.name}_{end}" for end in ("low", "high")}
-            if all(row.get(name) is not None for name in ends.values()):
+            if all(name in row for name in ends.values()):
                 code = _code(f"{quantity.name}_interval", f"{quantity.title}, 90% interval")
                 span = {end: _amount(quantity, row[name]) for end, name in ends.items()}
                 parts.append({"code": code, "valueRange": span})
-    parts += [_part(*each) for each in outcomes.details(line)]
+    parts += [_part(*each) for each in outcomes.details(row)]
     findings = parts[0] | ({"component": parts[1:]} if parts[1:] else {})
-    return findings | ({"interpretation": [{"text": line["tag"]}]} if line.get("tag") else {})
+    tag = row.get(outcomes.tag_key or "")
+    return findings | ({"interpretation": [{"text": tag}]} if tag else {})
 
 
 def _part(quantity: Quantity, value: float) -> Resource:

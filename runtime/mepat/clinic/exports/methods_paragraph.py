@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from mepat.clinic.views.outcomes import Outcomes, outcomes_of
 from mepat.documents.overview import with_interval
+from mepat.documents.quoted import quoted
 from mepat.documents.wording import MARKS
 from mepat_protocol.bundle import NOT_STATED, Bundle, Facts, Figure
 
@@ -17,7 +18,7 @@ def methods_paragraph(bundle: Bundle) -> str:
 
 
 def _sentences(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
-    about, settings, performance = bundle.about, bundle.settings, bundle.performance
+    about, settings, performance = bundle.about, bundle.settings, quoted(bundle.performance)
     yield (
         f"The {bundle.test} test was analysed with mepat {version('mepat')} (research software, "
         f"not a certified medical device) and the calibration bundle “{_stated(about.title)}” "

@@ -3,12 +3,13 @@
 import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from mepat.core.pipeline import check_test
 from mepat_protocol.bundle import Bundle, Figure
 
-Line = Mapping[str, Any]  # a result, as `Result.as_dict` gives it or as a row of a table
+Line = Mapping[str, Any]  # a result as a table's row: its filled cells, by key
 
 
 @dataclass(frozen=True)
@@ -33,22 +34,39 @@ class PaperAnalysis:
 
     measures: Mapping[str, Callable[[Line], float | None]]  # the first comes in classes
     tag: Callable[[float], str]  # of a value of the first measure
+    description: str  # the paper, and how to read the analysis
 
 
 @dataclass(frozen=True)
 class Outcomes:
+    """All that `compare` and the exports know of one test's results."""
+
     title: str
     quantities: tuple[Quantity, ...]  # the main one first
     method: Callable[[Bundle], str]  # sentences for a paper, on how a result comes about
     figures: Mapping[str, tuple[str, str]]  # those that a paper reports: name → words, unit
     condition: str | None = None  # a number that must be equal for results to be repeats
-    tags: tuple[str, ...] = ()  # the ordered values of `tag`
-    numbers: tuple[str, ...] = ()  # further numbers that the functions here read
+    tag_key: str | None = None  # holds the result's category in words
+    tags: tuple[str, ...] = ()  # those categories, in order
+    part_key: str | None = None  # numbers the results of one input
+    corrected_key: str | None = None  # true where a person corrected the result
+    date_key: str | None = None  # holds the recording's date, where it has one
+    # Further keys that the functions here read, by the type that a table's text is read as.
+    numbers: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    lists: tuple[str, ...] = ()
     details: Callable[[Line], list[tuple[Quantity, float]]] = lambda line: []
     remarks: Callable[[Line], list[str]] = lambda line: []
     paper: PaperAnalysis | None = None
 
+    @cached_property
+    def number_keys(self) -> set[str]:
+        """Every key that holds a number: the quantities, their intervals and the rest."""
+        ends = {each.name + end for each in self.quantities for end in ("", "_low", "_high")}
+        return {*ends, *self.numbers, *filter(None, [self.condition])}
+
 
 def outcomes_of(test: str) -> Outcomes:
+    """The OUTCOMES of the test with this name."""
     check_test(test)
     return importlib.import_module(f"mepat.clinic.views.{test}.outcomes").OUTCOMES

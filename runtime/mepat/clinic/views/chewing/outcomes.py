@@ -32,4 +32,5 @@ OUTCOMES = Outcomes(
         "f1": ("an F1 score", ""),
         "count_error": ("a mean absolute error of the chew count", "%"),
     },
+    date_key="started",
 )

@@ -100,12 +100,21 @@ OUTCOMES = Outcomes(
         "sem": ("a standard error of measurement", "strokes"),
     },
     condition="strokes",
+    tag_key="tag",
     tags=TAGS,
+    part_key="specimen",
+    corrected_key="corrected",
     numbers=("efficiency_bound", "stroke_class", "VhH"),
+    flags=("corrected",),
+    lists=("doubts",),
     details=lambda line: [(STROKES, line["strokes"])] if line.get("strokes") is not None else [],
     remarks=_remarks,
     paper=PaperAnalysis(
         {"ME": _class_efficiency, "VhH": lambda line: line.get("VhH")},
         lambda efficiency: TAGS[level(efficiency)],
+        "As in Vaccaro et al. (PLoS ONE, 2018). ME is the stroke class over the strokes made. "
+        "Wilcoxon's signed-rank test and the last table (their Table 5) take the higher of each "
+        "visit's two results, which flatters a visit with two beside a visit with one. "
+        "Z is negative for a rise.",
     ),
 )

@@ -28,5 +28,7 @@ OUTCOMES = Outcomes(
     tuple(Quantity(name, f"Estimated {name}", unit, unit) for name, unit in TARGETS.items()),
     _method,
     {f"{name}_mape": (f"a mean absolute percentage error of {name}", "%") for name in TARGETS},
+    part_key="episode",
+    date_key="day",
     remarks=_remarks,
 )

@@ -10,8 +10,7 @@ def _by_label(line: Line) -> list[tuple[Quantity, float]]:
         title = "Uncertain swallows" if label == UNCERTAIN else f"Swallows that sound like {label}"
         return Quantity(f"swallows_{'_'.join(label.split())}", title, "swallows", "{swallows}")
 
-    cells = line.get("counts") or line  # a table has them as columns
-    counts = {k.removeprefix("swallows_"): n for k, n in cells.items() if k.startswith("swallows_")}
+    counts = {k.removeprefix("swallows_"): n for k, n in line.items() if k.startswith("swallows_")}
     return [(counted(label), int(float(n))) for label, n in sorted(counts.items())]
 
 
@@ -45,6 +44,8 @@ OUTCOMES = Outcomes(
         "accuracy": ("an accuracy", "%"),
         "lowest_class_accuracy": ("an accuracy in the worst class", "%"),
     },
+    date_key="day",
+    flags=("drifted",),
     details=_by_label,
     remarks=_remarks,
 )
