@@ -14,6 +14,8 @@ Parameter = tuple[float, ...] | tuple[str, ...]
 
 @dataclass(frozen=True)
 class About:
+    """What a bundle is for, its terms of use, its ancestry and its marks."""
+
     title: str = NOT_STATED
     intended_use: str = NOT_STATED
     licence: str = NOT_STATED
@@ -32,18 +34,21 @@ class About:
 
 @dataclass(frozen=True)
 class Settings:
+    """How the test is carried out and recorded, and on whom it was calibrated."""
+
     procedure: tuple[str, ...]
     acquisition: Facts
     population: Facts
 
     @property
     def device(self) -> str:
+        """The scanner or sensor that the calibration's inputs came from."""
         return self.acquisition.get("device", NOT_STATED)
 
 
 @dataclass(frozen=True)
 class Step:
-    """One word of the vocabulary, with every parameter spelled out."""
+    """One step of a test's vocabulary, with every parameter spelled out."""
 
     name: str
     version: int
@@ -51,18 +56,23 @@ class Step:
     line: int | None = field(default=None, compare=False, repr=False)
 
     def numbers(self, name: str) -> tuple[float, ...]:
+        """A parameter's values as floats."""
         return tuple(float(value) for value in self.parameters[name])
 
     def number(self, name: str) -> float:
+        """A parameter's single value as a float."""
         return self.numbers(name)[0]
 
     def integer(self, name: str) -> int:
+        """A parameter's single value as an integer."""
         return int(self.number(name))
 
     def texts(self, name: str) -> tuple[str, ...]:
+        """A parameter's values as texts."""
         return tuple(str(value) for value in self.parameters[name])
 
     def text(self, name: str) -> str:
+        """A parameter's single value as text."""
         return self.texts(name)[0]
 
 
@@ -95,12 +105,15 @@ class Stage:
 
 @dataclass(frozen=True)
 class Classifier:
+    """The models, and the step that turns their scores into a result."""
+
     stages: tuple[Stage, ...]
     decision: Step
     domain: Step | None = None  # the range of inputs that it may judge
 
     @property
     def outputs(self) -> tuple[str, ...]:
+        """The names of all stages' scores, in order."""
         return tuple(name for stage in self.stages for name in stage.outputs)
 
 
@@ -133,11 +146,14 @@ class Significance:
 
     @property
     def holds(self) -> bool:
+        """Whether the calibration beats that answer, at p < 0.05."""
         return self.p < 0.05
 
 
 @dataclass(frozen=True)
 class Performance:
+    """The figures of the validation beside their baselines; `scheme` says how it was done."""
+
     scheme: str
     counts: Mapping[str, int]
     figures: Figures
@@ -167,6 +183,8 @@ class Expectations:
 
 @dataclass(frozen=True)
 class SelfTest:
+    """A generated record, with the features, scores and results that it must give."""
+
     arrays: Mapping[str, Array]
     features: Expectations
     scores: Expectations
@@ -176,6 +194,8 @@ class SelfTest:
 
 @dataclass(frozen=True)
 class Bundle:
+    """One calibrated test: all that its file holds."""
+
     test: str
     method: str
     uid: str

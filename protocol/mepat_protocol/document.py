@@ -54,6 +54,7 @@ def parse(data: bytes) -> Element:
 
 
 def serialise(root: Element) -> bytes:
+    """A tree as the bytes of a UTF-8 file."""
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8") + b"\n"
 
 

@@ -59,21 +59,21 @@ MESSAGES = {
 Shape = tuple[int | None, int]  # None stands for the number of units
 
 
-class _Broken(Exception):
+class _BadModel(Exception):
     """Holds a problem's code and message."""
 
 
 def graph_problems(*stages: Stage) -> Iterator[Problem]:
-    """The limits on work hold for a cascade's stages together."""
+    """The rules that the stages' models break. Limits on work hold for all stages together."""
     columns = products = 0
     for stage in stages:
         try:
             cost = _cost(_parse(stage.onnx), len(stage.inputs), len(stage.outputs))
             columns, products = columns + cost[0], products + cost[1]
             if columns > limits.CASCADE_COLUMNS or products > limits.CASCADE_PRODUCTS:
-                raise _Broken("model-size", "takes the cascade over its limit on work")
-        except _Broken as broken:
-            code, message = broken.args
+                raise _BadModel("model-size", "takes the cascade over its limit on work")
+        except _BadModel as fault:
+            code, message = fault.args
             yield Problem(code, f"the model of stage '{stage.name}' {message}.", stage.line)
 
 
@@ -95,20 +95,22 @@ def _model_class() -> Any:
 
 def _parse(data: bytes) -> Any:
     if len(data) > limits.MODEL_BYTES:
-        raise _Broken("model-size", f"is over {limits.MODEL_BYTES:,} bytes")
+        raise _BadModel("model-size", f"is over {limits.MODEL_BYTES:,} bytes")
     try:
         model = _model_class().FromString(data)
     except DecodeError as error:
-        raise _Broken("model", "is not ONNX") from error
+        raise _BadModel("model", "is not ONNX") from error
     whole = model.ByteSize()
     model.DiscardUnknownFields()
     if model.ByteSize() != whole:
-        raise _Broken("model-field", "holds external data, a subgraph, a function or other extras")
+        raise _BadModel(
+            "model-field", "holds external data, a subgraph, a function or other extras"
+        )
     opsets = [(opset.domain, opset.version) for opset in model.opset_import]
     if model.ir_version != IR_VERSION or opsets != [(b"", OPSET)]:
-        raise _Broken("model", f"must have IR version {IR_VERSION} and opset {OPSET} alone")
+        raise _BadModel("model", f"must have IR version {IR_VERSION} and opset {OPSET} alone")
     if max(len(model.graph.node), len(model.graph.initializer)) > limits.MODEL_NODES:
-        raise _Broken("model-size", f"has over {limits.MODEL_NODES} nodes or constants")
+        raise _BadModel("model-size", f"has over {limits.MODEL_NODES} nodes or constants")
     return model.graph
 
 
@@ -116,25 +118,25 @@ def _cost(graph: Any, inputs: int, outputs: int) -> tuple[int, int]:
     """Check every shape; the columns that are computed, and the products in MatMul, for a unit."""
     for values, name, columns in ((graph.input, INPUT, inputs), (graph.output, OUTPUT, outputs)):
         if [_declared(value) for value in values] != [(name.encode(), DOUBLE, [0, columns])]:
-            raise _Broken("model-shape", f"must declare '{name}' as {columns} columns of doubles")
+            raise _BadModel("model-shape", f"must declare '{name}' as {columns} columns of doubles")
     shapes: dict[bytes, Shape] = {INPUT.encode(): (None, inputs)}
 
     def define(names: list[bytes], shape: Shape) -> None:
         if len(names) != 1 or names[0] in shapes:
-            raise _Broken("model", "must give each tensor one name of its own")
+            raise _BadModel("model", "must give each tensor one name of its own")
         shapes[names[0]] = shape
 
     for tensor in graph.initializer:
         define([tensor.name], _constant_shape(tensor))
     for node in graph.node:
         if any(name not in shapes for name in node.input):
-            raise _Broken("model", "uses a tensor before it is computed")
+            raise _BadModel("model", "uses a tensor before it is computed")
         define(list(node.output), (None, _columns(node, [shapes[name] for name in node.input])))
     computed = [columns for rows, columns in shapes.values() if rows is None]
     if max(computed) > limits.TENSOR_COLUMNS:
-        raise _Broken("model-size", "computes tensors that are too wide")
+        raise _BadModel("model-size", "computes tensors that are too wide")
     if shapes.get(OUTPUT.encode()) != (None, outputs):
-        raise _Broken("model-shape", f"does not compute its {outputs} scores")
+        raise _BadModel("model-shape", f"does not compute its {outputs} scores")
     matrices = [shapes[node.input[1]] for node in graph.node if node.op_type == b"MatMul"]
     return sum(computed), sum((rows or 0) * columns for rows, columns in matrices)
 
@@ -149,7 +151,7 @@ def _constant_shape(tensor: Any) -> Shape:
         rows, columns = tensor.dims
         if len(tensor.raw_data) == 8 * rows * columns:
             return rows, columns
-    raise _Broken("model-shape", "has a constant that is not a whole matrix of doubles")
+    raise _BadModel("model-shape", "has a constant that is not a whole matrix of doubles")
 
 
 def _columns(node: Any, operands: list[Shape]) -> int:
@@ -158,7 +160,7 @@ def _columns(node: Any, operands: list[Shape]) -> int:
     given = [(each.name, list(each.ints) or each.i) for each in node.attribute]
     allowed = [(name.encode(), value) for name, value in ATTRIBUTES.get(operator, {}).items()]
     if operator not in OPERATORS or given != allowed:
-        raise _Broken("model-operator", f"uses {operator[:40]!r} in a form that is not allowed")
+        raise _BadModel("model-operator", f"uses {operator[:40]!r} in a form that is not allowed")
     rows, columns = [each[0] for each in operands], [each[1] for each in operands]
     if operator in UNARY and rows == [None]:
         return columns[0]
@@ -171,4 +173,4 @@ def _columns(node: Any, operands: list[Shape]) -> int:
         return sum(columns)
     elif operator == "ReduceMax" and rows == [None]:
         return 1
-    raise _Broken("model-shape", f"gives {operator} operands whose shapes do not fit")
+    raise _BadModel("model-shape", f"gives {operator} operands whose shapes do not fit")

@@ -13,6 +13,7 @@ ITEM_BYTES = {"bool": 1, "uint8": 1, "int16": 2, "int64": 8, "float32": 4, "floa
 
 
 def broken_rules(bundle: Bundle) -> Iterator[Problem]:
+    """A problem for each rule that the bundle, or its detector, breaks."""
     yield from _cascade(bundle)
     yield from _performance(bundle)
     for test in bundle.self_tests:
@@ -34,6 +35,7 @@ def broken_rules(bundle: Bundle) -> Iterator[Problem]:
 
 
 def expected_units(test: SelfTest) -> int:
+    """How many units (specimens, epochs, swallows or meals) a self-test expects."""
     lists = [each for each in test.features.values.values() if isinstance(each, list)]
     return max(map(len, lists), default=0)
 

@@ -26,6 +26,7 @@ class Numbers:
     rising: bool = False  # each is larger than the one before
 
     def admits(self, values: Sequence[Any]) -> bool:
+        """Whether a parameter may have these values."""
         return (
             self.count[0] <= len(values) <= self.count[1]
             and all(not isinstance(each, str) and self.low <= each <= self.high for each in values)
@@ -47,6 +48,7 @@ class Texts:
     count: tuple[int, int] = (1, 1)
 
     def admits(self, values: Sequence[Any]) -> bool:
+        """Whether a parameter may have these values."""
         return (
             self.count[0] <= len(values) == len(set(values)) <= self.count[1]
             and all(isinstance(each, str) for each in values)
@@ -87,17 +89,18 @@ def _parameter(value: Any) -> Parameter:
 def step_problems(
     step: Step, role: Role, vocabulary: Iterable[StepDefinition]
 ) -> Iterator[Problem]:
-    words = {(word.name, word.version): word for word in vocabulary if word.role == role}
-    word = words.get((step.name, step.version))
-    if word is None:
+    """Where `step` departs from its definition, or that the vocabulary has none."""
+    known = {(each.name, each.version): each for each in vocabulary if each.role == role}
+    definition = known.get((step.name, step.version))
+    if definition is None:
         message = (
             f"this mepat has no {role} step '{step.name}', version {step.version}. "
             "If the bundle is newer, upgrade mepat."
         )
         yield Problem("step", message, step.line)
         return
-    for name in sorted(step.parameters.keys() - word.parameters.keys()):
+    for name in sorted(step.parameters.keys() - definition.parameters.keys()):
         yield Problem("parameter", f"'{step.name}' has no parameter '{name}'.", step.line)
-    for name, kind in word.parameters.items():
+    for name, kind in definition.parameters.items():
         if name not in step.parameters or not kind.admits(step.parameters[name]):
             yield Problem("parameter", f"'{step.name}' needs '{name}' as {kind}.", step.line)

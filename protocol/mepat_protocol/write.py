@@ -40,7 +40,7 @@ def _base64(data: bytes) -> str:
     return "\n" + base64.encodebytes(data).decode()
 
 
-def _words(values: Iterable[object]) -> str:
+def _spaced(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
 
 
@@ -95,7 +95,7 @@ def _about(about: About) -> Element:
 def _parameter(name: str, values: Parameter) -> Element:
     if any(isinstance(value, str) for value in values):
         return _items("texts", map(str, values), name=name)
-    return E.numbers(_words(_number(float(value)) for value in values), name=name)
+    return E.numbers(_spaced(_number(float(value)) for value in values), name=name)
 
 
 def _step(tag: str, step: Step) -> Element:
@@ -105,7 +105,7 @@ def _step(tag: str, step: Step) -> Element:
 
 def _recipe(recipe: Recipe) -> Element:
     element = E.characterization(
-        *(_step("step", step) for step in recipe.steps), E.features(_words(recipe.features))
+        *(_step("step", step) for step in recipe.steps), E.features(_spaced(recipe.features))
     )
     if recipe.detector:
         element.append(_bundle("detector", recipe.detector))
@@ -115,8 +115,8 @@ def _recipe(recipe: Recipe) -> Element:
 def _classifier(classifier: Classifier) -> Element:
     stages = (
         E.stage(
-            E.inputs(_words(stage.inputs)),
-            E.outputs(_words(stage.outputs)),
+            E.inputs(_spaced(stage.inputs)),
+            E.outputs(_spaced(stage.outputs)),
             E.onnx(_base64(stage.onnx)),
             name=stage.name,
             sha256=hashlib.sha256(stage.onnx).hexdigest(),
@@ -144,7 +144,7 @@ def _performance(performance: Performance) -> Element:
         *(E.baseline(*_figures(each), name=name) for name, each in performance.baselines.items()),
     )
     if confusion := performance.confusion:
-        rows = (E.row(_words(counts), name=name) for name, counts in confusion.rows.items())
+        rows = (E.row(_spaced(counts), name=name) for name, counts in confusion.rows.items())
         element.append(E.confusion(_items("answers", confusion.answers), *rows))
     element.append(E.proof(performance.proof.statement, p=_number(performance.proof.p)))
     return element
@@ -157,7 +157,7 @@ def _expectations(tag: str, expected: Expectations) -> Element:
 
 def _self_test(test: SelfTest) -> Element:
     arrays = (
-        E.array(_base64(array.data), name=name, type=array.type, shape=_words(array.shape))
+        E.array(_base64(array.data), name=name, type=array.type, shape=_spaced(array.shape))
         for name, array in test.arrays.items()
     )
     return E.selfTest(

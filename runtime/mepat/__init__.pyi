@@ -8,8 +8,7 @@ from .core.sources import InMemory
 from .sharing.catalogue import publish
 from .sharing.differences import diff
 from .sharing.fetching import pull
-from .sharing.keys import keygen
-from .sharing.signing import sign
+from .sharing.signing import keygen, sign
 
 __all__ = [
     "CalibratedTest",

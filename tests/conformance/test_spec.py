@@ -69,7 +69,7 @@ def test_every_code_is_specified_and_has_a_case():
     paths = [*ROOT.glob("protocol/**/*.py"), *ROOT.glob("runtime/**/*.py")]
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     raised = set(
-        re.findall(r'(?:Problem|_invalid|_Broken|self\.report)\(\s*"([a-z0-9-]+)"', source)
+        re.findall(r'(?:Problem|_invalid|_BadModel|self\.report)\(\s*"([a-z0-9-]+)"', source)
     )
     assert names("".join(row[0] for row in rows(spec("format"), "code"))) == raised
     assert {case["code"] for case in conformance.suite() if "code" in case} == raised

@@ -11,7 +11,7 @@ from typing import Any
 from mepat.batches.tables import flat
 from mepat.clinic.migration import unstated_test
 from mepat.clinic.views.outcomes import Outcomes
-from mepat.core.pipeline import TESTS
+from mepat.core.registry import is_test
 from mepat.core.results import Result
 from mepat.readers.tables import column_key, parse_number, read_rows, read_text, split_header
 from mepat_protocol.errors import Refusal, WrongCall
@@ -33,9 +33,9 @@ class Entry:
     @property
     def test(self) -> str | None:
         """The test that it is a result of. A hand-made table may mean something else by `test`."""
-        named = self.cells.get("test")
-        if named and (named in TESTS or "bundle" in self.cells):
-            return str(named)
+        named = str(self.cells.get("test") or "")
+        if named and ("bundle" in self.cells or is_test(named)):
+            return named
         return unstated_test(self.cells)
 
     def row(self, outcomes: Outcomes) -> Row:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mepat.batches.destinations import events_path, write_results
-from mepat.batches.requests import AnyPath
 from mepat.clinic.api import CalibratedTest, load
 from mepat.clinic.exports.fhir import fhir_bundle
 from mepat.clinic.exports.methods_paragraph import methods_paragraph
 from mepat.clinic.result_files import Results, read_entries
 from mepat.core.extras import explaining_imports
 from mepat.core.files import check_free
+from mepat.core.options import AnyPath
 from mepat.core.results import Result
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall

@@ -1,1 +1,1 @@
-"""Passing bundles between labs and clinics: keys, signatures, catalogues and differences."""
+"""Passing bundles between labs and clinics: signing, catalogues, differences and conformance."""

@@ -5,18 +5,18 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mepat.batches.requests import AnyPath
 from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
+from mepat.core.options import AnyPath
 from mepat.documents.overview import confusion_section, overview, overview_dict
 from mepat.documents.sections import render
-from mepat.documents.wording import MARKS
+from mepat.documents.wording import mark_warnings
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.document import parse, read_bytes, serialise
 from mepat_protocol.errors import MepatError, Refusal
 from mepat_protocol.read import read_bundle
 
-SHELF = "bundles"
+SUBFOLDER = "bundles"
 
 
 def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list[Path], list[str]]:
@@ -25,11 +25,11 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
     What was published before stays, with its upload date.
     """
     folder = Path(folder)
-    if not (folder / SHELF).is_dir():
+    if not (folder / SUBFOLDER).is_dir():
         for name in ("index.html", "index.json"):
             check_free(folder / name, force=force)
-    shelved = sorted((folder / SHELF).glob("[!.]*.mepat.xml"))
-    bundles = {b.digest: b for b in (read_bundle(read_bytes(each), str(each)) for each in shelved)}
+    earlier = sorted((folder / SUBFOLDER).glob("[!.]*.mepat.xml"))
+    bundles = {b.digest: b for b in (read_bundle(read_bytes(each), str(each)) for each in earlier)}
     published, refusals = [], []
     for path in map(Path, paths):
         try:
@@ -37,7 +37,7 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
         except MepatError as error:
             refusals.append(str(error))
             continue
-        published.append(folder / SHELF / f"{bundle.digest}.mepat.xml")
+        published.append(folder / SUBFOLDER / f"{bundle.digest}.mepat.xml")
         write_file(published[-1], data)
         bundles[bundle.digest] = bundle
     if published:
@@ -45,22 +45,24 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
     return published, refusals
 
 
-def _admitted(path: Path, shelved: dict[str, Bundle], force: bool) -> tuple[Bundle, bytes]:
+def _admitted(path: Path, earlier: dict[str, Bundle], force: bool) -> tuple[Bundle, bytes]:
     """The bundle and its file, with the upload date."""
     data = read_bytes(path)
     bundle = checked_bundle(data, str(path))
     if bundle.about.personal:
-        raise Refusal(f"{path}: a personal bundle describes one person, and is never published.")
+        cause = f"{path}: a personal bundle describes one person, and is never published."
+        raise Refusal(cause, code="personal-bundle")
     if missing := list(_not_stated(bundle)):
+        remedy = "Fill in study.toml, and calibrate again with {study}."
         raise Refusal(
-            f"{path}: does not state its {', '.join(missing)}. "
-            "Fill in study.toml, and calibrate again with --study."
+            f"{path}: does not state its {', '.join(missing)}.", remedy, code="not-stated"
         )
-    earlier = shelved.get(bundle.digest)
-    if earlier and earlier.signer not in (None, bundle.signer) and not force:
-        raise Refusal(f"{path}: is published with another signature. Add --force to replace it.")
+    same = earlier.get(bundle.digest)
+    if same and same.signer not in (None, bundle.signer) and not force:
+        cause = f"{path}: is published with another signature."
+        raise Refusal(cause, "Add {force} to replace it.", code="other-signature")
     root = parse(data)
-    root.set("uploaded", (earlier and earlier.uploaded) or datetime.date.today().isoformat())
+    root.set("uploaded", (same and same.uploaded) or datetime.date.today().isoformat())
     data = serialise(root)
     return read_bundle(data), data
 
@@ -93,15 +95,15 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
         page = render(
             "catalogue_entry.html",
             title=bundle.about.title,
-            warnings=[MARKS[mark].capitalize() for mark in bundle.about.marks],
+            warnings=mark_warnings(bundle.about.marks),
             sections=[*overview(bundle), *confusion_section(bundle.performance)],
             bundle=bundle,
             successors=successors[bundle.digest],
         )
-        write_file(folder / SHELF / f"{bundle.digest}.html", page)
+        write_file(folder / SUBFOLDER / f"{bundle.digest}.html", page)
     listed = [
         overview_dict(each)
-        | {"file": f"{SHELF}/{each.digest}.mepat.xml"}
+        | {"file": f"{SUBFOLDER}/{each.digest}.mepat.xml"}
         | {"superseded_by": [other.digest for other in successors[each.digest]]}
         for each in bundles
     ]

@@ -42,7 +42,9 @@ def check(
         program = [each.strip('"') for each in shlex.split(command, posix=os.name != "nt")]
     cases = [case for case in suite(folder or CONFORMANCE) if only in case["name"]]
     if not cases or not program:
-        raise WrongCall("No case has that name, or --command is empty.")
+        raise WrongCall(
+            "No case has that name, or the command is empty.", "Check {only} and {command}."
+        )
     faults = workers.each(_run, cases, program, jobs=jobs, label="Cases")
     for fault, case in zip(faults, cases, strict=True):
         yield case["name"], fault
@@ -72,17 +74,10 @@ def fault_in(case: Case, status: int, output: str) -> str | None:
 def _run(case: Case, program: Sequence[str]) -> str | None:
     call = [*program, *case["arguments"]]
     try:
-        done = subprocess.run(
-            call,
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
+        done = subprocess.run(call, capture_output=True, input=b"", timeout=TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         return f"no answer in {TIMEOUT_SECONDS} s"
     except OSError as error:
-        raise WrongCall(
-            f"{program[0]} cannot be run ({error.strerror}). Check --command."
-        ) from error
+        cause = f"{program[0]} cannot be run ({error.strerror})."
+        raise WrongCall(cause, "Check {command}.") from error
     return fault_in(case, done.returncode, done.stdout.decode(errors="replace"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from mepat.batches.requests import AnyPath
+from mepat.core.options import AnyPath
 from mepat.documents.overview import with_interval
 from mepat.documents.sections import shown
 from mepat_protocol.bundle import Figure, SelfTest, Stage, Step
@@ -19,7 +19,7 @@ OUTSIDE_DIGEST = ("signer", "uploaded")
 
 @dataclass(frozen=True)
 class Change:
-    """`old` or `new` is None where only one bundle has the part."""
+    """A part that differs. `old` or `new` is None where only one bundle has it."""
 
     part: str
     old: Any
@@ -54,6 +54,7 @@ def diff(old: AnyPath, new: AnyPath) -> list[Change]:
 
 
 def consequence(changes: Sequence[Change]) -> str:
+    """One sentence on whether the two bundles' results can be compared."""
     parts = {change.part.split("/")[0] for change in changes}
     if parts & set(COMPUTING):
         return "The two compute differently: do not compare their results."

@@ -3,14 +3,14 @@
 import http.client
 import re
 import time
-from collections.abc import Collection
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from mepat.batches.requests import AnyPath
 from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
+from mepat.core.options import AnyPath
+from mepat.core.trust import Keys
 from mepat_protocol import limits
 from mepat_protocol.errors import Refusal, WrongCall
 
@@ -24,7 +24,7 @@ def pull(
     output: AnyPath | None = None,
     *,
     digest: str | None = None,
-    trust: Collection[AnyPath] = (),
+    trust: Keys = (),
     force: bool = False,
 ) -> Path:
     """Save the bundle at `url` if it is valid and has the digest that was named."""
@@ -33,17 +33,13 @@ def pull(
     if named := _IN_CATALOGUE.fullmatch(url):
         url, digest = f"{named[1]}.mepat.xml", digest or named[2]
     if digest is None:
-        raise WrongCall(
-            f"{url} names no digest to check. Give the address of a bundle's page in a "
-            "catalogue, or add --digest."
-        )
+        remedy = "Give the address of a bundle's page in a catalogue, or add {digest}."
+        raise WrongCall(f"{url} names no digest to check.", remedy)
     data = _download(url)
     bundle = checked_bundle(data, url, trust)
     if bundle.digest != digest.lower():
-        raise Refusal(
-            f"{url}: has the digest {bundle.digest}, not {digest}. Nothing was saved. "
-            "Tell the catalogue's owner."
-        )
+        cause = f"{url}: has the digest {bundle.digest}, not {digest}. Nothing was saved."
+        raise Refusal(cause, "Tell the catalogue's owner.", code="other-bundle")
     path = Path(output or ".")
     if path.is_dir() or not path.suffix:
         path /= f"{bundle.test}-{bundle.digest[:12]}.mepat.xml"
@@ -64,5 +60,6 @@ def _download(url: str) -> bytes:
     except (OSError, ValueError, http.client.HTTPException) as error:
         if isinstance(error, HTTPError):
             error.close()
-        raise Refusal(f"{url}: cannot be fetched ({error}). Check the address.") from error
+        cause = f"{url}: cannot be fetched ({error})."
+        raise Refusal(cause, "Check the address.", code="unreadable") from error
     return bytes(data)

@@ -6,7 +6,6 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from mepat.batches.requests import AnyPath
 from mepat.batches.tables import write_table
 from mepat.clinic.compare import groups, report
 from mepat.clinic.compare.changes import Judge
@@ -17,6 +16,7 @@ from mepat.clinic.result_files import Entry
 from mepat.clinic.views.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.core.extras import explaining_imports
 from mepat.core.files import check_free, write_file
+from mepat.core.options import AnyPath
 from mepat.documents.sections import HTML_SUFFIXES
 from mepat.documents.wording import MARKS
 from mepat_protocol.bundle import Bundle

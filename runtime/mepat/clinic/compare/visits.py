@@ -18,7 +18,6 @@ People = dict[str, dict[str, list[Row]]]  # person → visit → its results, vi
 _FIRST = re.compile(r"(before|prior|baseline|initial|pre(?![a-z])|pre-?(op|treat))")
 _DAY_OR_MONTH_FIRST = re.compile(r"\b\d{1,2}[./-]\d{1,2}[./-]\d{2,4}|^\d{1,2}[/-]\d{4}")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_IN_MEMORY = re.compile(r"input\d*")
 MOST_LISTED = 10
 
 
@@ -120,8 +119,8 @@ def _same_input(one: Row, other: Row, corrected: str) -> bool:
     """For equal file names: one path ends in the other, or the file moved and gave the same."""
     short, long = sorted((_path_parts(one), _path_parts(other)), key=len)
     numbers = [{k: v for k, v in row.items() if isinstance(v, float)} for row in (one, other)]
-    # Every call names its arrays alike, so there the name counts only for a correction.
-    named = not _IN_MEMORY.fullmatch(one["inputs"][0]) or bool(other.get(corrected))
+    # Arrays are named alike (input1), with no suffix. Their name counts only for a correction.
+    named = "." in one["inputs"][0] or bool(other.get(corrected))
     return (named and long[len(long) - len(short) :] == short) or numbers[0] == numbers[1]
 
 

@@ -41,11 +41,9 @@ def fhir_bundle(results: Sequence[Results | Sequence[Results]], bundle: Bundle) 
 def _checked_row(result: Entry, outcomes: Outcomes, bundle: Bundle) -> Row:
     row = result.row(outcomes)
     if row.get("bundle") != bundle.digest or result.test not in (None, bundle.test):
-        raise Refusal(
-            f"{result.place}: it was not made with this bundle ({row.get('bundle', 'it names none')}).",
-            "Give the bundle that made it, or run this one again.",
-            code="other-bundle",
-        )
+        remedy = "Give the bundle that made it, or run this one again."
+        cause = f"{result.place}: not made with this bundle, but with {row.get('bundle', 'none')}."
+        raise Refusal(cause, remedy, code="other-bundle")
     if "reason" not in row and not any(each.name in row for each in outcomes.quantities):
         cause = f"{result.place}: it has no value and no reason."
         raise Refusal(cause, "Export what `mepat run` wrote.", code="no-results")

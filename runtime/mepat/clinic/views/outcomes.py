@@ -1,12 +1,11 @@
 """What a test's results measure. Each test declares that as OUTCOMES in its `outcomes.py`."""
 
-import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mepat.core.pipeline import check_test
+from mepat.core.registry import part_of
 from mepat_protocol.bundle import Bundle, Figure
 
 Line = Mapping[str, Any]  # a result as a table's row: its filled cells, by key
@@ -68,5 +67,4 @@ class Outcomes:
 
 def outcomes_of(test: str) -> Outcomes:
     """The OUTCOMES of the test with this name."""
-    check_test(test)
-    return importlib.import_module(f"mepat.clinic.views.{test}.outcomes").OUTCOMES
+    return part_of(test, "outcomes")
