@@ -1,26 +1,19 @@
 """The patient report: one printed page for each result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from mepat.batches import workers
 from mepat.batches.batch import Batch
-from mepat.clinic.api import CalibratedTest
 from mepat.clinic.views.view import Explanation, view_of
 from mepat.core.files import check_free, write_file
+from mepat.core.options import AnyPath
 from mepat.core.results import Result, without_folders
-from mepat.documents.sections import Picture, render
-from mepat.documents.wording import MARKS
-from mepat_protocol.bundle import NOT_STATED
-
-if TYPE_CHECKING:
-    from mepat.batches.requests import AnyPath
-    from mepat_protocol.bundle import Bundle
+from mepat.documents import sections
+from mepat.documents.wording import mark_warnings
+from mepat_protocol.bundle import NOT_STATED, Bundle
 
 
 @dataclass(frozen=True)
@@ -32,71 +25,62 @@ class PatientReport:
     inputs: Sequence[Path] = field(default=(), repr=False)
 
     def save(self, path: AnyPath, *, force: bool = False) -> None:
+        """Write the HTML. Only `force` overwrites a file, and never an input."""
         check_free(Path(path), force=force, inputs=self.inputs)
         write_file(Path(path), self.html)
 
 
-def report_of(test: CalibratedTest, batch: Batch, jobs: int | None = None) -> PatientReport:
-    run = view_of(test.bundle.test).run
-    found = workers.each(run, batch.cases, test.bundle, jobs=jobs, label="Inputs")
+def report_of(bundle: Bundle, batch: Batch, jobs: int | None, *, trusted: bool) -> PatientReport:
+    """Run a batch and report on it. `trusted` says that the caller trusts the bundle's signer."""
+    found = batch.results(jobs, draw=view_of(bundle.test).pictures)
     results = [result for each in found for result in each]
     files = [path for case in batch.cases for path in case.files]
-    return PatientReport(results, report_html(test, results), files)
+    return PatientReport(results, report_html(bundle, results, trusted=trusted), files)
+
+
+def report_html(bundle: Bundle, results: Iterable[Result], *, trusted: bool = False) -> str:
+    """The report on results that hold their pictures. Files are named without their folders."""
+    view = view_of(bundle.test)
+    pages = [
+        {
+            "result": result,
+            "part": view.part(result),
+            "explained": explanation(result, bundle),
+            "pictures": [as_picture(*each) for each in result.files.get("pictures", {}).items()],
+        }
+        for result in map(_without_folders, results)
+    ]
+    facts = bundle_facts(bundle, trusted=trusted) | {"today": date.today(), "unstated": NOT_STATED}
+    return render("patient.html", pages=pages, view=view, bundle=bundle, **facts)
+
+
+def bundle_facts(bundle: Bundle, *, trusted: bool) -> dict[str, Any]:
+    """What the report and the page both say of a bundle: title, warnings, signed and accuracy."""
+    title = bundle.about.title
+    signed = "Signed with a key that you trust" if trusted else "Signed, by an unverified key"
+    return {
+        "title": f"Untitled {bundle.test} bundle" if title == NOT_STATED else title,
+        "warnings": mark_warnings(bundle.about.marks),
+        "signed": signed if bundle.signer else "Not signed",
+        "accuracy": view_of(bundle.test).accuracy(bundle),
+    }
 
 
 def explanation(result: Result, bundle: Bundle) -> Explanation:
+    """A result in its test's words, or the reason for none."""
     if result.reason:
         return Explanation("No result", result.reason)
     return view_of(bundle.test).explain(result, bundle)
 
 
-def as_picture(name: str, content: bytes) -> Picture:
-    return Picture(content, name, "image/jpeg" if name.endswith(".jpg") else "image/png")
+def as_picture(name: str, content: bytes) -> sections.Picture:
+    """A JPEG or PNG file, captioned with its name."""
+    return sections.Picture(content, name, "image/jpeg" if name.endswith(".jpg") else "image/png")
 
 
-def report_html(test: CalibratedTest, results: Iterable[Result]) -> str:
-    """Files are named without their folders."""
-    bundle, view = test.bundle, view_of(test.bundle.test)
-    pages = [
-        {
-            "subject": result.values.get("subject"),
-            "visit": result.values.get("visit"),
-            "files": " + ".join(Path(each).name for each in result.inputs),
-            "part": view.part(result),
-            "explained": explanation(_without_folders(result), bundle),
-            "pictures": [as_picture(*each) for each in result.files.get("pictures", {}).items()],
-        }
-        for result in results
-    ]
-    population = bundle.settings.population
-    return render(
-        "patient.html",
-        pages=pages,
-        view=view,
-        bundle=bundle,
-        title=title_of(bundle),
-        today=date.today().isoformat(),
-        marks=[MARKS[mark].capitalize() for mark in bundle.about.marks],
-        accuracy=view.accuracy(bundle),
-        people=bundle.performance.counts.get("people"),
-        reference=population.get("reference", NOT_STATED),
-        eligibility=population.get("eligibility", NOT_STATED),
-        device=bundle.settings.device,
-        material="; ".join(f"{name}: {text}" for name, text in bundle.food_or_sensor.items()),
-        maker=", ".join(bundle.operator.get(key, NOT_STATED) for key in ("name", "institution")),
-        signed=signature(test),
-    )
-
-
-def title_of(bundle: Bundle) -> str:
-    title = bundle.about.title
-    return f"Untitled {bundle.test} bundle" if title == NOT_STATED else title
-
-
-def signature(test: CalibratedTest) -> str:
-    if test.bundle.signer is None:
-        return "Not signed"
-    return "Signed with a key that you trust" if test.trusted else "Signed, by an unverified key"
+def render(template: str, **context: Any) -> str:
+    """One of the clinic's templates, filled in."""
+    return sections.render(template, package="mepat.clinic", **context)
 
 
 def _without_folders(result: Result) -> Result:

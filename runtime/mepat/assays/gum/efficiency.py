@@ -1,4 +1,4 @@
-"""Masticatory efficiency, P / T, and the words for it."""
+"""Masticatory efficiency, P / T, and its tag."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -41,22 +41,3 @@ def efficiency_values(answer: Answer, strokes: float, classes: Sequence[float]) 
     if answer.low is not None and answer.high is not None:
         tags = TAGS[level(answer.low / strokes) : level(answer.high / strokes) + 1]
     return dict(zip(KEYS, (*shares, tag(answer, strokes), tags), strict=True))
-
-
-def in_words(values: dict[str, Any]) -> str:
-    """Beyond the calibrated strokes, only a bound is shown."""
-    side = {"below": "at most", "above": "at least"}.get(values["range"])
-    if side:
-        mixed = f"{values['range']} the calibrated range"
-    else:
-        mixed = f"mixed as a healthy person does in {values['equivalent_strokes']:.1f} strokes"
-    if values["efficiency"] is None:
-        return f"{mixed}; no efficiency, since {values['strokes']:g} strokes are too few to judge"
-    if side:
-        return f"efficiency {side} {values['efficiency_bound']:.0%}, {values['tag']}; {mixed}"
-    interval = "no interval"
-    if tags := values["tags"]:
-        touched = " to ".join(dict.fromkeys([tags[0], tags[-1]]))
-        ends = f"{values['efficiency_low']:.0%} to {values['efficiency_high']:.0%}"
-        interval = f"90% interval {ends}: {touched}"
-    return f"efficiency {values['efficiency']:.0%}, {values['tag']} ({interval}); {mixed}"

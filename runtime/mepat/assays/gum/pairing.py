@@ -4,6 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from mepat_protocol.errors import Refusal
+
+Group = tuple[tuple[str, ...], Refusal | None]  # a specimen's scans, and why they cannot be used
+
 _SIDE = re.compile(
     r"(?<![a-z])(?:side[ _-]?(?P<numbered>[12ab])|(?P<named>front|back))(?![a-z0-9])"
     r"|(?<=[0-9 _-])(?P<letter>[ab])$"
@@ -15,7 +19,7 @@ _STROKES = re.compile(
 )
 
 
-def pair_sides(paths: Sequence[str]) -> list[tuple[tuple[str, ...], str | None]]:
+def pair_sides(paths: Sequence[str]) -> list[Group]:
     """Pairs of scans, and alone with the reason each scan that cannot be paired safely.
 
     Scans whose names mark a side pair with the same name's other side; the rest pair in order.
@@ -30,19 +34,23 @@ def pair_sides(paths: Sequence[str]) -> list[tuple[tuple[str, ...], str | None]]
             marked.setdefault(key, []).append((second, path))
         else:
             plain.append(path)
-    remedy = "Add the missing scan, or list the pairs in a sheet with the columns image, image_b."
-    groups: list[tuple[tuple[str, ...], str | None]] = []
+    groups: list[Group] = []
     for sides in marked.values():
         if sorted(second for second, _ in sides) == [False, True]:
             groups.append((tuple(path for _, path in sorted(sides)), None))
         else:
-            groups += [((p,), f"{p}: its other side is missing. {remedy}") for _, p in sides]
+            groups += [_unpaired(path, "its other side is missing") for _, path in sides]
     if doubt := _doubt_about_order([Path(path) for path in plain]):
-        groups += [((path,), f"{path}: {doubt}. {remedy}") for path in plain]
+        groups += [_unpaired(path, doubt) for path in plain]
     else:
         groups += [(pair, None) for pair in zip(plain[::2], plain[1::2], strict=True)]
     place = {path: index for index, path in enumerate(paths)}
     return sorted(groups, key=lambda group: place[group[0][0]])
+
+
+def _unpaired(path: str, cause: str) -> Group:
+    remedy = "Add the missing scan, or list the pairs in a sheet with the columns image, image_b."
+    return (path,), Refusal(f"{path}: {cause}.", remedy, code="side-missing")
 
 
 def _doubt_about_order(paths: Sequence[Path]) -> str | None:
@@ -58,13 +66,12 @@ def _doubt_about_order(paths: Sequence[Path]) -> str | None:
     return None
 
 
-def strokes_conflict(paths: Sequence[str], strokes: float | None) -> str | None:
-    """A name such as 3_10chews.png under --strokes 20."""
+def strokes_conflict(paths: Sequence[str], strokes: float | None) -> Refusal | None:
+    """The refusal of a name such as 3_10chews.png, if other `strokes` were given."""
     for path in paths:
         match = _STROKES.search(Path(path).stem.lower())
         if match and strokes is not None and int(match[1]) != strokes:
-            return (
-                f"{path}: the name says {match[1]} strokes, and --strokes says {strokes:g}. "
-                "Give each scan's strokes in a sheet, with --sheet."
-            )
+            cause = f"{path}: the name says {match[1]} strokes, and {strokes:g} were given."
+            remedy = "Correct {strokes}, or give each scan's strokes in a sheet, with {sheet}."
+            return Refusal(cause, remedy, code="strokes-conflict")
     return None

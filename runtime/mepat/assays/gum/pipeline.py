@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary
 from mepat.assays.gum.features import feature_steps, specimen_features
-from mepat.assays.gum.pairing import pair_sides, strokes_conflict
-from mepat.assays.gum.reading import read_record, scan_names, with_own_masks
+from mepat.assays.gum.pairing import Group, pair_sides, strokes_conflict
+from mepat.assays.gum.reading import SCAN_COLUMNS, read_record, scan_names, with_own_masks
 from mepat.assays.gum.same_gum import check_same_gum
 from mepat.assays.gum.specimens import Specimen, find_specimens
-from mepat.clinic.views.gum import overlays
-from mepat.core.cases import ALWAYS, Case, Column
-from mepat.core.pipeline import Pipeline, Values
+from mepat.core.cases import Case
+from mepat.core.pipeline import Pipeline
+from mepat.core.results import Values
 from mepat.readers import images
 from mepat_protocol.bundle import Bundle, Recipe, Step
 from mepat_protocol.errors import WrongCall
@@ -25,44 +25,25 @@ from mepat_protocol.errors import WrongCall
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
 
-OVERLAY_PIXELS = 700
-
 
 class GumPipeline(Pipeline[Specimen]):
+    """Each wafer of a scan is one unit, and gets one result."""
+
     name = "gum"
-    columns = (
-        Column("image", "file", ALWAYS, unique=True),
-        Column("image_b", "file", unique=True),
-        Column(
-            "strokes",
-            "number",
-            ("run", "calibrate"),
-            carried=True,
-            high=vocabulary.MOST_STROKES,
-            whole=True,
-        ),
-        Column("dpi", "number", low=images.LOWEST_DPI, high=9600),
-        Column("mask", "file", is_input=False),
-        Column("mask_b", "file", is_input=False),
-    )
-    options = ("pair", "pair_wafers", "outline")
     suffixes = images.SUFFIXES
     vocabulary = vocabulary.STEPS
-    result_keys = (
-        *("specimen", "specimens", "strokes"),
-        *("equivalent_strokes", "equivalent_strokes_low", "equivalent_strokes_high"),
-        *("stroke_class", "range", *efficiency.KEYS, "corrected", "doubts"),
-    )
-    side_file_kinds = ("pictures", "masks")
+
+    def takes(self, path: Path) -> bool:
+        return super().takes(path) and ".overlay" not in path.name  # mepat's own drawing on a scan
 
     def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
-        groups: Sequence[tuple[tuple[str, ...], str | None]] = [((each,), None) for each in paths]
+        groups: list[Group] = [((each,), None) for each in paths]
         if options.get("pair") and len(paths) > 1:
             groups = pair_sides(paths)
         elif options.get("pair") and Path(paths[0]).suffix.lower() not in (".tif", ".tiff"):
             options = {**options, "pair_wafers": True}
         for scans, problem in groups:
-            files = dict(zip(("image", "image_b"), scans, strict=False))
+            files = dict(zip(SCAN_COLUMNS, scans, strict=False))
             problem = problem or strokes_conflict(scans, options.get("strokes"))
             yield Case.of(self.columns, {**options, **files}, problem)
 
@@ -73,11 +54,8 @@ class GumPipeline(Pipeline[Specimen]):
         return feature_steps(recipe)
 
     def inconsistencies(self, bundle: Bundle) -> Iterator[str]:
-        recipe, decision, domain = (
-            bundle.recipe,
-            bundle.classifier.decision,
-            bundle.classifier.domain,
-        )
+        recipe, classifier = bundle.recipe, bundle.classifier
+        decision, domain = classifier.decision, classifier.domain
         for step in (vocabulary.GRID, vocabulary.OUTLINE):
             if step.name not in recipe:
                 yield f"the recipe lacks the step {step.name}."
@@ -128,7 +106,7 @@ class GumPipeline(Pipeline[Specimen]):
 
     def measure(self, case: Case) -> list[tuple[Specimen, Values]]:
         if case.get("outline", "default") not in ("default", "paper"):
-            raise WrongCall("--outline is default or paper.")
+            raise WrongCall("There is no such outline.", "Set {outline} to default or paper.")
         sides = 2 if case.get("pair_wafers") else min(len(scan_names(case)), 2)
         steps = [vocabulary.GRID(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
         steps += [vocabulary.MEAN_SHIFT()] * (case.get("outline") == "paper")
@@ -139,31 +117,6 @@ class GumPipeline(Pipeline[Specimen]):
             values = {"doubts": specimen.doubts, "features": features}
             measured.append((specimen, self.known(specimen) | values))
         return measured
-
-    def describe(self, values: Values) -> str:
-        if features := values.get("features"):
-            hue = f"{features['CVOH']:.4g}, its root {features['sqrtCVOH']:.4g}"
-            line = f"circular variance of hue {hue} (-o or --json gives all 121 features)"
-        else:
-            line = efficiency.in_words(values)
-        if values["specimens"] > 1:
-            line = f"specimen {values['specimen']} of {values['specimens']}: {line}"
-        if values["corrected"]:
-            return f"{line}; outline corrected by hand"
-        return f"{line}; check the outline: {', '.join(d)}" if (d := values["doubts"]) else line
-
-    def side_files(
-        self, kind: str, case: Case, found: Sequence[tuple[Specimen, Values | None]]
-    ) -> Mapping[str, bytes]:
-        scans = overlays.sides_by_scan([specimen for specimen, _ in found])
-        files = {}
-        for (_, stem), (scan, sides) in zip(scan_names(case), scans, strict=True):
-            if kind == "masks":
-                files[f"{stem}.png"] = images.encode(overlays.scan_mask(scan, sides), "PNG")
-            else:
-                picture = overlays.overlay(scan, sides, max(OVERLAY_PIXELS, *scan.rgb.shape))
-                files[f"{stem}.overlay.jpg"] = images.encode(picture, "JPEG", quality=88)
-        return files
 
 
 def _ordered_inconsistencies(decision: Step) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """From a case's scans and corrected masks to the engine's record."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,35 +12,37 @@ from numpy.typing import NDArray
 from mepat.assays.gum.features import needs_scale
 from mepat.assays.gum.specimens import PAGE_NAMES
 from mepat.core.cases import Case
+from mepat.core.sources import Source
 from mepat.readers.images import Page, count_pages, read_mask, read_pages
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 
 COARSEST_DPI = 145  # the grid's 127 dpi needs a little to spare
-MASK_COLUMNS = {"image": "mask", "image_b": "mask_b"}
+SCAN_COLUMNS = ("image", "image_b")
+MASK_COLUMNS = ("mask", "mask_b")
 
 
-def scan_names(case: Case) -> list[tuple[str, str]]:
-    """For each side of a case, its column and the stem of its mask and overlay."""
-    return [
-        (column, case[column].stem + ("-page2" if page else ""))
-        for column in MASK_COLUMNS
-        if case.get(column)
-        for page in range(count_pages(case[column]))
-    ]
+def scan_names(case: Case) -> list[str]:
+    """For each page of a case's scans, the stem of its mask and overlay."""
+    pages = ((scan, page) for scan in _scans(case) for page in range(count_pages(scan)))
+    return [scan.stem + ("-page2" if page else "") for scan, page in pages]
+
+
+def pages_of(case: Case) -> list[tuple[Source, Page]]:
+    """Each page of a case's scans, with the scan that holds it."""
+    return [(scan, page) for scan in _scans(case) for page in read_pages(scan, case.get("dpi"))]
 
 
 def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, NDArray[Any]]:
     """A case's strokes, and each page's pixels, size, scale in mm and corrected mask."""
-    columns = [column for column in MASK_COLUMNS if case.get(column)]
-    pages = [(case[c], page) for c in columns for page in read_pages(case[c], case.get("dpi"))]
+    pages = pages_of(case)
     _check_sides(2 * len(pages) if case.get("pair_wafers") else len(pages), sides)
-    masks = _mask_paths(case)
+    masks = _masks(case)
     record = {"strokes": np.array(case["strokes"])} if case.get("strokes") is not None else {}
-    for name, (path, page) in zip(PAGE_NAMES, pages, strict=False):
+    for name, (scan, page) in zip(PAGE_NAMES, pages, strict=False):
         record |= {f"pixels_{name}": page.pixels, f"size_{name}": np.array(page.size, np.int64)}
         if needs_scale(recipe):
-            _check_scale(path, page)
+            _check_scale(scan, page)
         if page.dpi:
             record[f"mm_{name}"] = np.divide(page.size, page.dpi) * 25.4
         if name in masks:
@@ -52,47 +53,56 @@ def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, NDArray[Any
 
 def with_own_masks(cases: list[Case]) -> list[Case]:
     """The cases, refusing any whose mask would serve another scan too."""
-    scans_of: dict[Path, set[Path]] = defaultdict(set)
     used = [_masks_and_scans(case) for case in cases]
-    for mask, scan in chain.from_iterable(used):
-        scans_of[mask].add(scan)
+    served = Counter(mask for mask, _ in set().union(*used))
     folders = {case["mask"] for case in cases if case.get("mask") and not case.problem}
-    if folders and not scans_of and all(map(Path.is_dir, folders)):
+    if folders and not served and all(map(_is_folder, folders)):
         raise WrongCall(f"{min(folders)} holds no STEM.png of any of these scans.", "Check {mask}.")
     checked = []
     for case, pairs in zip(cases, used, strict=True):
-        for mask in (mask for mask, _ in pairs if len(scans_of[mask]) > 1):
-            problem = (
-                f"{case.inputs[0]}: the mask {mask} would serve {len(scans_of[mask])} scans. Give "
-                "--mask a folder and the scans different names, or a sheet with the column mask."
+        if mask := next((mask for mask, _ in pairs if served[mask] > 1), None):
+            problem = Refusal(
+                f"{case.inputs[0]}: the mask {mask} would serve {served[mask]} scans.",
+                "Give {mask} a folder and the scans different names, or a sheet with the column "
+                "mask.",
+                code="shared-mask",
             )
-            case = replace(case, problem=case.problem or problem)
+            case = replace(case, problem=problem)
         checked.append(case)
     return checked
 
 
-def _masks_and_scans(case: Case) -> list[tuple[Path, Path]]:
+def _scans(case: Case) -> list[Source]:
+    return [case[column] for column in SCAN_COLUMNS if case.get(column)]
+
+
+def _is_folder(source: Source) -> bool:
+    return isinstance(source, Path) and source.is_dir()
+
+
+def _resolved(source: Source) -> Source:
+    return source.resolve() if isinstance(source, Path) else source
+
+
+def _masks_and_scans(case: Case) -> list[tuple[Source, Source]]:
     try:
-        masks = {} if case.problem else _mask_paths(case)
+        masks = {} if case.problem else _masks(case)
     except (Refusal, OSError):  # it is refused by name when it is read
         return []
     scans = {"a": case.get("image"), "b": case.get("image_b", case.get("image"))}
-    return [(mask.resolve(), scans[side].resolve()) for side, mask in masks.items()]
+    return [(_resolved(mask), _resolved(scans[side])) for side, mask in masks.items()]
 
 
-def _mask_paths(case: Case) -> dict[str, Path]:
-    """A folder serves every scan that has a STEM.png in it; a file serves its own side."""
-    masks: dict[str, Path] = {}
-    if not case.get("mask") and not case.get("mask_b"):
-        return masks
-    for name, column, (_, stem) in zip(
-        PAGE_NAMES, MASK_COLUMNS.values(), scan_names(case), strict=False
-    ):
-        given, shared = case.get(column), case.get("mask")
-        if given and not given.is_dir():
+def _masks(case: Case) -> dict[str, Source]:
+    """A folder serves every scan that has a STEM.png in it; any other mask serves its own side."""
+    masks: dict[str, Source] = {}
+    stems = scan_names(case) if any(map(case.get, MASK_COLUMNS)) else []
+    for name, column, stem in zip(PAGE_NAMES, MASK_COLUMNS, stems, strict=False):
+        given, folder = case.get(column), case.get("mask")
+        if given and not _is_folder(given):
             masks[name] = given
-        elif shared and (shared / f"{stem}.png").is_file():
-            masks[name] = shared / f"{stem}.png"
+        elif _is_folder(folder) and (folder / f"{stem}.png").is_file():
+            masks[name] = folder / f"{stem}.png"
     return masks
 
 
@@ -110,13 +120,13 @@ def _check_sides(given: int, needed: int) -> None:
         raise Refusal(cause, remedy, code="too-many-sides")
 
 
-def _check_scale(path: Path, page: Page) -> None:
+def _check_scale(scan: Source, page: Page) -> None:
     if page.dpi is None:
         raise Refusal(
-            f"{path}: the file states no real dpi, and the features need the scale.",
+            f"{scan}: the file states no real dpi, and the features need the scale.",
             "Give the scanner's setting with {dpi}, or under [inputs] in study.toml.",
             code="no-scale",
         )
     if min(page.dpi) < COARSEST_DPI:
-        cause = f"{path}: {min(page.dpi):g} dpi is too coarse."
+        cause = f"{scan}: {min(page.dpi):g} dpi is too coarse."
         raise Refusal(cause, "Scan at 150 dpi or more.", code="too-coarse")

@@ -1,9 +1,9 @@
 """The steps that a gum bundle may name. spec/gum.md defines each."""
 
+from mepat.assays.gum import MOST_STROKES
 from mepat_protocol.vocabulary import Numbers, StepDefinition
 
 MOST_CLASSES = 32
-MOST_STROKES = 1000
 _STROKES = Numbers(0, MOST_STROKES, count=(2, MOST_CLASSES), whole=True, rising=True)
 
 GRID = StepDefinition(

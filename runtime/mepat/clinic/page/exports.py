@@ -28,14 +28,14 @@ class Kept:
     outlines: Mapping[str, bytes]
 
 
-def kept(test: CalibratedTest, cases: Sequence[Mapping[str, Any]]) -> list[Kept]:
-    """A case that the page never ran comes as a bare reason, and gets the test's keys as null."""
-    absent = dict.fromkeys(pipeline_of(test.bundle.test).result_keys)
+def kept(test: CalibratedTest[..., Any], cases: Sequence[Mapping[str, Any]]) -> list[Kept]:
+    """The cases that the page sends. One that it never ran gets the test's values as null."""
+    blank = dict.fromkeys(pipeline_of(test.bundle.test).result_keys) | {"test": test.bundle.test}
 
     def result(line: Mapping[str, Any], pictures: Mapping[str, str]) -> Result:
         if line["bundle"] != test.bundle.digest:
-            raise WrongCall("These results come from another bundle. Add their files again.")
-        bare = Result.from_dict({**line, **{k: None for k in absent if k not in line}})
+            raise WrongCall("These results come from another bundle.", "Add their files again.")
+        bare = Result.from_dict({**line, **blank, **line})  # in the order of the line's own keys
         return replace(bare, files={"pictures": _decoded(pictures)})
 
     return [
@@ -51,11 +51,14 @@ def _decoded(addresses: Mapping[str, str]) -> dict[str, bytes]:
     return {name: base64.b64decode(text.partition(",")[2]) for name, text in addresses.items()}
 
 
-def report(test: CalibratedTest, cases: Sequence[Kept]) -> str:
-    return report_html(test, [result for case in cases for result in case.results])
+def report(test: CalibratedTest[..., Any], cases: Sequence[Kept]) -> str:
+    """The patient report on all their results."""
+    results = [result for case in cases for result in case.results]
+    return report_html(test.bundle, results, trusted=test.trusted)
 
 
-def export(kind: str, test: CalibratedTest, cases: Sequence[Kept]) -> bytes:
+def export(kind: str, test: CalibratedTest[..., Any], cases: Sequence[Kept]) -> bytes:
+    """The file of this kind: csv, xlsx, fhir, or zip for everything."""
     lines = [result.as_dict() for case in cases for result in case.results]
     if kind in ("csv", "xlsx"):
         return _table(map(flat, lines), xlsx=kind == "xlsx")
@@ -65,7 +68,7 @@ def export(kind: str, test: CalibratedTest, cases: Sequence[Kept]) -> bytes:
         return json.dumps(fhir_bundle(lines, test.bundle), indent=1).encode()
     if kind == "zip":
         return _zipped(_everything(test, cases))
-    raise WrongCall(f"There is no export '{kind}'. Choose csv, xlsx, fhir or zip.")
+    raise WrongCall(f"There is no export '{kind}'.", "Choose csv, xlsx, fhir or zip.")
 
 
 def _table(rows: Iterable[Mapping[str, Any]], *, xlsx: bool = False) -> bytes:
@@ -74,7 +77,9 @@ def _table(rows: Iterable[Mapping[str, Any]], *, xlsx: bool = False) -> bytes:
     return buffer.getvalue()
 
 
-def _everything(test: CalibratedTest, cases: Sequence[Kept]) -> Iterator[tuple[str, bytes]]:
+def _everything(
+    test: CalibratedTest[..., Any], cases: Sequence[Kept]
+) -> Iterator[tuple[str, bytes]]:
     for kind, ending in (("csv", "csv"), ("xlsx", "xlsx"), ("fhir", "fhir.json")):
         yield f"results.{ending}", export(kind, test, cases)
     results = [result for case in cases for result in case.results]

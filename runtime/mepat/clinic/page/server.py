@@ -11,6 +11,7 @@ import threading
 import webbrowser
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,45 +24,50 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from mepat.batches.requests import AnyPath
 from mepat.clinic.api import CalibratedTest, load
 from mepat.clinic.page import answers, exports
 from mepat.clinic.page.guard import HOST, Guard
 from mepat.clinic.page.uploads import Upload, on_disk
+from mepat.clinic.patient_report import render
 from mepat.clinic.views.view import view_of
+from mepat.core.options import AnyPath
 from mepat.core.trust import public_key
-from mepat.documents.sections import render
 from mepat_protocol.errors import MepatError
 
 STATIC = Path(__file__).with_name("static")
 
 
 class Workbench:
+    """The open bundles, and the answer to each of the page's requests."""
+
     def __init__(self, bundles: Sequence[AnyPath] = (), trust: Collection[AnyPath] = ()) -> None:
         self.trust = [public_key(each) for each in trust]
-        self.tests: dict[str, CalibratedTest] = {}
+        self.tests: dict[str, CalibratedTest[..., Any]] = {}
         # The readers set warning filters and Matplotlib shares its fonts, so one thread does all.
         self.worker = ThreadPoolExecutor(1)
         for path in bundles:
             self._admit(path)
 
-    def _admit(self, path: AnyPath) -> CalibratedTest:
+    def _admit(self, path: AnyPath) -> CalibratedTest[..., Any]:
         test = load(path, trust=self.trust)
         self.tests[test.bundle.digest] = test
         return test
 
-    def _test(self, request: Request) -> CalibratedTest:
+    def _test(self, request: Request) -> CalibratedTest[..., Any]:
         if (test := self.tests.get(request.path_params["digest"])) is None:
-            raise MepatError("That bundle is not open. Drop it on the page again.")
+            raise MepatError("That bundle is not open.", "Drop it on the page again.")
         return test
 
     async def _work(self, job: Callable[..., Any], *arguments: Any) -> Any:
         return await asyncio.wrap_future(self.worker.submit(job, *arguments))
 
     async def bundles(self, request: Request) -> Response:
+        """List the open bundles."""
         return JSONResponse([answers.about(test) for test in self.tests.values()])
 
     async def open_bundle(self, request: Request) -> Response:
+        """Check an uploaded bundle, and keep it open."""
+
         def admit(uploads: list[Upload]) -> dict[str, Any]:
             with on_disk(uploads[:1]) as names:
                 return answers.about(self._admit(next(iter(names))))
@@ -70,16 +76,12 @@ class Workbench:
             return JSONResponse(await self._work(admit, _uploads(form.getlist("file"))))
 
     async def pairs(self, request: Request) -> Response:
+        """Say which of the listed files belong together by name."""
         bundle = self._test(request).bundle
         return JSONResponse(view_of(bundle.test).pairs(await request.json(), bundle))
 
-    async def run(self, request: Request) -> Response:
-        return await self._with_case(request, answers.run)
-
-    async def canvases(self, request: Request) -> Response:
-        return await self._with_case(request, answers.canvases)
-
-    async def _with_case(self, request: Request, job: Callable[..., Any]) -> Response:
+    async def with_case(self, job: Callable[..., Any], request: Request) -> Response:
+        """Answer with what `job` makes of one case's uploads, fields and drawn outlines."""
         test = self._test(request)
         async with request.form() as form:
             drawn = {
@@ -89,13 +91,18 @@ class Workbench:
             }
             fields = json.loads(str(form.get("fields", "{}")))
             sent = answers.Sent(_uploads(form.getlist("file")), fields, drawn)
-            return JSONResponse(await self._work(job, test.bundle, sent))
+            try:
+                return JSONResponse(await self._work(job, test.bundle, sent))
+            except MepatError as error:
+                return _refused(request, error, answers.in_page_words(error, test.bundle))
 
     async def report(self, request: Request) -> Response:
+        """Answer with the patient report on the cases that the page has kept."""
         kept = exports.kept(test := self._test(request), await request.json())
         return HTMLResponse(await self._work(exports.report, test, kept))
 
     async def export(self, request: Request) -> Response:
+        """Answer with a file of the cases that the page has kept."""
         kept = exports.kept(test := self._test(request), await request.json())
         content = await self._work(exports.export, request.path_params["kind"], test, kept)
         return Response(content, media_type="application/octet-stream")
@@ -104,12 +111,13 @@ class Workbench:
 def _uploads(parts: Sequence[UploadFile | str]) -> list[Upload]:
     files = [Upload(each.filename or "", each.file) for each in parts if not isinstance(each, str)]
     if not files:
-        raise MepatError("No file arrived. Add it again.")
+        raise MepatError("No file arrived.", "Add it again.")
     return files
 
 
-def _refused(request: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error)}, 422)
+def _refused(request: Request, error: Exception, message: str = "") -> Response:
+    data = {"code": error.code, "setting": error.setting} if isinstance(error, MepatError) else {}
+    return JSONResponse({"error": message or str(error), **data}, 422)
 
 
 def _malformed(request: Request, error: Exception) -> Response:
@@ -117,17 +125,20 @@ def _malformed(request: Request, error: Exception) -> Response:
 
 
 def build_app(workbench: Workbench, port: int, secret: str) -> ASGIApp:
+    """The page and its API, for requests to this port that know the secret."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     style = render("patient.css")
-    under = "/api/bundles/{digest}"
+    jobs: dict[str, Callable[[Request], Any]] = {
+        "pairs": workbench.pairs,
+        "run": partial(workbench.with_case, answers.run),
+        "canvases": partial(workbench.with_case, answers.canvases),
+        "report": workbench.report,
+        "export/{kind}": workbench.export,
+    }
     routes = [
         Route("/api/bundles", workbench.bundles),
         Route("/api/bundles", workbench.open_bundle, methods=["POST"]),
-        Route(f"{under}/pairs", workbench.pairs, methods=["POST"]),
-        Route(f"{under}/run", workbench.run, methods=["POST"]),
-        Route(f"{under}/canvases", workbench.canvases, methods=["POST"]),
-        Route(f"{under}/report", workbench.report, methods=["POST"]),
-        Route(f"{under}/export/{{kind}}", workbench.export, methods=["POST"]),
+        *(Route(f"/api/bundles/{{digest}}/{at}", to, methods=["POST"]) for at, to in jobs.items()),
         Route("/result.css", lambda _: Response(style, media_type="text/css")),
         Mount("/", StaticFiles(directory=STATIC, html=True)),
     ]
@@ -148,7 +159,7 @@ def serve(
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        raise MepatError(f"Port {port} is taken or barred. Leave out --port.") from error
+        raise MepatError(f"Port {port} is taken or barred.", "Leave out {port}.") from error
     # Without this, an answer's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]

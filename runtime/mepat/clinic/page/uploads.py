@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ from mepat_protocol.errors import MepatError
 
 @dataclass(frozen=True)
 class Upload:
+    """A file as the browser sent it."""
+
     name: str  # as the user knows it, with the folders inside a dropped one
     content: BinaryIO
 
@@ -38,7 +40,12 @@ def on_disk(uploads: Sequence[Upload]) -> Iterator[dict[str, str]]:
         try:
             yield names
         except MepatError as error:
-            message = str(error)
-            for copied, name in names.items():
-                message = message.replace(copied, name)
-            raise MepatError(message) from error
+            raise renamed(error, names) from error
+
+
+def renamed(error: MepatError, names: Mapping[str, str]) -> MepatError:
+    """`error` with the user's name in place of each copy's path."""
+    cause = error.cause
+    for path, name in names.items():
+        cause = cause.replace(path, name)
+    return MepatError(cause, error.remedy, code=error.code)

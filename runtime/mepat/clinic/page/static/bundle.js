@@ -38,12 +38,7 @@ export function showBundle(bundle) {
     element("h3", {}, "How good it is"),
     element("p", {}, bundle.accuracy || "See “Procedure and performance”."),
   );
-  const first = ["Procedure", "Performance"].flatMap((name) => bundle.sections.filter(({ title }) => title === name));
-  byId("about-body").replaceChildren(
-    ...[...new Set([...first, ...bundle.sections])].flatMap((each) =>
-      section(each.title === "Performance" ? { ...each, text: [bundle.accuracy, ...each.text] } : each),
-    ),
-  );
+  byId("about-body").replaceChildren(...bundle.sections.flatMap(section));
   byId("add-title").textContent = `Add ${bundle.form.noun}`;
   byId("formats").textContent = `Drop them here. ${bundle.form.formats}.`;
   document.title = `${bundle.title} · mepat`;

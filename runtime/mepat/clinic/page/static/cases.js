@@ -43,7 +43,7 @@ export class Cases {
 
   // A file that may do alone, such as a TIFF, is among these once its refusal asks for a pair.
   get unpaired() {
-    const asks = (item) => item.answer?.results[0].wants_pair;
+    const asks = (item) => item.answer?.results[0].line.code === "second-file-needed";
     return this.single.filter((item) => item.state === "waiting" || asks(item));
   }
 
@@ -153,7 +153,7 @@ export class Cases {
     const large = item.files.find(({ file }) => file.size > this.form.most_bytes);
     if (large) {
       const most = (this.form.most_bytes / 1e6).toLocaleString("en");
-      this.#stop(item, "failed", `${large.name}: over the limit of ${most} MB. Split it.`);
+      this.#stop(item, "failed", `${large.name}: over the limit of ${most} MB. Split it.`, { code: "too-large" });
     } else if (this.lacksFile(item) && endsIn(name, this.bundle.suffixes) && !endsIn(name, this.form.alone_suffixes)) {
       this.#stop(item, "waiting", `Needs its ${this.form.second_noun}`);
     } else if (missing) {
@@ -165,8 +165,8 @@ export class Cases {
     }
   }
 
-  #stop(item, state, reason) {
-    Object.assign(item, { state, reason, answer: null });
+  #stop(item, state, reason, { code = "not-run", setting = null } = {}) {
+    Object.assign(item, { state, reason, code, setting, answer: null });
   }
 
   async #work() {
@@ -177,7 +177,7 @@ export class Cases {
       const runs = item.runs;
       const answer = await server.run(this.bundle, item).catch((error) => error);
       if (item.runs !== runs) continue; // it was changed or removed meanwhile
-      if (answer instanceof Error) this.#stop(item, "failed", answer.message);
+      if (answer instanceof Error) this.#stop(item, "failed", answer.message, answer);
       else Object.assign(item, { state: "done", answer });
       this.changed(item);
       this.#waiting.splice(0).forEach((resolve) => resolve());
@@ -200,7 +200,8 @@ export class Cases {
     const inputs = item.files.map(({ name }) => name);
     if (item.state !== "done") {
       const reason = item.state === "failed" ? item.reason : `${nameOf(item)}: not run. ${item.reason}.`;
-      return { results: [{ line: { inputs, reason, ...labels, bundle: digest, marks } }] };
+      const { code, setting } = item;
+      return { results: [{ line: { inputs, reason, code, setting, ...labels, bundle: digest, marks } }] };
     }
     const results = item.answer.results.map(({ line, pictures }) => ({
       line: { ...labels, ...line },

@@ -82,9 +82,8 @@ export function showState(cases, item) {
   const more = byId("case-fields").querySelector("details");
   showOutcome(cases, item);
   // A setting comes into view once it is used, or a refusal names it.
-  more.open ||= [...more.querySelectorAll("input")].some(
-    (input) => input.value || byId("outcome").textContent.includes(`“${input.labels[0].textContent}”`),
-  );
+  const named = (item.answer?.results.map(({ line }) => line) ?? [item]).map(({ setting }) => setting);
+  more.open ||= [...more.querySelectorAll("input")].some((input) => input.value || named.includes(input.name));
   showPairing(cases, item);
 }
 

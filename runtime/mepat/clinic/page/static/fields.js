@@ -12,7 +12,7 @@ function labelled(prefix, field, values, changed) {
   const ticked = field.kind === "checkbox";
   // Numbers are typed as text, so that mepat reads a decimal comma and words any fault.
   const type = ticked || field.kind === "date" ? field.kind : "text";
-  const input = element("input", { id, type, autocomplete: "off", spellcheck: "false" });
+  const input = element("input", { id, type, name: field.name, autocomplete: "off", spellcheck: "false" });
   if (field.kind === "number") input.inputMode = "decimal";
   if (ticked) input.checked = Boolean(values[field.name]);
   else input.value = values[field.name] ?? "";

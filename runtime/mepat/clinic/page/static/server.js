@@ -13,7 +13,8 @@ async function call(path, body) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  throw new Error(answer.error ?? "mepat failed. Its window shows why; please report this as a fault.");
+  const { error = "mepat failed. Its window shows why; please report this as a fault.", code, setting } = answer;
+  throw Object.assign(new Error(error), { code, setting });
 }
 
 function formOf(files, fields = {}, outlines = []) {

@@ -3,14 +3,16 @@
 import io
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 from PIL import Image
 
-from mepat.assays.gum.reading import MASK_COLUMNS, scan_names
-from mepat.clinic.views.view import Canvas
+from mepat.assays.gum.reading import MASK_COLUMNS, pages_of, scan_names
+from mepat.clinic.views.view import Canvas, side_file_makers
 from mepat.core.cases import Case
 from mepat.core.engine import run_case
+from mepat.core.sources import InMemory
 from mepat.readers import images
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall
@@ -19,15 +21,16 @@ CANVAS_PIXELS = 1600  # on an A4 page, as fine as the grid that features are mea
 
 
 def canvases(case: Case, bundle: Bundle) -> list[Canvas]:
-    found = run_case(replace(case, problem=None), bundle, ["masks"])
-    masks = list(found[0].files.get("masks", {}).values())
+    """Each page of a case's scans, with the outline that the bundle finds on it, if any."""
+    makers = side_file_makers(bundle.test, ["masks"])
+    masks = run_case(replace(case, problem=None), bundle, makers)[0].files.get("masks", {})
     canvases = []
-    for index, (stem, page) in enumerate(_pages(case)):
+    for stem, (_, page), mask in zip_longest(scan_names(case), pages_of(case), masks.values()):
         scan = Image.fromarray(page.pixels)
         scan.thumbnail((CANVAS_PIXELS, CANVAS_PIXELS))
         outline = np.full((scan.height, scan.width, 2), (255, 0), np.uint8)
-        if masks:
-            outline[..., 1] = _resized(masks[index], scan.size, "L")
+        if mask:
+            outline[..., 1] = _resized(mask, scan.size, "L")
         jpeg = images.encode(np.asarray(scan), "JPEG", quality=90)
         box = Image.fromarray(outline).getbbox() or (0, 0, *scan.size)
         canvases.append(Canvas(stem, jpeg, images.encode(outline, "PNG"), box))
@@ -35,21 +38,14 @@ def canvases(case: Case, bundle: Bundle) -> list[Canvas]:
 
 
 def corrected(case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
-    """The masks are written beside the case's first scan, which is the page's own copy."""
+    """The case with the PNGs `drawn` on its canvases as its masks, and those masks as files."""
     values, files = dict(case.values), {}
-    sides = zip(MASK_COLUMNS.values(), _pages(case), strict=False)
-    for index, (column, (stem, page)) in enumerate(sides):
+    sides = zip(MASK_COLUMNS, scan_names(case), pages_of(case), strict=False)
+    for index, (column, stem, (_, page)) in enumerate(sides):
         if index in drawn:
-            files[f"{stem}.png"] = images.encode(_resized(drawn[index], page.size, "A"), "PNG")
-            values[column] = case["image"].with_name(f".{column}.png")
-            values[column].write_bytes(files[f"{stem}.png"])
+            mask = _resized(drawn[index], page.size, "A")
+            values[column], files[f"{stem}.png"] = InMemory(mask), images.encode(mask, "PNG")
     return replace(case, values=values), files
-
-
-def _pages(case: Case) -> list[tuple[str, images.Page]]:
-    paths = [case[column] for column in MASK_COLUMNS if case.get(column)]
-    pages = [page for path in paths for page in images.read_pages(path, case.get("dpi"))]
-    return [(stem, page) for (_, stem), page in zip(scan_names(case), pages, strict=True)]
 
 
 def _resized(png: bytes, size: tuple[int, int], channel: str) -> np.ndarray:
@@ -58,5 +54,5 @@ def _resized(png: bytes, size: tuple[int, int], channel: str) -> np.ndarray:
         with Image.open(io.BytesIO(png), formats=["PNG"]) as mask:
             smooth = mask.getchannel(channel).resize(size, Image.Resampling.BILINEAR)
     except (OSError, ValueError) as error:
-        raise WrongCall("The outline is no PNG with transparency. Draw it again.") from error
+        raise WrongCall("The outline is no PNG with transparency.", "Draw it again.") from error
     return np.asarray(smooth.point(lambda level: 255 * (level > 127)))

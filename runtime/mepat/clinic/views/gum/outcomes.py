@@ -1,6 +1,7 @@
 """What a gum result measures, for comparisons and exports."""
 
 from mepat.assays.gum.efficiency import TAGS, level
+from mepat.clinic.views.gum.wording import outline_notes
 from mepat.clinic.views.outcomes import Line, Outcomes, PaperAnalysis, Quantity
 from mepat_protocol.bundle import Bundle, Figure
 
@@ -41,12 +42,8 @@ def _class_efficiency(line: Line) -> float | None:
 
 
 def _remarks(line: Line) -> list[str]:
-    remarks = ["The outline was corrected by hand."] if line.get("corrected") else []
-    if line.get("doubts") and not remarks:
-        remarks.append(f"Check the outline: {', '.join(line['doubts'])}.")
-    if line.get("tag"):
-        remarks.append("The tag describes the result; it is no diagnosis.")
-    return remarks
+    caveat = ["The tag describes the result; it is no diagnosis."] if line.get("tag") else []
+    return outline_notes(line) + caveat
 
 
 def _method(bundle: Bundle) -> str:
@@ -90,10 +87,6 @@ OUTCOMES = Outcomes(
     _method,
     {
         "mae": ("a mean absolute error", "strokes"),
-        "mae_twins_together": (
-            "(with people who seem to share wafers held out together) a mean absolute error",
-            "strokes",
-        ),
         "bias": ("a bias", "strokes"),
         "spearman": ("a Spearman correlation", ""),
         "answered": ("a share of specimens answered", "%"),

@@ -1,6 +1,7 @@
 """Outlines as a person checks them: drawn on the scan, and as masks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.specimens import Scan, Side, Specimen
+
+CLOSE_UP_PIXELS = 640
+OUTSIDE_BRIGHTNESS = 0.6
 
 
 def sides_by_scan(specimens: Sequence[Specimen]) -> list[tuple[Scan, list[tuple[int, Side]]]]:
@@ -42,3 +46,16 @@ def overlay(scan: Scan, sides: Sequence[tuple[int, Side]], longest: int) -> NDAr
                 font = cv2.FONT_HERSHEY_SIMPLEX
                 cv2.putText(picture, str(number), (x, y), font, 1, colour, 2 + 4 * extra)
     return np.asarray(picture, np.uint8)
+
+
+def close_up(side: Side) -> NDArray[np.uint8]:
+    """The wafer and its surroundings, which are dimmed. A page's other wafers may be anybody's."""
+    whole = regions.placed(side.outline, side.window, side.scan.rgb.shape)
+    half = round(0.7 * max(side.outline.shape))
+    middles = [(each.start + each.stop) // 2 for each in side.window]
+    at = tuple(slice(max(middle - half, 0), middle + half) for middle in middles)
+    rgb, outline = side.scan.rgb[at], whole[at]
+    dimmed = np.where(outline[..., None], rgb, rgb * OUTSIDE_BRIGHTNESS).astype(np.uint8)
+    scan = replace(side.scan, rgb=dimmed)
+    cut = Side(scan, np.s_[0 : len(rgb), 0 : rgb.shape[1]], outline, outline)
+    return overlay(scan, [(1, cut)], CLOSE_UP_PIXELS)
