@@ -48,7 +48,8 @@ class CalibratedTest(Generic[Keywords, ResultType]):
         with explaining_imports():
             from mepat.clinic.patient_report import report_of
 
-            return report_of(self, *_batch(self.bundle, (inputs, *more), options))
+            batch, jobs = _batch(self.bundle, (inputs, *more), options)
+            return report_of(self.bundle, batch, jobs, trusted=self.trusted)
 
     def by_day(self, results: Sequence[ResultType]) -> list[Values]:
         """The table by day of dated results."""

@@ -3,9 +3,10 @@ import pytest
 
 from mepat import Refusal
 from mepat.assays.gum.cascades import Answer, decide
-from mepat.assays.gum.efficiency import efficiency_values, in_words
+from mepat.assays.gum.efficiency import efficiency_values
 from mepat.assays.gum.pairing import pair_sides
 from mepat.assays.gum.vocabulary import ONE_AGAINST_REST, ORDERED
+from mepat.clinic.views.gum.wording import one_line
 
 CLASSES = (5, 10, 20)
 BANDED = ORDERED(strokes=CLASSES, thresholds=(7.5, 15), least=(3, 7, 14), most=(7, 14, 26))
@@ -63,7 +64,7 @@ def test_tags(answer, tag, tags):
 
 def test_a_result_below_the_range_is_shown_as_a_bound():
     values = efficiency_values(Answer(1, 5, 0, 3, "below"), 20, CLASSES) | {"range": "below"}
-    assert in_words(values).startswith("efficiency at most 25%")
+    assert one_line(values | {"specimens": 1}).startswith("efficiency at most 25%")
 
 
 def test_strokes_outside_the_calibration_give_no_efficiency():

@@ -90,7 +90,9 @@ def test_the_scale_is_never_guessed(test, clean, tmp_path, stated):
     path, study = tmp_path / "unscaled.png", tmp_path / "study.toml"
     clean.save(path, **stated)
     study.write_text("[inputs]\ndpi = 150\n")
-    assert "--dpi" in test.run(path, strokes=20)[0].reason
+    [refused] = test.run(path, strokes=20)
+    assert "--dpi" in refused.reason
+    assert (refused.code, refused.setting) == ("no-scale", "dpi")
     expected = test.run(tmp_path / "clean.png", strokes=20)[0].values
     assert test.run(path, strokes=20, dpi=150)[0].values == expected
     assert test.run(path, strokes=20, study=study)[0].values == expected
@@ -133,6 +135,7 @@ def test_a_bad_scan_is_refused_by_name_and_the_batch_goes_on(test, clean, tmp_pa
     (tmp_path / name).write_bytes(make(clean))
     bad, good = test.run(tmp_path / name, tmp_path / "clean.png", strokes=20)
     assert name in bad.reason
+    assert bad.code not in (None, "refused", "internal-fault")
     assert cause in bad.reason.partition(name)[2]
     assert (bad.status, bad.efficiency, good.status) == ("refused", None, "ok")
     assert bad.as_dict().keys() == good.as_dict().keys()
@@ -175,10 +178,26 @@ def test_a_corrected_mask_replaces_the_outline_and_is_declared(test, clean, tmp_
     assert "292 × 100" in test.run(scan, strokes=20, mask=masks)[0].reason
 
 
+@pytest.mark.parametrize("given_as", [np.asarray, Image.Image.copy])
+def test_a_scan_and_a_mask_in_memory_give_their_files_results(test, clean, tmp_path, given_as):
+    scan, mask = tmp_path / "clean.png", tmp_path / "mask.png"
+    [expected] = test.run(scan, strokes=20)
+    [found] = test.run(given_as(clean), strokes=20, dpi=150, side_files=["masks"])
+    assert found.values == expected.values
+    mask.write_bytes(found.files["masks"]["input1.png"])
+    with Image.open(mask) as opened:
+        drawn = given_as(opened)
+    [corrected] = test.run(given_as(clean), strokes=20, dpi=150, mask=drawn)
+    assert corrected.corrected
+    assert corrected.values == test.run(scan, strokes=20, mask=mask)[0].values
+    both = test.run(given_as(clean), scan, strokes=20, dpi=150, mask=drawn)
+    assert [each.code for each in both] == ["shared-mask"] * 2
+
+
 def test_a_folder_skips_clutter_and_a_name_that_contradicts_the_strokes(test, wafer, tmp_path):
     for name in ("10_20chews.png", "2_20chews.png", "3_5chews.png"):
         wafer(f"day/{name}")
-    for name in ("Thumbs.db", ".DS_Store", "._2_20chews.png", "notes.txt"):
+    for name in ("Thumbs.db", ".DS_Store", "._2_20chews.png", "notes.txt", "2.overlay.jpg"):
         (tmp_path / "day" / name).write_bytes(b"clutter")
     results = test.run(tmp_path / "day", strokes=20)
     assert [(r.inputs[0].rpartition("day")[2][1:], r.status) for r in results] == [

@@ -12,9 +12,11 @@ from pypdf import PdfReader
 
 import mepat
 from mepat.assays.gum import GumResult
+from mepat.clinic.page.answers import about
 from mepat.clinic.patient_report import explanation, report_html
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import Scale, view_of
+from mepat_protocol.bundle import Figure
 from page_driver import pdf_of
 
 INPUTS = {
@@ -148,6 +150,21 @@ def test_a_meals_recording_is_told_from_its_annotations(tmp_path, sizes, swapped
     assert view_of("meal").second_first(*(tmp_path / name for name in sizes)) is swapped
 
 
+def test_only_the_safer_figure_is_quoted_where_a_bundle_stores_two(gum_bundle, wafer):
+    test = mepat.load(gum_bundle)
+    stored = {"mae": 1.7, "mae_twins_together": 2.3, "not_normal": 0.11, "answered": 0.98}
+    figures = {name: Figure(value) for name, value in stored.items()}
+    performance = replace(test.bundle.performance, figures=figures, baselines={})
+    test = replace(test, bundle=replace(test.bundle, performance=performance))
+    shown, [page] = about(test), pages(test.report(wafer(), strokes=10).html)
+    for text in (shown["accuracy"], page.findall(".//section")[-1].text_content()):
+        assert "off by 2.3 strokes" in text
+        assert "98%" in text
+        assert "11%" not in text
+    [table] = shown["sections"][1]["tables"]
+    assert table["rows"] == [["mae", "2.3"], ["answered", "0.98"]]
+
+
 def test_a_scale_keeps_its_marks_on_the_line():
     scale = Scale("", 1.5, ())
     assert [scale.percent(each) for each in (-1, 0.3, 0.75, 4)] == [0, 20, 50, 100]
@@ -175,7 +192,7 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     [result] = report.results
     extra = {"subject": long, "visit": long, "corrected": True, "unknown_labels": [long] * 9}
     result = replace(result, inputs=(long,), value_names=(*result.value_names, *extra), **extra)
-    html = report_html(mepat.CalibratedTest(replace(bundle, signer="a" * 64)), [result] * 2)
+    html = report_html(replace(bundle, signer="a" * 64), [result] * 2)
     printed = PdfReader(io.BytesIO(pdf_of(browser, html, paper))).pages
     assert len(printed) == 2
     for page in printed:

@@ -110,20 +110,31 @@ def test_a_request_can_name_no_file_of_this_computer(client, gum, wafer):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "strokes", "said"),
+    ("name", "options", "strokes", "setting", "said"),
     [
-        ("a.png", {"dpi": (72, 72)}, 10, "“Resolution (dpi)”"),
-        ("a_5chews.png", {}, 10, "and “Strokes” says 10. Correct the strokes here"),
-        ("a.png", {}, "ten", "“Strokes”"),
-        ("a.png", {}, 40, "Repeat the test with 20 strokes"),
+        ("a.png", {"dpi": (72, 72)}, 10, "dpi", "under “Resolution (dpi)”."),
+        ("a_5chews.png", {}, 10, "strokes", "and 10 were given. Correct the strokes here"),
+        ("a.png", {}, "ten", "strokes", "“Strokes”"),
+        ("a.png", {}, 40, None, "Repeat the test with 20 strokes"),
     ],
 )
-def test_refusals_name_fields_and_not_options(client, gum, wafer, name, options, strokes, said):
+def test_refusals_name_fields_and_not_options(
+    client, gum, wafer, name, options, strokes, setting, said
+):
     answer = send(client, f"{gum}/run", wafer(name, **options), strokes=strokes).json()
-    reason = answer.get("error") or answer["results"][0]["line"]["reason"]
+    line = answer if "error" in answer else answer["results"][0]["line"]
+    reason = line.get("error") or line["reason"]
+    assert line["setting"] == setting
     assert said in reason
     assert "--" not in reason
-    assert "mepat-" not in reason
+    assert "mepat-" not in json.dumps(line)
+
+
+def test_a_file_name_that_looks_like_a_setting_stays_as_it_is(client, gum, wafer):
+    scan = wafer("Ann. See --pair {dpi} x.png")
+    line = send(client, f"{gum}/run", scan, strokes=40).json()["results"][0]["line"]
+    assert line["reason"].startswith(f"{scan.name}: 40 strokes")
+    assert (line["code"], line["setting"]) == ("too-many-strokes", None)
 
 
 def test_an_exported_outline_gives_the_command_the_same_result(

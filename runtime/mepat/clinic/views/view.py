@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     from mepat.core.cases import Case
     from mepat.core.engine import Files, Shown, SideFiles
-    from mepat.core.results import Result
     from mepat_protocol.bundle import Bundle
 
 
@@ -110,7 +109,7 @@ class PatientView(ABC, Generic[ResultType]):
 
     title: str
     picture_caption: str
-    # By an option of the command: what the page says in place of a sentence that names it.
+    # By a refusal's code, or else its setting: what the page says in place of its remedy.
     remedies: Mapping[str, str] = {}
 
     def describe(self, values: Values) -> str:
@@ -147,12 +146,6 @@ class PatientView(ABC, Generic[ResultType]):
     @abstractmethod
     def pictures(self, case: Case, units: Any, values: Values | None) -> dict[str, bytes]:
         """One result's pictures by file name. A refused result has None for values."""
-
-    def run(self, case: Case, bundle: Bundle) -> list[Result]:
-        """The case's results, each with its own pictures."""
-        from mepat.core.engine import run_case
-
-        return run_case(case, bundle, draw=self.pictures)
 
     def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
         """The files that belong together by their names alone."""
