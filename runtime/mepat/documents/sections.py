@@ -81,4 +81,4 @@ def page(title: str, sections: Sequence[Section], marks: Sequence[str] = ()) -> 
 def check_html_name(path: Path) -> None:
     """Stop unless `path` is named as a page, which a browser will open."""
     if path.suffix.lower() not in HTML_SUFFIXES:
-        raise WrongCall(f"{path}: a report is a web page.", "End its name in .html.")
+        raise WrongCall(f"{path}: a report is HTML.", "Name it .html; a browser saves it as PDF.")
