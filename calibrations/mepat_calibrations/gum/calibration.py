@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mepat.assays.gum import colour, tint
-from mepat.assays.gum import vocabulary as words
+from mepat.assays.gum import colour, tint, vocabulary
 from mepat.core.cases import Case
 from mepat_calibrations.gum import adaptation, default, evaluation, paper, report, simulate
 from mepat_calibrations.gum.bands import can_give_intervals
@@ -111,21 +110,21 @@ class GumCalibration(Calibration):
 
 def _recipe(method: str, sides: int) -> Recipe:
     """With all that the method may choose from, and the paper's features for the baseline."""
-    steps: tuple[Step, ...] = (words.GRID(sides=sides), words.OUTLINE())
+    steps: tuple[Step, ...] = (vocabulary.GRID(sides=sides), vocabulary.OUTLINE())
     if method == "paper":
-        steps += (words.MEAN_SHIFT(), words.COLOUR(), words.TINT())
+        steps += (vocabulary.MEAN_SHIFT(), vocabulary.COLOUR(), vocabulary.TINT())
         return Recipe(steps, (*colour.CODES, *tint.ENDS))
-    steps += (words.COLOUR(), words.TINT(), words.TEXTURE(), words.SHAPE())
+    steps += (vocabulary.COLOUR(), vocabulary.TINT(), vocabulary.TEXTURE(), vocabulary.SHAPE())
     return Recipe(steps, tuple(dict.fromkeys((*default.FEATURES, *colour.CODES, *tint.ENDS))))
 
 
 def _check_design(strokes: Iterable[float], people: Iterable[object], note: str = "") -> None:
     chewed = set(zip(strokes, people, strict=True))
     chewers = Counter(count for count, _ in chewed)
-    if not 2 <= len(chewers) <= words.MOST_CLASSES:
+    if not 2 <= len(chewers) <= vocabulary.MOST_CLASSES:
         raise Refusal(
             f"The usable scans have {len(chewers)} different stroke counts, and a calibration "
-            f"takes 2 to {words.MOST_CLASSES}.",
+            f"takes 2 to {vocabulary.MOST_CLASSES}.",
             "Have each person chew at the same few counts.",
             code="stroke-counts",
         )

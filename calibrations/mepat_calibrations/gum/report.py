@@ -37,8 +37,7 @@ def estimates_section(scored: Scored) -> Section:
 
 
 def _median(values: np.ndarray) -> float | None:
-    known = values[~np.isnan(values)]
-    return float(np.median(known)) if len(known) else None
+    return None if np.isnan(values).all() else float(np.nanmedian(values))
 
 
 def classes_section(scored: Scored) -> Section:
