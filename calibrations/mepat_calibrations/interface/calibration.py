@@ -54,7 +54,6 @@ class Calibration(ABC):
     sheet_header: tuple[str, ...]  # what `init` writes
     food_or_sensor: Mapping[str, str]  # the facts that study.toml asks for, each with a hint
     procedure: tuple[str, ...]  # steps that `init` suggests and the demo states
-    input_options: Mapping[str, str]  # study.toml's [inputs], each with a hint
     promised: tuple[str, ...]  # figures that the JSON always has, if only as null
     headline: Mapping[str, Literal["lower", "higher"]]  # what `evaluate` compares; better way
     transfer: TransferRules

@@ -36,7 +36,11 @@ def form(calibration: Calibration) -> dict[str, Mapping[str, str]]:
             "eligibility": "who could take part, and who could not",
         },
         "operator": {"name": "who calibrated", "institution": "where"},
-        "inputs": calibration.input_options,
+        "inputs": {
+            each.name: f"optional: {each.help}"
+            for each in assay_of(calibration.name).own_options
+            if each.help and "calibrate" in each.flag_of and each.kind in ("number", "text")
+        },
     }
 
 

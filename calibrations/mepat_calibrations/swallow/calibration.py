@@ -1,10 +1,8 @@
 """Calibrating the swallow test for one person or for a group, and evaluating its bundles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from mepat.assays.swallow import wavelets
 from mepat.assays.swallow.decision import Rule, mean_ratio
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL
 from mepat.core.cases import Case
-from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
+from mepat_calibrations.interface.calibration import Calibration, Findings
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_calibrations.swallow import default, paper, report, scoring, simulate
 from mepat_calibrations.swallow.dataset import (
@@ -49,7 +47,7 @@ class SwallowCalibration(Calibration):
 
     name = "swallow"
     sheet_header = ("subject", "label", "clip", "day")
-    food_or_sensor: Mapping[str, str] = {
+    food_or_sensor = {
         "sensor": "make and model of the microphone",
         "placement": "such as in the right ear, or on the neck beside the larynx",
         "swallowed": "what each label stands for, such as 10 ml of water, or a size 1 capsule",
@@ -61,9 +59,8 @@ class SwallowCalibration(Calibration):
         "To calibrate, save each swallow as its own clip: about ten of each kind, in turns.",
         "Put the date in each later recording's name, as YYYY-MM-DD.",
     )
-    input_options: Mapping[str, str] = {}
     promised = ("accuracy", "lowest_class_accuracy")
-    headline: Mapping[str, Literal["lower", "higher"]] = {"accuracy": "higher"}
+    headline = {"accuracy": "higher"}
     transfer = TransferRules(
         0.15,
         "{margin} points less accuracy than stated",
@@ -72,8 +69,10 @@ class SwallowCalibration(Calibration):
         "`mepat calibrate swallow`.",
         _counted,
     )
+    generate = staticmethod(simulate.demonstration)
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
+        """A personal bundle for one person's clips, else a group's, fitted on first days alone."""
         cases = _of_subject(cases, work.options.get("subject"))
         labels = sheet_labels(cases)
         days = {(c["subject"], day.number) for c, day in zip(cases, sheet_days(cases), strict=True)}
@@ -115,6 +114,7 @@ class SwallowCalibration(Calibration):
         )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+        """The bundle's accuracy on clips that have its labels."""
         decision = bundle.classifier.decision
         labels = decision.texts("labels")
         if unknown := {label_key(c["label"]) for c in cases} - set(map(label_key, labels)):
@@ -128,9 +128,6 @@ class SwallowCalibration(Calibration):
         answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
         scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
         return scoring.performance(clips, labels, answers, scheme, work)
-
-    def generate(self, folder: Path, seed: int) -> Demo:
-        return simulate.demonstration(folder, seed)
 
 
 def _of_subject(cases: Sequence[Case], subject: object) -> Sequence[Case]:
