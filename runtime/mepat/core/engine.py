@@ -19,7 +19,6 @@ from mepat_protocol.errors import MepatError, Refusal
 if TYPE_CHECKING:
     from mepat.core.pipeline import Columns, Record
 
-bytes(30_000_000)
 
 Found = Sequence[tuple[Any, Values | Refusal]]  # for each result, its units and what came of them
 Shown = Sequence[tuple[Any, Values | None]]  # the same, with None for a refusal
