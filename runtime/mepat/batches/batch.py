@@ -23,10 +23,6 @@ class Batch:
     cases: Sequence[Case]
     bundle: Bundle | None = None
 
-    @property
-    def pipeline(self) -> Any:
-        return pipeline_of(self.test)
-
     def results(
         self,
         jobs: int | None = None,

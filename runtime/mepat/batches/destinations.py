@@ -28,9 +28,7 @@ class Destinations:
     force: bool = False
     resume: bool = False
 
-    def deliver(
-        self, batch: Batch, jobs: int | None, makers: SideFiles | None = None
-    ) -> Iterator[Result]:
+    def deliver(self, batch: Batch, jobs: int | None, makers: SideFiles) -> Iterator[Result]:
         """Run the batch, save each result and pass it on. The table appears after the last."""
         inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
         inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]
@@ -62,8 +60,8 @@ class Destinations:
         if journal.path.exists() and not self.resume:
             if not self.force:
                 raise MepatError(
-                    f"{journal.path} holds the rows of an interrupted batch. "
-                    "Add --resume to complete it, or --force to start again."
+                    f"{journal.path} holds the rows of an interrupted batch.",
+                    "Add {resume} to complete it, or {force} to start again.",
                 )
             journal.path.unlink()
         return journal

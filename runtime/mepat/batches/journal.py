@@ -36,8 +36,8 @@ class Journal:
                 remaining.append(case)
         if any(count > 0 for count in finished.values()):
             raise MepatError(
-                f"{self.path} comes from other inputs, options or another bundle. "
-                "Repeat the interrupted call with --resume, or start again with --force."
+                f"{self.path} comes from other inputs, options or another bundle.",
+                "Repeat the interrupted call with {resume}, or start again with {force}.",
             )
         if self.path.exists():
             with self.path.open("r+b") as file:

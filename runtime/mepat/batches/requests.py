@@ -15,8 +15,6 @@ from mepat.readers.study import read_study
 from mepat.readers.tables import parse_number
 from mepat_protocol.errors import WrongCall
 
-__all__ = ["AnyPath", "checked_value", "requested_cases"]
-
 
 def requested_cases(
     pipeline: Pipeline[Any],

@@ -1,4 +1,4 @@
-"""Doing one thing to many items, in order, on as many cores as pay, with a progress bar."""
+"""Doing one thing to many items, in order, on one core or on all, with a progress bar."""
 
 import functools
 import os
@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
+from mepat.core.memory import keep_freed_memory
 from mepat_protocol.errors import MepatError
 
 Item = TypeVar("Item")
@@ -37,6 +38,7 @@ def each(
     With `jobs` unset, the items are done here until the rest look long enough to repay starting
     a worker on each core. `heavy` says so in advance. Inside `mepat.cluster`, all go there.
     """
+    keep_freed_memory()
     outcomes = _outcomes(work, items, arguments, jobs, heavy)
     if len(items) < 2 or not sys.stderr.isatty():
         yield from outcomes
@@ -74,6 +76,7 @@ def _outcomes(
 
 
 def shared_out(calls: Iterable[Call], jobs: int | None = None) -> Iterator[Any]:
+    """The outcomes of `calls` in order, from `jobs` worker processes; by default one a core."""
     from concurrent.futures import BrokenExecutor
 
     from joblib import Parallel, delayed
@@ -86,8 +89,8 @@ def shared_out(calls: Iterable[Call], jobs: int | None = None) -> Iterator[Any]:
         yield from parallel(delayed(functools.partial(_in_folder, here, call))() for call in calls)
     except BrokenExecutor as error:
         raise MepatError(
-            "A worker was stopped, most likely for lack of memory. Try again with fewer --jobs; "
-            "a batch with -o goes on where it was with --resume."
+            "A worker was stopped, most likely for lack of memory.",
+            "Try again with fewer {jobs}; a batch with -o goes on where it was with {resume}.",
         ) from error
 
 
@@ -96,4 +99,5 @@ def _in_folder(folder: Path, call: Call) -> Any:
     if not folder.is_dir():
         raise MepatError(f"A worker cannot see {folder}. Share the folder under the same path.")
     os.chdir(folder)
+    keep_freed_memory()
     return call()

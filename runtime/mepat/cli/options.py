@@ -102,10 +102,6 @@ def flags_for(purpose: Purpose, test: str) -> list[Option]:
     return [each for each in assay_of(test).own_options if each.help and purpose in each.flag_of]
 
 
-def _labels(_: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, str] | None:
-    return _pairs(_, flag, given)
-
-
 BUNDLE = argument("bundle", type=PATH)
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
@@ -123,21 +119,6 @@ WORKERS = together(
     ),
 )
 STUDY = option("--study", type=PATH, help="A study.toml.")
-READING = together(
-    STUDY,
-    option("--dpi", type=float, help="Gum: the scale of scans that state none."),
-    option("--column", help="Signals: the sensor's column."),
-    option("--rate", type=float, help="Signals: Hz, where there is no time."),
-    option("--timezone", metavar="ZONE", help="Signals: that of the days, as America/Chicago."),
-    option(
-        "--label",
-        "labels",
-        metavar="OWN=KIND",
-        multiple=True,
-        callback=_labels,
-        help="Annotations: read a label as bite, chew or swallow.",
-    ),
-)
 INPUTS = together(
     argument("inputs", metavar="[INPUT]...", nargs=-1),
     option("--sheet", type=PATH, help="A sheet that lists the inputs, in their place."),

@@ -119,12 +119,6 @@ def measure(test: str | Assay[..., Any], /, *inputs: object, **options: object) 
     return _results(test if isinstance(test, str) else test.name, inputs, options)
 
 
-def batch_of(*arguments: Any) -> Batch:
-    from mepat.batches.batch import batch_of
-
-    return batch_of(*arguments)
-
-
 def _batch(
     under: Bundle | str, inputs: Sequence[Any], options: Mapping[str, Any]
 ) -> tuple[Batch, int | None]:

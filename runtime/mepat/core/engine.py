@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mepat.core.assay import assay_of
 from mepat.core.cases import EVERY_SHEET, Case
-from mepat.core.extras import explaining_imports
+from mepat.core.extras import explaining_imports, is_library_fault
 from mepat.core.models import by_name, score
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import Result, Values, plain
@@ -122,7 +122,7 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
     """
     if isinstance(error, Refusal):
         refusal = error
-    elif isinstance(error, MepatError | ImportError):
+    elif isinstance(error, MepatError) or is_library_fault(error):
         raise error
     elif isinstance(error, OSError):
         cause = f"cannot be read ({error.strerror or error})."
@@ -139,10 +139,6 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
         return refusal
     cause = f"{' + '.join(case.inputs)}: {refusal.cause}"
     return Refusal(cause, refusal.remedy, code=refusal.code, **refusal.known)
-
-
-def reason_for(case: Case, error: Exception) -> str:
-    return str(refusal_for(case, error))
 
 
 def _found(case: Case, under: Bundle | str) -> Found:

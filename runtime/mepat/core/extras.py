@@ -26,7 +26,14 @@ _PACKAGES = {
 _CODE = "missing-library"
 
 
-def missing_library(error: ImportError) -> MepatError:
+def is_library_fault(error: Exception) -> bool:
+    """Whether a library is missing or would not load, which is no input's or bundle's fault."""
+    if isinstance(error, OSError):  # as from a module that opens its DLL when it is imported
+        return _module_being_imported(error) is not None
+    return isinstance(error, ImportError) or getattr(error, "code", None) == _CODE
+
+
+def missing_library(error: ImportError | OSError) -> MepatError:
     """What a failed import means to a user, with the command that mends it."""
     module = _failed_module(error)
     extra = next((name for name, modules in MODULES.items() if module in modules), None)
@@ -60,7 +67,9 @@ def explaining_imports(kind: type[MepatError] = MepatError) -> Iterator[None]:
     """
     try:
         yield
-    except ImportError as error:
+    except (ImportError, OSError) as error:
+        if not is_library_fault(error):
+            raise
         found = missing_library(error)
         raise kind(found.cause, found.remedy, code=found.code) from error
 
@@ -69,11 +78,15 @@ def _install(extra: str) -> str:
     return f'pip install ".[{extra}]"'
 
 
-def _failed_module(error: ImportError) -> str:
+def _failed_module(error: ImportError | OSError) -> str:
     """The top-level module that is absent, or whose own files would not load."""
-    if not isinstance(error, ModuleNotFoundError):
-        for frame, _ in traceback.walk_tb(error.__traceback__):
-            name = frame.f_globals.get("__name__", "").partition(".")[0]
-            if frame.f_code.co_name == "<module>" and not name.startswith(("mepat", "__main__")):
-                return name
-    return (error.name or "mepat").partition(".")[0]
+    broken = None if isinstance(error, ModuleNotFoundError) else _module_being_imported(error)
+    return broken or (getattr(error, "name", None) or "mepat").partition(".")[0]
+
+
+def _module_being_imported(error: Exception) -> str | None:
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        name = frame.f_globals.get("__name__", "").partition(".")[0]
+        if frame.f_code.co_name == "<module>" and not name.startswith(("mepat", "__main__")):
+            return name
+    return None

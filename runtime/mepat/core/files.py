@@ -19,6 +19,7 @@ class Names:
         self.copies: dict[PurePath, int] = {}
 
     def claim(self, wanted: Name) -> Name:
+        """`wanted`, or the first free name after it, which is then taken."""
         path = wanted
         while str(path).lower() in self.taken:
             self.copies[wanted] = self.copies.get(wanted, 1) + 1
@@ -36,7 +37,7 @@ def check_free(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
     if any(each.exists() and path.samefile(each) for each in inputs):
         raise MepatError(f"{path} is one of the inputs. Choose another name or folder.")
     if not force:
-        raise MepatError(f"{path} exists already. Choose another name, or add --force.")
+        raise MepatError(f"{path} exists already.", "Choose another name, or add {force}.")
 
 
 @contextmanager
@@ -58,11 +59,13 @@ def replacing(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 
 def write_file(path: Path, content: bytes | str, *, mode: int = 0o666) -> None:
+    """Write a file whole or not at all; text as UTF-8."""
     with replacing(path, mode=mode) as file:
         file.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 def cannot_write(path: Path, error: OSError) -> MepatError:
+    """The error to raise when writing `path` has failed."""
     return MepatError(
         f"{path} cannot be written ({error.strerror}). "
         "Free some space, close any program that has it open, or choose another folder."

@@ -9,9 +9,7 @@ from mepat_protocol.errors import WrongCall
 
 ENTRY_POINTS = "mepat.tests"  # NAME = "package"
 
-Part = Literal[
-    "assay", "pipeline", "view", "outcomes", "calibration", "calibration_options", "transfer"
-]
+Part = Literal["assay", "pipeline", "view", "outcomes", "calibration", "calibration_options"]
 
 # Where a built-in test keeps each part. Any other test keeps it in PACKAGE.PART.
 _BUILT_IN: dict[Part, str] = {
@@ -21,7 +19,6 @@ _BUILT_IN: dict[Part, str] = {
     "outcomes": "mepat.clinic.views.{}.outcomes",
     "calibration": "mepat_calibrations.{}.calibration",
     "calibration_options": "mepat_calibrations.{}.calibration_options",
-    "transfer": "mepat_calibrations.{}.transfer",
 }
 
 

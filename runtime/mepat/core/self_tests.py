@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mepat.core.engine import judgements
+from mepat.core.extras import is_library_fault
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import plain
 from mepat_protocol.bundle import Array, Bundle, Expectations, SelfTest
-from mepat_protocol.errors import MepatError, Problem
+from mepat_protocol.errors import Problem
 from mepat_protocol.limits import SELF_TEST_UNITS
 from mepat_protocol.rules import expected_units
 
@@ -40,9 +41,7 @@ def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
         try:
             features, scores, results = _observe(bundle, test.arrays, expected_units(test))
         except Exception as error:  # a stranger's arrays can fail a step in any way
-            if isinstance(error, ImportError) or (
-                isinstance(error, MepatError) and error.code == "missing-library"
-            ):
+            if is_library_fault(error):
                 raise
             cause = " ".join(str(error).split())[:300]
             yield Problem("self-test", f"a self-test cannot be run: {cause}", test.line)

@@ -1,0 +1,3 @@
+from mepat.core.options import Option
+
+CALIBRATION_OPTIONS = (Option("through_zero", "switch", help="Fit a line with no intercept."),)
