@@ -1,6 +1,7 @@
 """From what a caller names (files, folders or a sheet, and options) to checked cases."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from mepat.core.assay import assay_of
 from mepat.core.cases import EVERY_SHEET, Case, Column, Purpose, files_in
 from mepat.core.options import AnyPath, Input
 from mepat.core.pipeline import Pipeline
-from mepat.core.sources import InMemory, as_source
+from mepat.core.sources import InMemory, as_source, is_data
 from mepat.readers.sheets import read_sheet
 from mepat.readers.study import read_study
 from mepat.readers.tables import parse_number
@@ -19,14 +20,14 @@ from mepat_protocol.errors import WrongCall
 def requested_cases(
     pipeline: Pipeline[Any],
     purpose: Purpose,
-    inputs: Sequence[Input | list[Input]],
+    inputs: Sequence[Input | Iterable[Input]],
     sheet: Input | None,
     options: Mapping[str, Any],
 ) -> list[Case]:
     """The cases of one call, or WrongCall if its inputs and options do not fit the test."""
-    given = [one for each in inputs for one in (each if isinstance(each, list) else [each])]
+    given = [one for each in inputs for one in _single_inputs(each)]
     if bool(given) == (sheet is not None):
-        raise WrongCall("Give files or folders,", "or else a sheet with {sheet}, but not both.")
+        raise WrongCall("A call takes inputs or a sheet.", "Give files or folders, or else {sheet}.")
     options = _checked_options(pipeline.name, options)
     if sheet is not None:
         for option in assay_of(pipeline.name).own_options:
@@ -39,9 +40,24 @@ def requested_cases(
     for column in pipeline.columns:
         sound = (case for case in cases if case.problem is None)
         if purpose in column.needed_to and any(case.get(column.name) is None for case in sound):
-            remedy = f"needs {{{column.name}}}, or a sheet with that column."
-            raise WrongCall(f"The {pipeline.name} test", remedy, code="missing-setting")
+            raise WrongCall(
+                f"The {pipeline.name} test has no value for '{column.name}'.",
+                f"It needs {{{column.name}}}, or a sheet with that column.",
+            )
     return pipeline.checked_together(cases)
+
+
+def _single_inputs(given: Any) -> list[Input]:
+    """One input, or those in a list or another collection."""
+
+    def is_input(value: object) -> bool:
+        return isinstance(value, str | os.PathLike) or is_data(value)
+
+    found = [given] if is_input(given) or not isinstance(given, Iterable) else list(given)
+    for each in (each for each in found if not is_input(each)):
+        remedy = "Give a path, a NumPy array, a PIL image or a DataFrame."
+        raise WrongCall(f"An input cannot be of the type {type(each).__name__}.", remedy)
+    return found
 
 
 def _cases_of_inputs(

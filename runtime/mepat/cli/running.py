@@ -61,8 +61,8 @@ class Delivery:
     def taken_from(cls, options: dict[str, Any]) -> Delivery:
         """The delivery that a command's `options` ask for, which are removed from them."""
         named = {k.removeprefix(_FOLDER): options.pop(k) for k in [*options] if _FOLDER in k}
-        own = (options.pop(name) for name in ("output", "resume", "as_json", "jobs", "force"))
-        return cls(*own, folders={kind: folder for kind, folder in named.items() if folder})
+        own = {k: options.pop(k) for k in ("output", "resume", "as_json", "jobs", "force")}
+        return cls(**own, folders={kind: folder for kind, folder in named.items() if folder})
 
     def results(self, batch: Batch, protected: Iterable[Path | None]) -> Iterator[Result]:
         """Run the batch and save what was asked for, never over one of the `protected` files."""

@@ -11,7 +11,6 @@ from mepat_protocol.errors import Refusal
 
 Purpose = Literal["run", "measure", "calibrate"]
 PURPOSES: tuple[Purpose, ...] = ("run", "measure", "calibrate")
-ALWAYS = PURPOSES
 Kind = Literal["file", "number", "text", "date", "switch", "pairs"]  # pairs: a dict of texts
 
 

@@ -131,11 +131,7 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
         cause = f"mepat failed on this input ({error!r})."
         refusal = Refusal(cause, "Please report this as a fault.", code="internal-fault")
     names = [*(path.name for path in case.files), *case.inputs]
-    if (
-        error is case.problem
-        or case.problem == refusal.cause
-        or any(name in refusal.cause for name in names)
-    ):
+    if error is case.problem or any(name in refusal.cause for name in names):
         return refusal
     cause = f"{' + '.join(case.inputs)}: {refusal.cause}"
     return Refusal(cause, refusal.remedy, code=refusal.code, **refusal.known)
@@ -143,7 +139,7 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
 
 def _found(case: Case, under: Bundle | str) -> Found:
     if case.problem:
-        raise Refusal(case.problem) if isinstance(case.problem, str) else case.problem
+        raise case.problem
     if isinstance(under, str):
         found: Found = pipeline_of(under).measure(case)
     else:

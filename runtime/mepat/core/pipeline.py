@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from mepat.core.assay import assay_of
 from mepat.core.cases import Case, Column
-from mepat.core.registry import built_in_tests, part_of
+from mepat.core.registry import part_of
 from mepat.core.results import Values
 
 if TYPE_CHECKING:
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
     Record = Mapping[str, NDArray[Any]]  # an input once read; also what a self-test stores
     Columns = Mapping[str, NDArray[Any]]  # features or scores by name, one value for each unit
-
-TESTS = built_in_tests()
 
 Units = TypeVar("Units")  # all that one result is about: a specimen, a recording's epochs, a meal
 
@@ -101,7 +99,3 @@ class Pipeline(ABC, Generic[Units]):
 def pipeline_of(test: str) -> Pipeline[Any]:
     """The named test's pipeline. No other test's libraries are imported."""
     return part_of(test, "pipeline")
-
-
-def check_test(test: str) -> None:
-    assay_of(test)

@@ -112,19 +112,16 @@ class PatientView(ABC, Generic[ResultType]):
     # By a refusal's code, or else its setting: what the page says in place of its remedy.
     remedies: Mapping[str, str] = {}
 
+    @abstractmethod
     def describe(self, values: Values) -> str:
         """The values of a result, or of a measurement, in a line that a clinician can read."""
-        return part_of(type(self).__module__.split(".")[-2], "pipeline").describe(values)
 
     def side_files(self, kind: str, case: Case, found: Shown) -> Files:
         """Files to check a case by, as name → content, of a kind that the test declares."""
-        pipeline = part_of(type(self).__module__.split(".")[-2], "pipeline")
-        return pipeline.side_files(kind, case, found)
+        raise NotImplementedError(kind)
 
     def by_day(self, results: Sequence[ResultType], bundle: Bundle) -> list[Values]:
         """One row for each day that the results span."""
-        if hasattr(pipeline := part_of(bundle.test, "pipeline"), "by_day"):
-            return pipeline.by_day(results, bundle)
         raise WrongCall(f"The {bundle.test} test has no table by day.", "Leave out {by_day}.")
 
     @abstractmethod
@@ -198,6 +195,3 @@ def stated(bundle: Bundle, sentences: Mapping[str, str]) -> str:
     return " ".join(
         text.format(figures[name].value) for name, text in sentences.items() if name in figures
     )
-
-
-SENSOR_FIELDS = fields_of("chewing", "column", "rate", "timezone")
