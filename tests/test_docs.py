@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mepat.core.pipeline import TESTS
+from mepat.core.registry import built_in_tests
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -19,7 +19,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, cli, demos, tmp_path, monkeypatch):
-    for test in TESTS:
+    for test in built_in_tests():
         for folder in (f"demo-{test}", f"mepat-demo/{test}"):
             if folder in page.read_text("utf-8"):
                 shutil.copytree(demos(test), tmp_path / folder)

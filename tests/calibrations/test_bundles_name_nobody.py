@@ -6,10 +6,11 @@ from pathlib import PurePath
 
 import pytest
 
-from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.core.pipeline import pipeline_of
+from mepat.core.registry import built_in_tests
 
 
-@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize("test", built_in_tests())
 def test_a_bundle_holds_no_subject_file_name_or_path(demos, test):
     folder = demos(test)
     rows = list(csv.DictReader((folder / "samples.csv").read_text(encoding="utf-8").splitlines()))

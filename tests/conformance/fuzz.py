@@ -14,7 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["mepat", "mepat_protocol"]):
     import mutations
 
-    for test in mutations.TESTS:
+    for test in mutations.built_in_tests():
         mutations.pipeline_of(test)
 
 

@@ -19,7 +19,8 @@ from breakages import store_model
 from lxml import etree
 
 from mepat.core.loading import checked_bundle
-from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.core.pipeline import pipeline_of
+from mepat.core.registry import built_in_tests
 from mepat_protocol import limits
 from mepat_protocol.errors import InvalidBundle
 from mepat_protocol.rules import ITEM_BYTES
@@ -64,7 +65,7 @@ def model(root, rng):
 
 def parameters(root, rng):
     """To the ends of their ranges, where a step costs most."""
-    words = {word.name: word for test in TESTS for word in pipeline_of(test).vocabulary}
+    words = {word.name: word for test in built_in_tests() for word in pipeline_of(test).vocabulary}
     for numbers in root.iter("numbers"):
         kind = words[numbers.getparent().get("name")].parameters[numbers.get("name")]
         if isinstance(kind, Numbers) and kind.count == (1, 1) and rng.random() < 0.5:

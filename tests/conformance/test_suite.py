@@ -12,7 +12,7 @@ from onnx.reference import ReferenceEvaluator
 
 import mepat
 from mepat.core.models import score
-from mepat.core.pipeline import TESTS
+from mepat.core.registry import built_in_tests
 from mepat.sharing import conformance
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD
@@ -35,7 +35,7 @@ def test_mepat_conforms(cli, case):
 def test_every_test_and_method_has_a_bundle():
     bundles = [read_bundle(path.read_bytes()) for path in VALID]
     found = {(bundle.test, bundle.method) for bundle in bundles}
-    assert found == {(test, method) for test in TESTS for method in ("default", "paper")}
+    assert found == {(test, method) for test in built_in_tests() for method in ("default", "paper")}
 
 
 @pytest.mark.parametrize("path", INVALID, ids=by_name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from mepat.core.assay import assay_of
 from mepat.core.cases import EVERY_SHEET, Case, Column, Purpose, files_in
-from mepat.core.options import AnyPath, Input
+from mepat.core.options import Input
 from mepat.core.pipeline import Pipeline
 from mepat.core.sources import InMemory, as_source, is_data
 from mepat.readers.sheets import read_sheet
@@ -27,7 +27,9 @@ def requested_cases(
     """The cases of one call, or WrongCall if its inputs and options do not fit the test."""
     given = [one for each in inputs for one in _single_inputs(each)]
     if bool(given) == (sheet is not None):
-        raise WrongCall("A call takes inputs or a sheet.", "Give files or folders, or else {sheet}.")
+        raise WrongCall(
+            "A call takes inputs or a sheet.", "Give files or folders, or else {sheet}."
+        )
     options = _checked_options(pipeline.name, options)
     if sheet is not None:
         for option in assay_of(pipeline.name).own_options:

@@ -64,7 +64,7 @@ def judgements(
             found.features = features_of(bundle, units)
             most_units -= len(found.features[bundle.recipe.features[0]])
             if most_units < 0:
-                raise Refusal("its input has more units than it expects", code="too-large")
+                raise Refusal("its input has more units than it expects", code="over-limit")
             if admit and classifier.domain:
                 pipeline.admit(found.features, classifier.domain)
             found.scores = score(classifier.stages, found.features)
@@ -126,7 +126,7 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
         raise error
     elif isinstance(error, OSError):
         cause = f"cannot be read ({error.strerror or error})."
-        refusal = Refusal(cause, "Check the file.", code="unreadable")
+        refusal = Refusal(cause, "Check the file.", code="unreadable-file")
     else:
         cause = f"mepat failed on this input ({error!r})."
         refusal = Refusal(cause, "Please report this as a fault.", code="internal-fault")

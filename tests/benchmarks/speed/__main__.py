@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from mepat.cli.main import THREAD_VARIABLES
-from mepat.core.pipeline import TESTS
+from mepat.core.registry import built_in_tests
 
 if __name__ == "__main__":
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
@@ -19,7 +19,7 @@ if __name__ == "__main__":
 
     from page_driver import chromium
 
-    tests = [each for each in TESTS if each in sys.argv] or TESTS
+    tests = [each for each in built_in_tests() if each in sys.argv] or built_in_tests()
     parts = [each for each in (targets, sweep) if each.__name__ in sys.argv] or (targets, sweep)
     with chromium() as browser:
         for part in parts:

@@ -2,12 +2,12 @@ import openpyxl
 import pytest
 
 from mepat import Refusal
-from mepat.core.cases import ALWAYS, EVERY_SHEET, Column
+from mepat.core.cases import EVERY_SHEET, PURPOSES, Column
 from mepat.readers import limits
 from mepat.readers.sheets import read_sheet
 from mepat.readers.study import read_study
 
-COLUMNS = (Column("image", "file", ALWAYS, unique=True), Column("mass", "number"), *EVERY_SHEET)
+COLUMNS = (Column("image", "file", PURPOSES, unique=True), Column("mass", "number"), *EVERY_SHEET)
 CLEAN = "subject,mass,image\n007,12.5,in/a.jpg\nZoë,3,in/b.jpg\n"
 SEMICOLONS = CLEAN.replace(",", ";").replace("12.5", "12,5")
 
