@@ -96,7 +96,7 @@ class SignalOptions(Options):
     labels: dict[str, str] | None = option(
         "pairs",
         "Read a label of the annotations as bite, chew or swallow, such as Kauen=chew.",
-        flags=("--label",),
+        flags=("--label", "--labels"),
         metavar="OWN=KIND",
         in_sheet="all",
         label="Your own labels",

@@ -54,3 +54,10 @@ def test_side_files_and_days_need_no_file():
 def test_a_rate_beside_a_sound_file_is_not_ignored():
     with pytest.raises(mepat.WrongCall, match="its own sampling rate"):
         load("swallow-default").run(THROAT, rate=8000)
+
+
+def test_labels_that_are_left_out_are_named_and_their_option_is_the_remedy():
+    frame = pd.DataFrame({"start": [1, 9, 12], "end": [2, 10, 13], "label": ["bite", "茶", "x y"]})
+    assert sorted(mepat.measure("meal", frame)[0].unknown_labels) == ["x y", "茶"]
+    [refused] = load("meal-default").run(frame)
+    assert (refused.code, refused.setting) == ("unknown-label", "labels")

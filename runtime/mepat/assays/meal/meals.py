@@ -58,7 +58,7 @@ def event_features(events: Annotations, step: Step) -> dict[str, float]:
     if lacking := [KINDS[k] for k in KINDS if coded[k] == "none" and step.text(k) != "none"]:
         cause = f"the meal has no {' or '.join(lacking)} coded, which this bundle needs."
         if unknown := ", ".join(f"'{label}'" for label in events.unknown[:8]):
-            remedy = "Code them, or say what each label stands for with {label}."
+            remedy = "Code them, or say what each label stands for with {labels}."
             raise Refusal(f"{cause} Labels left out: {unknown}.", remedy, code="unknown-label")
         raise Refusal(cause, "Code them.", code="missing-events")
     for kind, word in KINDS.items():

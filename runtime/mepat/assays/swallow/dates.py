@@ -42,6 +42,7 @@ def named_day(path: str) -> Day:
 
 
 def check_alike(days: Iterable[Day]) -> None:
+    """Raise ValueError unless the days are all dates or all numbers."""
     if len({day.is_date for day in days}) > 1:
         raise ValueError("some days are dates and some are numbers. Write them all one way")
 

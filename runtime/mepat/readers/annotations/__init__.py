@@ -195,7 +195,7 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
 
 
 def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_known: bool) -> None:
-    remedy = "to bite, chew, swallow or ignore, with {label} OWN=KIND or [labels] in study.toml"
+    remedy = "to bite, chew, swallow or ignore, with {labels} OWN=KIND or [labels] in study.toml"
     if unknown == ("",) and not any_known:
         raise Refusal(
             "it has no label column, or an empty one.",

@@ -47,7 +47,7 @@ class MealView(PatientView[MealResult]):
     picture_caption = "The eating that the estimate rests on, from its start."
     remedies = {
         "annotations": "Pair the meal’s recording with its annotations.",
-        "label": "Say what the file’s labels stand for under “Your own labels”.",
+        "labels": "Say what the file’s labels stand for under {labels}.",
     }
 
     def describe(self, values: Values) -> str:
