@@ -75,6 +75,10 @@ def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Sam
         return None
     if mark != ",":
         text = text.replace(",", ".")
+    elif '"' in text:  # decimal commas stand in quotes
+        parts = text.split('"')
+        parts[1::2] = '"'.join(parts[1::2]).replace(",", ".").split('"')
+        text = '"'.join(parts)
     for attempt in (str, lambda text: _gaps_as_nan(text, mark))[: 1 if time is None else 2]:
         with suppress(ValueError):
             table = np.loadtxt(
