@@ -12,7 +12,7 @@ from mepat.core.extras import explaining_imports
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.audio_files import BLOCK_SAMPLES, blocks_of, open_sound
-from mepat.readers.refusals import located
+from mepat.readers.refusals import located, over_limit, unreadable, unsupported
 from mepat.readers.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
@@ -80,23 +80,20 @@ def _check_header(stream: _Stream, rate: int) -> None:
             code="sampling-rate",
         )
     if stream.channels > limits.AUDIO_CHANNELS:
-        raise Refusal(
+        raise over_limit(
             f"{stream.channels} channels are over the limit of {limits.AUDIO_CHANNELS}.",
             "Save the microphone's channel alone.",
-            code="over-limit",
         )
     if stream.seconds > limits.AUDIO_SECONDS:
-        raise Refusal(
+        raise over_limit(
             f"the recording is over the limit of {limits.AUDIO_SECONDS / 3600:g} hours.",
             "Split it.",
-            code="over-limit",
         )
     if stream.seconds * stream.channels > limits.AUDIO_CHANNEL_SECONDS:
-        raise Refusal(
+        raise over_limit(
             "its channels together are over the limit of "
             f"{limits.AUDIO_CHANNEL_SECONDS / 3600:g} hours.",
             "Save the microphone's channel alone.",
-            code="over-limit",
         )
 
 
@@ -104,13 +101,9 @@ def _checked_blocks(stream: _Stream) -> Iterator[np.ndarray]:
     unstated = -stream.seconds * stream.rate * stream.channels
     for block in stream.blocks:
         if (unstated := unstated + block.size) > limits.AUDIO_UNSTATED_SAMPLES:
-            raise Refusal(
-                "it is long, and does not state its length.", _SAVE_AGAIN, code="over-limit"
-            )
+            raise over_limit("it is long, and does not state its length.", _SAVE_AGAIN)
         if not max(block.max(), -block.min()) <= 2.0**31:  # true of NaN too
-            raise Refusal(
-                "some samples are not valid numbers.", _SAVE_AGAIN, code="unreadable-file"
-            )
+            raise unreadable("some samples are not valid numbers.", _SAVE_AGAIN)
         yield block
 
 
@@ -126,7 +119,7 @@ def _open_array(data: Any, rate: float | None) -> Iterator[_Stream]:
     if samples.ndim > 2 or not full_scale:
         cause = f"an array of {samples.dtype} in {samples.ndim} dimensions is no sound."
         remedy = "Give samples × channels, as floats from −1 to 1, int16 or int32."
-        raise Refusal(cause, remedy, code="unsupported-format")
+        raise unsupported(cause, remedy)
     samples = samples.T if len(samples) > len(samples.T) > 0 else samples
     step = BLOCK_SAMPLES // len(samples)
     parts = (samples[:, at : at + step] for at in range(0, samples.shape[1], step))
@@ -144,10 +137,8 @@ def _open_sound(path: Path) -> Iterator[_Stream]:
             blocks = blocks_of(file, "float32")
             yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks)
     except soundfile.LibsndfileError as error:
-        raise Refusal(
-            f"not a sound file, or a damaged one ({error.error_string}).",
-            _SAVE_AGAIN,
-            code="unreadable-file",
+        raise unreadable(
+            f"not a sound file, or a damaged one ({error.error_string}).", _SAVE_AGAIN
         ) from error
 
 
@@ -161,7 +152,7 @@ def _open_mp4(path: Path) -> Iterator[_Stream]:
     try:
         with path.open("rb") as source, av.open(source, "r", container_format) as container:
             if not container.streams.audio:
-                raise Refusal("the file has no sound track.", _SAVE_AGAIN, code="unreadable-file")
+                raise unreadable("the file has no sound track.", _SAVE_AGAIN)
             track = container.streams.audio[0]
             codec = track.codec_context
             planar = av.AudioResampler("fltp", codec.layout, codec.rate)
@@ -169,6 +160,4 @@ def _open_mp4(path: Path) -> Iterator[_Stream]:
             seconds = (container.duration or 0) / av.time_base
             yield _Stream(codec.rate, codec.channels, seconds, (f.to_ndarray() for f in frames))
     except (av.FFmpegError, ValueError) as error:
-        raise Refusal(
-            f"not a sound file, or a damaged one ({error}).", _SAVE_AGAIN, code="unreadable-file"
-        ) from error
+        raise unreadable(f"not a sound file, or a damaged one ({error}).", _SAVE_AGAIN) from error

@@ -118,7 +118,7 @@ def _take_out_seconds(times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     letters = minutes.view(np.uint8).reshape(len(minutes), minutes.itemsize)
     starts = np.strings.find(times, b":") + 4  # past ':mm:'
     microseconds = np.zeros(len(times))
-    for start in np.flatnonzero(np.bincount(starts)):
+    for start in np.flatnonzero(np.bincount(starts)).tolist():
         going = (starts == start) & (letters[:, start - 1] == ord(":"))
         going &= letters[:, start] < ord("6")
         for at, worth in enumerate((1e7, 1e6, None, 1e5, 1e4, 1e3, 100, 10, 1, 0, 0, 0), start):

@@ -4,7 +4,7 @@ import functools
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
-from mepat.readers.refusals import located
+from mepat.readers.refusals import located, over_limit, unreadable, unsupported
 from mepat_protocol.errors import Refusal
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
@@ -24,6 +24,8 @@ PLACEHOLDER_DPI = (72, 96)  # what programs write when they know no scale
 LOWEST_DPI = 50  # anything less is an aspect ratio
 KEPT_DPI = 200  # finer scans are averaged down by a whole factor, to no less than this
 MOST_PAGES = 2
+
+_open_file = functools.partial(Image.open, formats=FORMATS)
 
 
 @dataclass(frozen=True)
@@ -79,15 +81,14 @@ def encode(pixels: NDArray[np.uint8], file_format: str, **options: object) -> by
 def _opened(source: Source) -> Iterator[Image.Image]:
     limits.check_file(source, limits.IMAGE_BYTES)
     # Pillow warns of odd metadata, and of sizes under our own limit.
-    with located(source), _image_faults(), warnings.catch_warnings(action="ignore"):
-        opened: AbstractContextManager[Image.Image]
-        if isinstance(source, InMemory):
-            opened = _borrowed(source.data)
-        else:
-            opened = Image.open(source, formats=FORMATS)
-        with opened as image:
-            _check_size(image)
-            yield image
+    with (
+        located(source),
+        _image_faults(),
+        warnings.catch_warnings(action="ignore"),
+        _borrowed(source.data) if isinstance(source, InMemory) else _open_file(source) as image,
+    ):
+        _check_size(image)
+        yield image
 
 
 @contextmanager
@@ -112,10 +113,9 @@ def _from_array(pixels: np.ndarray) -> Image.Image:
         pixels = (pixels >> 8).astype(np.uint8)
     shaped = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
     if pixels.dtype not in (np.uint8, bool) or not shaped or not pixels.size:
-        raise Refusal(
+        raise unsupported(
             f"an array of {pixels.dtype} in the shape {pixels.shape} does not tell its colours.",
             "Give rows × columns × RGB (not OpenCV's BGR), as uint8 or uint16.",
-            code="unsupported-format",
         )
     return Image.fromarray(pixels)
 
@@ -125,31 +125,26 @@ def _image_faults() -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError as error:
-        raise Refusal(
+        raise unreadable(
             "not a readable JPEG, PNG, TIFF or BMP image.",
             "PDF and HEIC are not read: set the scanner to save JPEG, PNG or TIFF.",
-            code="unreadable-file",
         ) from error
     except Image.DecompressionBombError as error:
-        raise Refusal(
-            f"over the limit of {limits.IMAGE_PIXELS:,} pixels.",
-            "Scan at 300 to 600 dpi.",
-            code="over-limit",
+        raise over_limit(
+            f"over the limit of {limits.IMAGE_PIXELS:,} pixels.", "Scan at 300 to 600 dpi."
         ) from error
     except PermissionError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:
-        raise Refusal(
-            f"the image is cut off or damaged ({error}).",
-            "Copy or scan it again.",
-            code="unreadable-file",
+        raise unreadable(
+            f"the image is cut off or damaged ({error}).", "Copy or scan it again."
         ) from error
 
 
 def _pages(image: Image.Image) -> Iterator[Image.Image]:
     count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if count > MOST_PAGES:
-        raise Refusal(f"has {count} pages.", "Save one specimen to a file.", code="over-limit")
+        raise over_limit(f"has {count} pages.", "Save one specimen to a file.")
     yield image
     for index in range(1, count):
         image.seek(index)

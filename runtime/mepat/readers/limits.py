@@ -1,6 +1,7 @@
 """The largest inputs that are read. Anything past these is refused before it is decoded."""
 
 from mepat.core.sources import InMemory, Source
+from mepat.readers.refusals import over_limit
 from mepat_protocol.errors import Refusal
 
 MEGABYTE = 1_000_000
@@ -30,9 +31,8 @@ def check_file(path: Source, most_bytes: int) -> None:
     if size == 0:
         raise Refusal(f"{path}: the file is empty.", "Save or copy it again.", code="empty-file")
     if size > most_bytes:
-        raise Refusal(
+        raise over_limit(
             f"{path}: {size / MEGABYTE:,.0f} MB is over the limit of "
             f"{most_bytes / MEGABYTE:,.0f} MB for this kind of file.",
             "Split it.",
-            code="over-limit",
         )

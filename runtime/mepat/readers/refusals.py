@@ -1,9 +1,19 @@
-"""Saying where a fault is, so that the code that finds it need not know the file or the row."""
+"""The kinds of refusal that the readers share, and saying in which file or row a fault is."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from mepat_protocol.errors import Refusal
+
+# Each takes a cause and a remedy.
+over_limit = partial(Refusal, code="over-limit")
+unreadable = partial(Refusal, code="unreadable-file")
+bad_annotations = partial(Refusal, code="bad-annotations")
+bad_time = partial(Refusal, code="bad-time")
+unsupported = partial(Refusal, code="unsupported-format")
+missing_column = partial(Refusal, code="missing-column")
+unknown_label = partial(Refusal, code="unknown-label")
 
 
 @contextmanager
@@ -16,4 +26,4 @@ def located(place: object) -> Iterator[None]:
             raise
         raise Refusal(f"{place}: {refusal.cause}", refusal.remedy, code=refusal.code) from refusal
     except ValueError as error:  # a library's own complaint about the data
-        raise Refusal(f"{place}: {error}.", code="unreadable-file") from error
+        raise unreadable(f"{place}: {error}.") from error

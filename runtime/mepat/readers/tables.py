@@ -17,6 +17,7 @@ from typing import Any
 
 from mepat.core.sources import InMemory, Source, is_data
 from mepat.readers import limits
+from mepat.readers.refusals import over_limit, unreadable, unsupported
 from mepat_protocol.errors import Refusal
 
 IN_MEMORY = "<data>"  # the text of a DataFrame's cell that holds an array or an image
@@ -44,9 +45,7 @@ def decode(data: bytes, path: Path) -> str:
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
-        raise Refusal(
-            f"{path}: this is not a text file.", "Save it as UTF-8 text.", code="unreadable-file"
-        )
+        raise unreadable(f"{path}: this is not a text file.", "Save it as UTF-8 text.")
     return str(match)
 
 
@@ -78,19 +77,15 @@ def read_rows(path: Source) -> list[Row]:
         for number, row in enumerate(cells, isinstance(path, Path)):  # a frame's header is no row
             count += max(len(row), 1)
             if count > limits.TABLE_CELLS:
-                raise Refusal(
-                    f"{path}: over the limit of {limits.TABLE_CELLS:,} cells.",
-                    "Split it.",
-                    code="over-limit",
+                raise over_limit(
+                    f"{path}: over the limit of {limits.TABLE_CELLS:,} cells.", "Split it."
                 )
             stripped = tuple(cell.strip() for cell in row)
             if any(stripped):
                 rows.append(Row(number, stripped))
     except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
-        raise Refusal(
-            f"{path}: not a readable table ({error}).",
-            "Save it again as CSV.",
-            code="unreadable-file",
+        raise unreadable(
+            f"{path}: not a readable table ({error}).", "Save it again as CSV."
         ) from error
     return rows
 
@@ -103,7 +98,7 @@ def is_frame(data: object) -> bool:
 def _frame_cells(source: InMemory) -> Iterable[list[str]]:
     if not is_frame(frame := source.data):
         cause = f"{source}: its columns have no names."
-        raise Refusal(cause, "Give a file or a pandas DataFrame.", code="unsupported-format")
+        raise unsupported(cause, "Give a file or a pandas DataFrame.")
     frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
     yield [str(name) for name in frame.columns]
     for row, gaps in zip(frame.itertuples(index=False), frame.isna().to_numpy(), strict=True):
@@ -129,10 +124,9 @@ def _text_cells(path: Path) -> Iterable[list[str]]:
             try:
                 next(reader(lines[done : rows.line_num], strict=True))
             except csv.Error as error:
-                raise Refusal(
+                raise unreadable(
                     f"{path}, line {done + 1}: a cell opens a quote and does not close it.",
                     "Remove the quote.",
-                    code="unreadable-file",
                 ) from error
         done = rows.line_num
         yield row
@@ -144,11 +138,7 @@ def _workbook_cells(path: Path) -> Iterable[list[str]]:
     limits.check_file(path, limits.TABLE_BYTES)
     data = io.BytesIO(path.read_bytes())
     if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > limits.TABLE_BYTES:
-        raise Refusal(
-            f"{path}: the workbook is over the size limit once unpacked.",
-            "Split it.",
-            code="over-limit",
-        )
+        raise over_limit(f"{path}: the workbook is over the size limit once unpacked.", "Split it.")
     sheet = load_workbook(data, read_only=True, data_only=True).worksheets[0]
     sheet.reset_dimensions()  # some programs store a wrong size, which would drop rows
     for row in sheet.iter_rows():

@@ -20,7 +20,7 @@ from mepat.readers.annotations.events import COUNT, Clock, Event
 from mepat.readers.annotations.tables import read_table
 from mepat.readers.annotations.tiers import read_elan, read_praat
 from mepat.readers.dates import epoch_seconds
-from mepat.readers.refusals import located
+from mepat.readers.refusals import bad_annotations, bad_time, located, unknown_label
 from mepat.readers.tables import column_key, parse_number
 from mepat_protocol.errors import Refusal
 
@@ -92,11 +92,10 @@ def read_events(path: Source, recording: Source | None = None) -> list[Event]:
         events = read_table(path) if isinstance(path, InMemory) else _read_file(path, recording)
     for event in events:
         if not event.start <= event.end < math.inf:
-            raise Refusal(
+            raise bad_time(
                 f"{path}: {event.place}: the end ({event.end:.3f} s) is before the start "
                 f"({event.start:.3f} s).",
                 "Correct the times.",
-                code="bad-time",
             )
         if event.clock != events[0].clock:
             raise Refusal(
@@ -168,10 +167,9 @@ def label_map(labels: Mapping[str, str]) -> dict[str, str]:
     for label, meaning in labels.items():
         kind = LABELS.get(_key(meaning), _key(meaning))
         if kind not in KINDS:
-            raise Refusal(
+            raise unknown_label(
                 f"The label '{label}' is mapped to '{meaning}'.",
                 "Use bite, chew, swallow or ignore.",
-                code="unknown-label",
             )
         names[_key(label)] = kind
     return names
@@ -197,17 +195,11 @@ def _kind(event: Event, names: Mapping[str, str]) -> tuple[str | None, str]:
 def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_known: bool) -> None:
     remedy = "to bite, chew, swallow or ignore, with {labels} OWN=KIND or [labels] in study.toml"
     if unknown == ("",) and not any_known:
-        raise Refusal(
-            "it has no label column, or an empty one.",
-            "Add one headed 'label'.",
-            code="bad-annotations",
-        )
+        raise bad_annotations("it has no label column, or an empty one.", "Add one headed 'label'.")
     if unknown and not any_known:
         listed = ", ".join(f"'{label}'" for label in unknown[:8])
-        raise Refusal(
-            f"no label is bite, chew or swallow; it has {listed}.",
-            f"Map them {remedy}.",
-            code="unknown-label",
+        raise unknown_label(
+            f"no label is bite, chew or swallow; it has {listed}.", f"Map them {remedy}."
         )
     meant = [name for name, kind in names.items() if kind != "ignore"]
     for label in unknown[:1000]:
@@ -215,10 +207,8 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
         within = [word for word in words if word in meant]
         within += ["chew" for word in words if _EATING.fullmatch(word)]
         if close := within or get_close_matches(_key(label), meant, n=1, cutoff=0.85):
-            raise Refusal(
-                f"is '{label}' meant as '{close[0]}'?",
-                f"Correct it, or map it {remedy}.",
-                code="unknown-label",
+            raise unknown_label(
+                f"is '{label}' meant as '{close[0]}'?", f"Correct it, or map it {remedy}."
             )
 
 
@@ -249,10 +239,9 @@ def _once(events: list[Event]) -> list[Event]:
     ordered = [kept[span] for span in sorted(kept)]
     for first, second in pairwise(ordered):
         if first.tier != second.tier and _doubled(first, second):
-            raise Refusal(
+            raise bad_annotations(
                 f"{first.place} and {second.place} code the same event.",
                 "Keep one coder's tier, and map the other to ignore under [labels] in study.toml.",
-                code="bad-annotations",
             )
     return ordered
 
@@ -274,10 +263,8 @@ def _count(event: Event) -> float:
     except ValueError:
         count = -1
     if count < 0 or count != round(count):
-        raise Refusal(
-            f"{event.place}: '{event.count}' is no count of chews.",
-            "Write a whole one.",
-            code="bad-annotations",
+        raise bad_annotations(
+            f"{event.place}: '{event.count}' is no count of chews.", "Write a whole number."
         )
     return count
 
@@ -299,18 +286,14 @@ def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
         elif _count(event) == 1:
             singles.append(event)
         else:
-            raise Refusal(
-                f"{event.place}: a bout of {event.count} chews has no end.",
-                "Add it.",
-                code="bad-annotations",
+            raise bad_annotations(
+                f"{event.place}: a bout of {event.count} chews has no end.", "Add it."
             )
     coded = _once(coded)
     for first, second in pairwise(coded):
         if _doubled(first, second):
-            raise Refusal(
-                f"the bouts at {first.place} and {second.place} overlap.",
-                "Keep one.",
-                code="bad-annotations",
+            raise bad_annotations(
+                f"the bouts at {first.place} and {second.place} overlap.", "Keep one."
             )
     bouts, chews = _spans(coded), np.array([_count(event) for event in coded], float)
     bouts[:-1, 1] = np.minimum(bouts[:-1, 1], bouts[1:, 0])
@@ -342,10 +325,9 @@ def _check_lone_points(
     for event in compress(singles, lone):
         key = event.tier, event.label
         if event.start == event.end and event.count in ("", "NA") and long[key] > marked[key]:
-            raise Refusal(
+            raise bad_annotations(
                 f"{event.place}: '{event.label}' has no end, and its other rows are bouts.",
                 "Add the end, or a count of 1 for a single chew.",
-                code="bad-annotations",
             )
 
 

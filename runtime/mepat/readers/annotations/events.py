@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mepat.readers.dates import DATE_AND_TIME, epoch_seconds, parse_moment
+from mepat.readers.refusals import bad_time
 from mepat.readers.tables import parse_number
-from mepat_protocol.errors import Refusal
 
 # "elapsed": seconds from the start of the recording. "utc": seconds since 1970.
 # "local": dates without a time zone, counted as if they were UTC.
@@ -46,10 +46,9 @@ def parse_time(text: str, unit: float = 1.0) -> tuple[float, Clock]:
         number = parse_number(text)
     except (ValueError, OverflowError):
         cause = f"'{text}' is not a time" if text else "a time is missing"
-        raise Refusal(
+        raise bad_time(
             f"{cause}.",
             "Write seconds (75.2), h:mm:ss (0:01:15.2) or a date (2024-03-01T12:00:15+01:00).",
-            code="bad-time",
         ) from None
     seconds_given = number * (0.001 if number >= _EPOCH_MILLISECONDS else unit)
     return seconds_given, "utc" if seconds_given >= _EPOCH_SECONDS else "elapsed"

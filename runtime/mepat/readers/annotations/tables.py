@@ -8,7 +8,7 @@ import numpy as np
 
 from mepat.core.sources import Source
 from mepat.readers.annotations.events import COUNT, Clock, Event, parse_time
-from mepat.readers.refusals import located
+from mepat.readers.refusals import bad_annotations, located
 from mepat.readers.tables import Row, check_not_thousands, column_key, read_rows
 from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of
 from mepat_protocol.errors import Refusal
@@ -72,10 +72,8 @@ def _named_columns(header: Row) -> dict[str, Column]:
         for name in names:
             found = [(n, unit) for n, (key, unit) in enumerate(headings) if key == name]
             if len(set(found)) > len({unit for _, unit in found}) and role != "duration":
-                raise Refusal(
-                    f"row {header.number}: two columns are '{name}'.",
-                    "Remove one.",
-                    code="bad-annotations",
+                raise bad_annotations(
+                    f"row {header.number}: two columns are '{name}'.", "Remove one."
                 )
             if found:
                 index, unit = found[0]
@@ -140,10 +138,9 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
     if "label" not in columns and any(key.startswith("begin_time") for key in keys):
         return _read_tier_columns(header, columns, rows)
     if "label" not in columns and (like := [key for key in keys if key in _LIKE_LABEL]):
-        raise Refusal(
+        raise bad_annotations(
             f"it has no label column. If '{like[0]}' holds the labels, it is misnamed.",
             "Head that column 'label'.",
-            code="bad-annotations",
         )
     is_boris = "behavior" in keys and "subject" in keys
     # BORIS has no column for a count: coders put it in a modifier or the comment.
@@ -153,10 +150,9 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
     events = []
     for row in rows:
         if any(row.cells[named:]):
-            raise Refusal(
+            raise bad_annotations(
                 f"row {row.number} has more cells than the header.",
                 "If its decimals are commas, separate the columns with semicolons.",
-                code="bad-annotations",
             )
         text = {role: row.cell(index) for role, (index, _) in columns.items()}
         noted = next((row.cell(n) for n in notes if re.fullmatch(COUNT, row.cell(n))), "")
@@ -178,10 +174,8 @@ def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
         key = (event.subject, event.label)
         if status == "STOP":
             if key not in running:
-                raise Refusal(
-                    f"{event.place}: '{event.label}' stops with no START.",
-                    "Add it.",
-                    code="bad-annotations",
+                raise bad_annotations(
+                    f"{event.place}: '{event.label}' stops with no START.", "Add it."
                 )
             begun = events[index := running.pop(key)]
             events[index] = replace(begun, end=event.start, count=begun.count or event.count)
@@ -193,11 +187,7 @@ def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
         events.append(event)
     if running:
         left = events[running.get(key, min(running.values()))]
-        raise Refusal(
-            f"{left.place}: '{left.label}' starts and has no STOP.",
-            "Add it.",
-            code="bad-annotations",
-        )
+        raise bad_annotations(f"{left.place}: '{left.label}' starts and has no STOP.", "Add it.")
     return events
 
 
@@ -215,9 +205,7 @@ def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row])
 def _read_audacity(rows: list[Row]) -> list[Event]:
     columns = {"start": (0, 1.0), "end": (1, 1.0)}
     if any(_is_time(row.cell(2)) and any(row.cells[3:]) for row in rows):
-        raise Refusal(
-            "its columns are ambiguous: three hold numbers.", _HEADER, code="bad-annotations"
-        )
+        raise bad_annotations("its columns are ambiguous: three hold numbers.", _HEADER)
     return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
 
 
@@ -236,7 +224,7 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     ]
     first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
     if first is None:
-        raise Refusal("no columns of times were found.", _HEADER, code="bad-annotations")
+        raise bad_annotations("no columns of times were found.", _HEADER)
     tiers = {row.cell(0) for row in rows}
     if any(forms[2:3]) and len({row.cells[:2] for row in rows}) == len(tiers) < len(rows):
         first = 2  # the same all through each tier: a participant, even if it is a number
@@ -245,17 +233,13 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
     unit = 0.001 if form == "milliseconds" else 1.0
     alike = [(n, unit) for n in range(first, stop) if forms[n] == form]
     if form == "frames" or len(alike) < 2:
-        raise Refusal(
-            "its columns are ambiguous.",
-            f"Export begin and end in seconds. {_HEADER}",
-            code="bad-annotations",
+        raise bad_annotations(
+            "its columns are ambiguous.", f"Export begin and end in seconds. {_HEADER}"
         )
     spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
     whole = all(span.start.is_integer() and span.end.is_integer() for span in spans)
     if form == "seconds" and whole and np.median([s.end - s.start for s in spans]) >= _LONG_SECONDS:
-        raise Refusal(
-            "its times are ambiguous: they may be milliseconds.", _HEADER, code="bad-annotations"
-        )
+        raise bad_annotations("its times are ambiguous: they may be milliseconds.", _HEADER)
 
     def is_duration(column: Column) -> bool:
         return all(
@@ -272,11 +256,10 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
             stop -= 1  # every value is a number
     durations = [column for column in alike[2:] if column[0] < stop]
     if not all(map(is_duration, durations)) or any(span.end < span.start for span in spans):
-        raise Refusal(
+        raise bad_annotations(
             "its columns are ambiguous: they are not begin, end and duration, or an end lies "
             "before its start.",
             f"Export begin time and end time. {_HEADER}",
-            code="bad-annotations",
         )
     return [
         replace(span, label=row.cell(stop), tier=row.cell(0), subject=row.cells[1:first])

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from mepat.readers.annotations.events import Event
+from mepat.readers.refusals import unreadable
 from mepat.readers.tables import read_text
-from mepat_protocol.errors import Refusal
 
 Span = tuple[float, float]
 
@@ -45,10 +45,8 @@ def read_elan(path: Path, recording: Path | None) -> list[Event]:
                 ]
             )
     except Exception as error:  # pympi raises Exception itself
-        raise Refusal(
-            f"not a whole ELAN file ({error}).",
-            "Open it in ELAN and save it again.",
-            code="unreadable-file",
+        raise unreadable(
+            f"not a whole ELAN file ({error}).", "Open it in ELAN and save it again."
         ) from error
     return events
 
@@ -126,10 +124,8 @@ def read_praat(path: Path) -> list[Event]:
                 place = f"tier '{tier}', entry {number}"
                 events.append(Event(span[0], span[-1], text.strip(), place, tier, filler=filler))
     except (ValueError, OverflowError) as error:
-        raise Refusal(
-            "not a whole TextGrid.",
-            "In Praat, choose 'Save as text file' again.",
-            code="unreadable-file",
+        raise unreadable(
+            "not a whole TextGrid.", "In Praat, choose 'Save as text file' again."
         ) from error
     return events
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from mepat.readers.refusals import bad_time, missing_column
 from mepat.readers.signals.columns import Channel, oldest_first, sensor_column, time_column, timed
 from mepat.readers.signals.layout import is_moment
 from mepat.readers.signals.text import read_stream
 from mepat.readers.tables import is_frame
-from mepat_protocol.errors import Refusal
 
 
 def read_data(data: Any, column: str | None, rate: float | None) -> Channel:
@@ -42,7 +42,7 @@ def pick_channel(vectors: Mapping[str, np.ndarray], column: str | None) -> Chann
     names = [name for name, vector in vectors.items() if len(vector) > 1]
     if not names:
         cause = "it holds no vector of numbers."
-        raise Refusal(cause, "Save the signal as one.", code="missing-column")
+        raise missing_column(cause, "Save the signal as one.")
     time = time_column(names, {index: vectors[name][:1000] for index, name in enumerate(names)})
     sensor = sensor_column(names, [index for index in range(len(names)) if index != time], column)
     values = np.ma.filled(vectors[names[sensor]].astype(float), np.nan)
@@ -51,7 +51,7 @@ def pick_channel(vectors: Mapping[str, np.ndarray], column: str | None) -> Chann
     stamps = vectors[names[time]].astype(float)
     if len(stamps) != len(values) or not np.isfinite(stamps).all():
         cause = f"'{names[time]}' lacks a time for some samples."
-        raise Refusal(cause, "Save one for each.", code="bad-time")
+        raise bad_time(cause, "Save one for each.")
     return timed(values, stamps, names[time])
 
 
@@ -79,7 +79,7 @@ def _read_frame(frame: Any, column: str | None, rate: float | None) -> Channel:
     moments, names = dated[0], list(vectors)
     if moments.isna().any():
         cause = f"'{moments.name}' lacks a time for some samples."
-        raise Refusal(cause, "Save one for each.", code="bad-time")
+        raise bad_time(cause, "Save one for each.")
     values = vectors[names[sensor_column(names, range(len(names)), column)]].copy()
     first = moments.min() if moments.dtype.kind == "M" else None
     stamps = (moments if first is None else moments - first).dt.total_seconds().to_numpy(copy=True)

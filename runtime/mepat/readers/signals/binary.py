@@ -13,6 +13,7 @@ import numpy as np
 from mepat.core.extras import explaining_imports
 from mepat.readers import limits
 from mepat.readers.audio_files import blocks_of, open_sound
+from mepat.readers.refusals import over_limit, unreadable, unsupported
 from mepat.readers.signals.arrays import pick_channel, vectors_of
 from mepat.readers.signals.columns import Channel, names_time, sensor_column
 from mepat.readers.signals.timing import check_size
@@ -34,14 +35,10 @@ def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
             edf = (edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf)(path)
             continuous = edf.is_continuous
     except (ValueError, LookupError, ArithmeticError, UnboundLocalError, Warning) as error:
-        raise Refusal(
-            f"not a whole EDF file ({error}).", "Export it again.", code="unreadable-file"
-        ) from error
+        raise unreadable(f"not a whole EDF file ({error}).", "Export it again.") from error
     if not continuous:
-        raise Refusal(
-            "this EDF+ file is discontinuous.",
-            "Export it as continuous EDF, or as CSV.",
-            code="unsupported-format",
+        raise unsupported(
+            "this EDF+ file is discontinuous.", "Export it as continuous EDF, or as CSV."
         )
     signal = edf.signals[sensor_column(edf.labels, range(len(edf.labels)), column)]
     check_size(edf.duration, signal.sampling_frequency)
@@ -83,10 +80,8 @@ def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
                 filled += block.shape[1]
             return Channel(values[:filled], rate=sound.samplerate)
     except soundfile.LibsndfileError as error:
-        raise Refusal(
-            f"not a readable WAV file ({error.error_string}).",
-            "Save it again.",
-            code="unreadable-file",
+        raise unreadable(
+            f"not a readable WAV file ({error.error_string}).", "Save it again."
         ) from error
 
 
@@ -102,10 +97,9 @@ def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:
         rate = _stated_rate(loadmat(path, variable_names=single, simplify_cells=True)) or rate
     longest = max((max(shape, default=0) for shape, _ in sizes.values()), default=0)
     if longest > limits.SIGNAL_SAMPLES or unpacked > 8 * limits.SIGNAL_SAMPLES:
-        raise Refusal(
+        raise over_limit(
             f"over the limit of {limits.SIGNAL_SAMPLES:,} numbers.",
             "Save a part of one signal alone.",
-            code="over-limit",
         )
     if rate and not any(map(names_time, sizes)):
         check_size(longest / rate, rate)
@@ -122,9 +116,7 @@ def _matlab_faults() -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:
-        raise Refusal(
-            "MATLAB's v7.3 format is not read.", "Save it with '-v7'.", code="unsupported-format"
-        ) from error
+        raise unsupported("MATLAB's v7.3 format is not read.", "Save it with '-v7'.") from error
     except (
         MatReadError,
         ValueError,
@@ -134,9 +126,7 @@ def _matlab_faults() -> Iterator[None]:
         struct.error,
         zlib.error,
     ) as error:
-        raise Refusal(
-            f"not a readable MATLAB file ({error}).", "Save it again.", code="unreadable-file"
-        ) from error
+        raise unreadable(f"not a readable MATLAB file ({error}).", "Save it again.") from error
 
 
 def _unpacked_bytes(path: Path) -> int:

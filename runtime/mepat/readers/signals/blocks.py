@@ -13,6 +13,7 @@ import numpy as np
 
 from mepat.readers import limits
 from mepat.readers.dates import column_seconds
+from mepat.readers.refusals import bad_time, over_limit
 from mepat.readers.signals.layout import (
     COMMENT,
     HEAD_CHARACTERS,
@@ -42,7 +43,7 @@ def read_samples(
         end = count + len(block[0])
         if end > limits.SIGNAL_SAMPLES:
             cause = f"over the limit of {limits.SIGNAL_SAMPLES:,} samples."
-            raise Refusal(cause, "Split it.", code="over-limit")
+            raise over_limit(cause, "Split it.")
         for column, part in zip((values, stamps), block, strict=True):
             if len(part) and end > len(column):
                 column.resize(end * 5 // 4, refcheck=False)
@@ -138,10 +139,9 @@ def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Sam
         kept = np.isfinite(stamps)
         for row in np.flatnonzero(~kept & ~np.isnan(values))[:1]:
             cell = times[row] if layout.date is None else f"{cells(layout.date)[row]} {times[row]}"
-            raise Refusal(
+            raise bad_time(
                 f"'{cell[:40]}' in column '{layout.names[time]}' is not a time.",
                 "Write seconds, or dates as 2024-05-31T14:30:00.25.",
-                code="bad-time",
             )
         stamps = stamps[kept]
     for row in np.flatnonzero(kept & np.isnan(values)):

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from mepat.readers.refusals import missing_column
 from mepat.readers.tables import column_key
 from mepat.readers.time_units import REMEDY, SECONDS_IN, heading_words, unit_of
 from mepat_protocol.errors import Refusal
@@ -62,10 +63,8 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
     ]
     listed = ", ".join(names[index] for index in candidates[:40])
     if not candidates and wanted is None:
-        raise Refusal(
-            "no column holds the sensor's numbers.",
-            "Save time and signal as columns.",
-            code="missing-column",
+        raise missing_column(
+            "no column holds the sensor's numbers.", "Save time and signal as columns."
         )
     if wanted is None:
         if len(candidates) > 1:
@@ -83,10 +82,9 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
             code="several-columns",
         )
     if not found:
-        raise Refusal(
+        raise missing_column(
             f"no column of numbers is named '{wanted}'; they are: {listed}.",
             "Pick one with {column}.",
-            code="missing-column",
         )
     return found[0]
 

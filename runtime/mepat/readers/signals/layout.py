@@ -11,9 +11,9 @@ import numpy as np
 
 from mepat.readers import tables
 from mepat.readers.dates import DATE, TIME_OF_DAY, plain_date
+from mepat.readers.refusals import bad_time, unreadable
 from mepat.readers.signals.columns import names_time
 from mepat.readers.time_units import SECONDS_IN, heading_words
-from mepat_protocol.errors import Refusal
 
 HEAD_CHARACTERS = 1 << 16
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf")
@@ -56,9 +56,7 @@ class Layout:
             return self.rows[0][time]
         day = plain_date(self.rows[0][self.date])
         if not DATE.fullmatch(day):
-            raise Refusal(
-                f"'{day[:40]}' is not a date.", "Write dates as 2024-05-31.", code="bad-time"
-            )
+            raise bad_time(f"'{day[:40]}' is not a date.", "Write dates as 2024-05-31.")
         return f"{day} {self.rows[0][time]}"
 
 
@@ -114,10 +112,9 @@ def layout_of(head: str) -> Layout:
         return _split(lines, ";")
     width = len(layout.rows[0])
     if len(layout.names) != width:
-        raise Refusal(
+        raise unreadable(
             f"the header has {len(layout.names)} columns and the rows have {width}.",
             "Name each column; with decimal commas, separate columns by ';'.",
-            code="unreadable-file",
         )
     return layout
 
@@ -138,10 +135,8 @@ def _split(lines: list[str], separator: str) -> Layout:
     ]
     samples = [index for index, row in enumerate(rows) if _is_sample(row)]
     if not samples:
-        raise Refusal(
-            "no rows of numbers found.",
-            "Give a CSV, xlsx, EDF, WAV or MATLAB recording.",
-            code="unreadable-file",
+        raise unreadable(
+            "no rows of numbers found.", "Give a CSV, xlsx, EDF, WAV or MATLAB recording."
         )
     width = Counter(len(rows[index]) for index in samples).most_common(1)[0][0]
     samples = [index for index in samples if len(rows[index]) == width]

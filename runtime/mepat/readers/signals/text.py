@@ -13,6 +13,7 @@ import numpy as np
 
 from mepat.readers import limits, tables
 from mepat.readers.dates import TIME_OF_DAY, parse_moment
+from mepat.readers.refusals import bad_time, over_limit, unreadable
 from mepat.readers.signals import blocks
 from mepat.readers.signals.columns import Channel, oldest_first, sensor_column, time_column, timed
 from mepat.readers.signals.layout import (
@@ -52,9 +53,7 @@ def read_stream(
             stream.readline()
         return _channel(*blocks.read_samples(stream, layout, sensor, time, rows), layout, time)
     except csv.Error as error:
-        raise Refusal(
-            f"not a readable table ({error}).", "Save it again as CSV.", code="unreadable-file"
-        ) from error
+        raise unreadable(f"not a readable table ({error}).", "Save it again as CSV.") from error
 
 
 def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
@@ -73,9 +72,7 @@ def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
         try:
             parse_moment(example)
         except ValueError as error:
-            raise Refusal(
-                f"{error}.", "Write dates as 2024-05-31T14:30:00.25.", code="bad-time"
-            ) from error
+            raise bad_time(f"{error}.", "Write dates as 2024-05-31T14:30:00.25.") from error
     if any(re.fullmatch(r"-?\d{3}", cell) for cell in cells[sensor]):
         tables.check_not_thousands(max(cells[sensor], key=len), cells[sensor])
     return sensor, time
@@ -109,11 +106,10 @@ def _check_lines(path: Path, rate: float | None) -> None:
         while block := stream.read(1 << 20):
             lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end))
             if lines > most:
-                raise Refusal(
+                raise over_limit(
                     f"over the limit of {limits.SIGNAL_SAMPLES:,} samples or "
                     f"{limits.SIGNAL_SECONDS // 86400} days.",
                     "Split it.",
-                    code="over-limit",
                 )
 
 

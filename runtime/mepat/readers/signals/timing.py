@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mepat.readers import limits
+from mepat.readers.refusals import bad_time, over_limit
 from mepat.readers.signals.columns import Channel
 from mepat_protocol.errors import Refusal
 
@@ -24,17 +25,15 @@ def runs(mask: np.ndarray) -> np.ndarray:
 def check_size(seconds: float, rate: float) -> None:
     """Refuse a recording of `seconds` at `rate` Hz that is over the limits."""
     if seconds > limits.SIGNAL_SECONDS:
-        raise Refusal(
+        raise over_limit(
             f"it spans {seconds / 86400:,.1f} days, over the limit of "
             f"{limits.SIGNAL_SECONDS // 86400}.",
             "Split it, or check the unit of its time column.",
-            code="over-limit",
         )
     if seconds * rate > limits.SIGNAL_SAMPLES:
-        raise Refusal(
+        raise over_limit(
             f"{seconds * rate:,.0f} samples are over the limit of {limits.SIGNAL_SAMPLES:,}.",
             "Split it, or save it at a lower rate.",
-            code="over-limit",
         )
 
 
@@ -85,11 +84,10 @@ def _in_order(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.nda
     if len(back):
         worst = back[np.argmax(times[back] - times[back + 1])]
         if times[worst] - times[worst + 1] > 1:
-            raise Refusal(
+            raise bad_time(
                 f"time runs backwards after sample {worst + 1}, from {times[worst]:.2f} to "
                 f"{times[worst + 1]:.2f} s.",
                 "Sort the rows, or split the file there.",
-                code="bad-time",
             )
         for first, last in _blocks(len(times)):
             part = slice(max(first - _BLOCK // 4, 0), last)
