@@ -60,7 +60,6 @@ class TongueCalibration(Calibration):
     sheet_header = ("subject", "press", "gauge")
     food_or_sensor = {"bulb": "its make"}
     procedure = ("Press the bulb against the palate.",)
-    input_options = {"resting_level": "optional: the sensor's reading at rest"}
     promised = ("mae",)
     headline = {"mae": "lower"}
     transfer = TransferRules(0.1, "an error of {margin} of 50 kPa", checks, "Calibrate it here.")
