@@ -54,8 +54,8 @@ def _on_workers(address: str, calls: Iterable[Call]) -> Iterator[Any]:
         )
     except (CancelledError, KilledWorker, CommClosedError) as error:
         raise MepatError(
-            f"{address}: the scheduler was lost, or its workers keep stopping. Start them again; "
-            "a batch with -o goes on where it was with --resume."
+            f"{address}: the scheduler was lost, or its workers keep stopping.",
+            "Start them again; a batch with -o goes on where it was with {resume}.",
         ) from error
 
 

@@ -51,7 +51,7 @@ class Destinations:
     def _journal(self, batch: Batch, inputs: Sequence[Path]) -> Journal | None:
         if self.table is None:
             if self.resume:
-                raise WrongCall("--resume needs the -o of the interrupted call.")
+                raise WrongCall("No table is named.", "Give {resume} the interrupted call's -o.")
             return None
         journal = Journal(self.table, batch)
         for path in (self.table, events_path(self.table)):

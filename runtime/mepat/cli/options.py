@@ -106,7 +106,7 @@ BUNDLE = argument("bundle", type=PATH)
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
 FORCE = flag("--force", help="Overwrite earlier output.")
-JOBS = option("--jobs", type=click.IntRange(1), help="Workers. By default, all cores at need.")
+JOBS = option("--jobs", type=click.IntRange(1), help="Workers. Long batches use all cores.")
 TRUST = option("--trust", metavar="KEY", multiple=True, help="Admit only what this key signed.")
 WORKERS = together(
     JOBS,

@@ -19,6 +19,7 @@ def _console() -> Console:
 
 
 def print_table(table: Table) -> None:
+    """Print a table in columns, with users' text never read as markup."""
     drawn = TerminalTable(box=box.SIMPLE_HEAD, show_header=any(table.header), show_edge=False)
     for heading in table.header:
         drawn.add_column(Text(heading), overflow="fold")
@@ -31,12 +32,14 @@ def print_table(table: Table) -> None:
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
+    """Print rows as a table, headed by their keys."""
     names = list(dict.fromkeys(name for row in rows for name in row))
     header = [name.replace("_", " ") for name in names]
     print_table(Table(header, [[row.get(name) for name in names] for row in rows]))
 
 
 def print_sections(sections: Iterable[Section]) -> None:
+    """Print a report's text and tables, without its pictures."""
     for section in sections:
         print(f"\n{section.title}")
         for paragraph in section.text:

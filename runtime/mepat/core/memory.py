@@ -13,7 +13,7 @@ def keep_freed_memory() -> None:
     """Have glibc keep up to 64 MB of freed memory in this process. Elsewhere it does nothing.
 
     By default glibc returns large blocks to the system at once, and the next input then pays to
-    have them mapped and zeroed again: about a third of the time of a batch of short sound clips.
+    have them mapped and zeroed again: about a quarter of the time of a batch of short sound clips.
     """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_THRESHOLD, LARGEST_REUSED_BYTES)
