@@ -39,13 +39,9 @@ def score_names(decision: Step) -> list[str]:
 
 def decide(scores: Mapping[str, float], decision: Step) -> Answer:
     """Apply the decision rule to one specimen's scores."""
-    if decision.name == ONE_AGAINST_REST.name:
-        return _first_to_accept(scores, decision.numbers("strokes"))
-    return _ordered(round(max(float(scores[ESTIMATE]), 0.0), 2), decision)
-
-
-def _first_to_accept(scores: Mapping[str, float], classes: Sequence[float]) -> Answer:
-    for strokes in classes:
+    if decision.name != ONE_AGAINST_REST.name:
+        return _ordered(round(max(float(scores[ESTIMATE]), 0.0), 2), decision)
+    for strokes in decision.numbers("strokes"):  # the first stage to accept answers
         if scores[class_score(strokes)] > 0:
             return Answer(strokes, int(strokes))
     raise Refusal(

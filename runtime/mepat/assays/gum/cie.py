@@ -4,8 +4,6 @@ OpenCV's own conversion reads L*a*b* off a coarse table. That is up to 0.5 out, 
 between its versions, and takes longer to set up than three scans take to measure.
 """
 
-from typing import Any
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +16,13 @@ _TO_LAB = np.array([[0, 116, 0, -16], [500, -500, 0, 0], [0, 200, -200, 0]], flo
 _KNEE = (6 / 29) ** 3
 
 
-def to_lab(rgb: NDArray[np.uint8]) -> NDArray[Any]:
+def to_lab(rgb: NDArray[np.uint8]) -> np.ndarray:
     """L*a*b* of an sRGB picture of rows × columns × 3."""
     linear = cv2.LUT(rgb, _LINEAR.astype(np.float32))
     return cv2.transform(_compressed(cv2.transform(linear, _TO_XYZ / _WHITE[:, None])), _TO_LAB)
 
 
-def to_luv(rgb: NDArray[np.uint8]) -> list[NDArray[Any]]:
+def to_luv(rgb: NDArray[np.uint8]) -> list[np.ndarray]:
     """L*, u* and v* of three planes: 3 × anything."""
     red, green, blue = (cv2.LUT(plane, _LINEAR.astype(np.float32)) for plane in rgb)
     x, y, z = (r * red + g * green + b * blue for r, g, b in _TO_XYZ.tolist())
@@ -38,7 +36,7 @@ def to_luv(rgb: NDArray[np.uint8]) -> list[NDArray[Any]]:
     return [plane.reshape(rgb.shape[1:]) for plane in (lightness, u, v)]
 
 
-def _compressed(share: NDArray[Any]) -> NDArray[Any]:
+def _compressed(share: np.ndarray) -> np.ndarray:
     """The cube root, and below the knee its tangent. np.cbrt is slow on most processors."""
     above = np.maximum(share, _KNEE)
     below = share - above

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.regions import Mask
@@ -34,7 +33,7 @@ def limited(things: Iterable[Thing]) -> list[Thing]:
     return found
 
 
-def is_paper(hull: NDArray[Any]) -> bool:
+def is_paper(hull: np.ndarray) -> bool:
     """Straight sides and sharp corners. Pressed gum is rounded, even if it was never chewed."""
     corners = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, True), True)
     area, (width, height) = cv2.contourArea(hull), cv2.minAreaRect(hull)[1]
@@ -42,7 +41,7 @@ def is_paper(hull: NDArray[Any]) -> bool:
     return area >= 0.955 * width * height or cut_by_frame
 
 
-def is_sticker(shape: Mask, lab: NDArray[Any]) -> bool:
+def is_sticker(shape: Mask, lab: np.ndarray) -> bool:
     """Perfectly round, and of one flat colour that is no colour: white, grey or black."""
     hull = regions.hull(shape)
     if cv2.contourArea(hull) < 0.93 * math.pi * cv2.minEnclosingCircle(hull)[1] ** 2:
@@ -80,7 +79,7 @@ def split_at_necks(piece: Mask, pixel_mm: float) -> list[Mask]:
     return [piece & (nearest == index) for index in range(len(lobes))]
 
 
-def without_labels(piece: Mask, lab: NDArray[Any], pixel_mm: float) -> Mask:
+def without_labels(piece: Mask, lab: np.ndarray, pixel_mm: float) -> Mask:
     """The piece less any label that touches it.
 
     A label has a colour that the gum cannot make, is nearly rectangular, meets the gum along less
@@ -107,7 +106,7 @@ def without_labels(piece: Mask, lab: NDArray[Any], pixel_mm: float) -> Mask:
     return piece
 
 
-def _off_mixing_line(piece: Mask, lab: NDArray[Any]) -> NDArray[Any]:
+def _off_mixing_line(piece: Mask, lab: np.ndarray) -> np.ndarray:
     """Each pixel's distance in a*b* from the line along which the piece's middle varies.
 
     Mixtures of two colours lie near such a line. It ends at grey, unless the middle goes beyond.

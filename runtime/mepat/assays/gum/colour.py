@@ -5,7 +5,6 @@ A code is a statistic followed by a channel: VhH is the variance of the histogra
 
 import math
 from collections.abc import Collection
-from typing import Any
 
 import cv2
 import numpy as np
@@ -49,7 +48,7 @@ def colour_features(rgb: NDArray[np.uint8], bins: int, names: Collection[str]) -
     return features
 
 
-def channels(rgb: NDArray[np.uint8], wanted: Collection[str]) -> dict[str, NDArray[Any]]:
+def channels(rgb: NDArray[np.uint8], wanted: Collection[str]) -> dict[str, np.ndarray]:
     """The wanted channels of RGB, CIE L*u*v*, HSI and normalised RGB."""
     red, green, blue = planes = rgb.astype(np.float32)
     total = red + green + blue
@@ -67,7 +66,7 @@ def channels(rgb: NDArray[np.uint8], wanted: Collection[str]) -> dict[str, NDArr
     return {channel: found[channel] for channel in RANGES if channel in wanted}
 
 
-def circular_moments(turns: NDArray[Any]) -> tuple[float, float, float]:
+def circular_moments(turns: np.ndarray) -> tuple[float, float, float]:
     """The mean direction, the mean squared shortest way from it, and the resultant length R."""
     angles = turns * np.float32(2 * np.pi)
     x, y = np.cos(angles).mean(dtype=float), np.sin(angles).mean(dtype=float)
@@ -78,7 +77,7 @@ def circular_moments(turns: NDArray[Any]) -> tuple[float, float, float]:
 
 
 def histogram_features(
-    values: NDArray[Any], bins: int, span: tuple[float, float], *, wraps: bool = False
+    values: np.ndarray, bins: int, span: tuple[float, float], *, wraps: bool = False
 ) -> dict[str, float]:
     """Peaks (position P, value V); variance, skewness, energy and entropy of the bins' shares."""
     low, high = span

@@ -7,11 +7,9 @@ Film glare on a dark lid differs only in lightness, and by less than the gum doe
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum import clutter, regions
 from mepat.assays.gum.regions import Mask
@@ -40,7 +38,7 @@ class Contrast:
     smallest_mm2: float
 
 
-def find_wafers(lab: NDArray[Any], contrast: Contrast) -> list[Mask]:
+def find_wafers(lab: np.ndarray, contrast: Contrast) -> list[Mask]:
     """A mask for each wafer of a CIE L*a*b* picture, in reading order."""
     found = list(_gum_pieces(lab, np.ones(lab.shape[:2], np.uint8), contrast, on_card=False))
     least_area = contrast.smallest_mm2 / contrast.pixel_mm**2
@@ -69,7 +67,7 @@ def reading_order(wafers: list[Mask]) -> list[Mask]:
 
 
 def _gum_pieces(
-    lab: NDArray[Any], ground: Mask, contrast: Contrast, *, on_card: bool
+    lab: np.ndarray, ground: Mask, contrast: Contrast, *, on_card: bool
 ) -> Iterator[Mask]:
     """Pieces of gum on `ground`: the whole page, or a card or sheet that lies on it."""
     mm = 1 / contrast.pixel_mm
@@ -116,8 +114,8 @@ def _cards(solid: Mask, mm: float) -> list[Mask]:
 
 
 def _unlike_background(
-    lab: NDArray[Any], ground: Mask, contrast: Contrast
-) -> tuple[NDArray[Any], NDArray[Any]]:
+    lab: np.ndarray, ground: Mask, contrast: Contrast
+) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's difference from the colour along the ground's rim.
 
     The first array is scaled so that gum lies beyond 1; the second is the plain distance.
@@ -139,7 +137,7 @@ def _unlike_background(
     return np.maximum(np.maximum(by_tint, by_light), darker), regions.length(tint, lighter)
 
 
-def _median(values: NDArray[Any]) -> NDArray[Any]:
+def _median(values: np.ndarray) -> np.ndarray:
     """Along the first axis. np.median would import numpy.ma, a twentieth of a cold start."""
     ordered = np.sort(values, axis=0)
     return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

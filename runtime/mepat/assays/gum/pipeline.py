@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary
 from mepat.assays.gum.features import feature_steps, specimen_features
@@ -76,7 +75,7 @@ class GumPipeline(Pipeline[Specimen]):
     def units(self, record: Record, recipe: Recipe) -> Sequence[Specimen]:
         return find_specimens(record, recipe)
 
-    def features(self, units: Specimen, recipe: Recipe) -> NDArray[Any]:
+    def features(self, units: Specimen, recipe: Recipe) -> np.ndarray:
         return np.array([specimen_features(units, recipe)])
 
     def known(self, units: Specimen) -> Values:

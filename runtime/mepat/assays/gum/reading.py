@@ -3,11 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum.features import needs_scale
 from mepat.assays.gum.specimens import PAGE_NAMES
@@ -33,7 +31,7 @@ def pages_of(case: Case) -> list[tuple[Source, Page]]:
     return [(scan, page) for scan in _scans(case) for page in read_pages(scan, case.get("dpi"))]
 
 
-def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, NDArray[Any]]:
+def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, np.ndarray]:
     """A case's strokes, and each page's pixels, size, scale in mm and corrected mask."""
     pages = pages_of(case)
     _check_sides(2 * len(pages) if case.get("pair_wafers") else len(pages), sides)

@@ -2,14 +2,13 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Mask = NDArray[Any]  # uint8, 1 inside and 0 outside
+Mask = np.ndarray  # uint8, 1 inside and 0 outside
 Window = tuple[slice, slice]
+CORNERS = cv2.CHAIN_APPROX_SIMPLE
 
 
 @functools.cache
@@ -19,7 +18,7 @@ def disc(radius: float) -> Mask:
     return (np.hypot(reach[:, None], reach) <= radius).astype(np.uint8)
 
 
-def length(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+def length(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The length of each vector (x, y). np.hypot is slower, and cv2.magnitude not repeatable."""
     return np.sqrt(x * x + y * y)
 
@@ -34,40 +33,35 @@ def closed(mask: Mask, radius: float) -> Mask:
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(radius))
 
 
-def depth(mask: Mask) -> NDArray[Any]:
+def depth(mask: Mask) -> np.ndarray:
     """Each pixel's distance to the outside; the picture's frame counts as outside."""
     padded = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
     return cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
 
 
-def distance_to(mask: Mask) -> NDArray[Any]:
+def distance_to(mask: Mask) -> np.ndarray:
     """Each pixel's distance to the nearest pixel of the mask."""
     return cv2.distanceTransform(1 - mask, cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
-def contours(mask: Mask) -> list[NDArray[Any]]:
-    """Every pixel along the outer edge of each piece, as (x, y)."""
-    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
-
-
-def _corners(mask: Mask) -> list[NDArray[Any]]:
-    """The contours without the points along their straight runs."""
-    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+def contours(mask: Mask, method: int = cv2.CHAIN_APPROX_NONE) -> list[np.ndarray]:
+    """The (x, y) along the outer edge of each piece: every pixel, or with CORNERS only those."""
+    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, method)[0])
 
 
 def filled(mask: Mask) -> Mask:
     """The mask with its holes filled."""
-    return cv2.drawContours(np.zeros_like(mask), _corners(mask), -1, (1,), cv2.FILLED)
+    return cv2.drawContours(np.zeros_like(mask), contours(mask, CORNERS), -1, (1,), cv2.FILLED)
 
 
-def hull(mask: Mask) -> NDArray[Any]:
+def hull(mask: Mask) -> np.ndarray:
     """The corners of the mask's convex hull."""
-    return cv2.convexHull(np.concatenate(_corners(mask)))
+    return cv2.convexHull(np.concatenate(contours(mask, CORNERS)))
 
 
 def solidity(mask: Mask) -> float:
     """The share of its convex hull that the shape fills, holes included."""
-    edges = _corners(mask)
+    edges = contours(mask, CORNERS)
     hull_area = cv2.contourArea(cv2.convexHull(np.concatenate(edges)))
     return sum(map(cv2.contourArea, edges)) / max(hull_area, 1)
 

@@ -1,27 +1,25 @@
 """Whether a specimen is the gum that a bundle was calibrated on."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum.tint import ENDS
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
-Features = Mapping[str, NDArray[Any]]
+Features = Mapping[str, np.ndarray]
 
 BURNT_OUT = 99.0  # L*
 
 
-def end_colours(features: Features) -> NDArray[Any]:
+def end_colours(features: Features) -> np.ndarray:
     """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
     _, pale_red, pale_yellow, _, vivid_red, vivid_yellow = (features[name] for name in ENDS)
     return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
 
 
-def distance_from_line(features: Features, domain: Step) -> NDArray[Any]:
+def distance_from_line(features: Features, domain: Step) -> np.ndarray:
     """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
     start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
     colours, line = end_colours(features), end - start
@@ -30,12 +28,12 @@ def distance_from_line(features: Features, domain: Step) -> NDArray[Any]:
     return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
 
 
-def end_lights(features: Features) -> NDArray[Any]:
+def end_lights(features: Features) -> np.ndarray:
     """L* of each specimen's pale and vivid colour, in two rows."""
     return np.array([features[name] for name in ENDS[::3]])
 
 
-def excess_lightness(features: Features, domain: Step) -> NDArray[Any]:
+def excess_lightness(features: Features, domain: Step) -> np.ndarray:
     """By how much both of a specimen's colours are lighter than this gum is at their tints.
 
     Negative for darker. Unmixed colours lie far from the usual tint, and get more room.

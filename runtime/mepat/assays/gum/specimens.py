@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -55,7 +55,7 @@ class Side:
         return self.scan.rgb[self.window]
 
     @cached_property
-    def lab(self) -> NDArray[Any]:
+    def lab(self) -> np.ndarray:
         """Those pixels in CIE L*a*b*."""
         return to_lab(self.rgb)
 
@@ -91,7 +91,7 @@ class Specimen:
             found += [doubt for doubt, holds in checks.items() if holds]
         return list(dict.fromkeys(found))
 
-    def pixels(self) -> NDArray[Any]:
+    def pixels(self) -> np.ndarray:
         """The measured pixels of all sides, as RGB × count."""
         chosen = [[plane[s.measured.view(bool)] for plane in cv2.split(s.rgb)] for s in self.sides]
         return np.concatenate(chosen, axis=1)
@@ -168,26 +168,15 @@ def _automatic_outlines(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Wi
     names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
     wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))
     if MEAN_SHIFT.name in recipe:
-        wafers = [_by_mean_shift(coarse, wafer, recipe, pixel_mm) for wafer in wafers]
+        wafers = [
+            mean_shift_outline(coarse, each, recipe[MEAN_SHIFT.name], pixel_mm) for each in wafers
+        ]
     return [_doubled(*_cut_out(wafer, margin=2)) for wafer in wafers]
 
 
 def _doubled(at: Window, outline: Mask) -> tuple[Window, Mask]:
     rows, columns = (slice(2 * each.start, 2 * each.stop) for each in at)
     return (rows, columns), regions.resized(outline, (2 * outline.shape[1], 2 * outline.shape[0]))
-
-
-def _by_mean_shift(rgb: NDArray[np.uint8], wafer: Mask, recipe: Recipe, pixel_mm: float) -> Mask:
-    """The paper expects one bolus in the middle, so it gets a crop round each wafer."""
-    step = recipe[MEAN_SHIFT.name]
-    at = regions.window(wafer, round(5 / pixel_mm))
-    outline = mean_shift_outline(
-        np.ascontiguousarray(rgb[at]),
-        spatial_radius=round(step.number("spatial_mm") / pixel_mm),
-        colour_radius=step.number("colour_radius"),
-        distance_weight=step.number("distance_weight"),
-    )
-    return regions.placed(outline, at, rgb.shape)
 
 
 def _corrected_outlines(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:

@@ -5,11 +5,9 @@ the wafer's pixels alone, so the outline adds no edge of its own.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.specimens import Side
@@ -32,7 +30,7 @@ def texture_features(sides: Sequence[Side], levels: int) -> dict[str, float]:
     return dict(zip(texture_names(levels), values.ravel().tolist(), strict=True))
 
 
-def bands(side: Side, levels: int) -> Iterator[tuple[list[NDArray[Any]], NDArray[Any]]]:
+def bands(side: Side, levels: int) -> Iterator[tuple[list[np.ndarray], np.ndarray]]:
     """Each level's L*, a*, b* detail and the wafer's share of each pixel, on ever coarser grids."""
     weighted = cv2.cvtColor(side.lab, cv2.COLOR_RGB2RGBA)  # a fourth channel of ones
     fine = _blurred(_padded(cv2.copyTo(weighted, side.measured)), 1)
@@ -46,16 +44,16 @@ def bands(side: Side, levels: int) -> Iterator[tuple[list[NDArray[Any]], NDArray
         fine = _padded(coarse[::2, ::2])
 
 
-def _padded(image: NDArray[Any]) -> NDArray[Any]:
+def _padded(image: np.ndarray) -> np.ndarray:
     return cv2.copyMakeBorder(image, 4, 4, 4, 4, cv2.BORDER_CONSTANT, value=0)
 
 
-def _blurred(image: NDArray[Any], sigma: float) -> NDArray[Any]:
+def _blurred(image: np.ndarray, sigma: float) -> np.ndarray:
     width = 2 * round(3 * sigma) + 1
     return cv2.GaussianBlur(image, (width, width), sigma, borderType=cv2.BORDER_CONSTANT)
 
 
-def _sums(detail: list[NDArray[Any]], weight: NDArray[Any]) -> list[list[float]]:
+def _sums(detail: list[np.ndarray], weight: np.ndarray) -> list[list[float]]:
     """For tint and for lightness: the weighted sums of x², x, log(x + floor) and 1."""
     weight = weight * weight  # the far tail of a blur says little
     # OpenCV's sums would depend on where an array lies in memory, and so differ from run to run.

@@ -1,11 +1,9 @@
 """Which colours a specimen has and how far they spread, in CIE L*a*b* units."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.specimens import Side
@@ -37,18 +35,18 @@ def tint_features(sides: Sequence[Side], end_share: float) -> dict[str, float]:
     return dict(zip(NAMES, map(float, values), strict=True))
 
 
-def _smoothed(side: Side) -> NDArray[Any]:
+def _smoothed(side: Side) -> np.ndarray:
     """Every other row and column after a blur of one pixel, which hides the scanner's grain."""
     chosen = side.measured[::2, ::2].ravel()
     return np.compress(chosen, cv2.pyrDown(side.lab).reshape(-1, 3), axis=0).T.copy()
 
 
-def _percentiles(values: NDArray[Any]) -> NDArray[Any]:
+def _percentiles(values: np.ndarray) -> np.ndarray:
     places = np.array(PERCENTILES) / 100 * (len(values) - 1)
     return np.interp(places, np.arange(len(values)), np.sort(values))
 
 
-def _ends(offsets: NDArray[Any], mean: NDArray[Any], share: float) -> NDArray[Any]:
+def _ends(offsets: np.ndarray, mean: np.ndarray, share: float) -> np.ndarray:
     """The mean offsets of the outermost pixels along the tints' main axis; the greyer end first."""
     tints = offsets[1:]
     along = np.linalg.eigh(tints @ tints.T)[1][:, 1] @ tints

@@ -1,15 +1,18 @@
 """What the page is told of a bundle and of a case, in JSON's types."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
+
+from starlette.datastructures import FormData, UploadFile
 
 from mepat.batches.batch import batch_of
 from mepat.batches.tables import event_rows
 from mepat.clinic.api import CalibratedTest
-from mepat.clinic.page.uploads import Upload, on_disk, renamed
+from mepat.clinic.page.uploads import on_disk, renamed
 from mepat.clinic.patient_report import as_picture, bundle_facts, explanation, render
 from mepat.clinic.views.view import view_of
 from mepat.core.cases import Case
@@ -20,15 +23,6 @@ from mepat.documents.overview import overview, performance_section, procedure_se
 from mepat.documents.sections import Section, shown
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import MepatError, WrongCall, as_flag
-
-
-@dataclass(frozen=True)
-class Sent:
-    """One case as the page sends it."""
-
-    files: Sequence[Upload]
-    fields: Mapping[str, Any]
-    drawn: Mapping[int, bytes]  # corrected outlines, by canvas
 
 
 def about(test: CalibratedTest[..., Any]) -> dict[str, Any]:
@@ -52,20 +46,25 @@ def about(test: CalibratedTest[..., Any]) -> dict[str, Any]:
     }
 
 
-def run(bundle: Bundle, sent: Sent) -> dict[str, Any]:
+def run(bundle: Bundle, sent: FormData) -> dict[str, Any]:
     """A case's results, and any corrected outlines as files that the command can take."""
     view = view_of(bundle.test)
-    with on_disk(sent.files) as names:
-        case = _case(bundle, list(names), sent.fields)
-        case, outlines = view.corrected(case, sent.drawn) if sent.drawn else (case, {})
+    drawn = {
+        int(name.removeprefix("outline")): part.file.read()
+        for name, part in sent.items()
+        if name.startswith("outline") and isinstance(part, UploadFile)
+    }
+    with on_disk(sent) as names:
+        case = _case(bundle, list(names), sent)
+        case, outlines = view.corrected(case, drawn) if drawn else (case, {})
         results = [_result(r, names, bundle) for r in run_case(case, bundle, draw=view.pictures)]
     return {"results": results, "outlines": _addresses(outlines)}
 
 
-def canvases(bundle: Bundle, sent: Sent) -> list[dict[str, Any]]:
+def canvases(bundle: Bundle, sent: FormData) -> list[dict[str, Any]]:
     """A case's pictures to correct an outline on."""
-    with on_disk(sent.files) as names:
-        found = view_of(bundle.test).canvases(_case(bundle, list(names), sent.fields), bundle)
+    with on_disk(sent) as names:
+        found = view_of(bundle.test).canvases(_case(bundle, list(names), sent), bundle)
     return [
         {
             "name": canvas.name,
@@ -93,10 +92,10 @@ def _section(section: Section) -> dict[str, Any]:
     return {"title": section.title, "text": section.text, "tables": tables}
 
 
-def _case(bundle: Bundle, paths: list[str], fields: Mapping[str, Any]) -> Case:
+def _case(bundle: Bundle, paths: list[str], sent: FormData) -> Case:
     """Only the form's own fields are taken, so a request can name no file on this computer."""
     view = view_of(bundle.test)
-    form, options = view.form(bundle), {}
+    form, fields, options = view.form(bundle), json.loads(str(sent.get("fields", "{}"))), {}
     for field in form.fields:
         if (value := fields.get(field.name)) not in (None, ""):
             options[field.name] = _pairs(str(value), field.name) if field.kind == "pairs" else value
@@ -111,9 +110,7 @@ def _case(bundle: Bundle, paths: list[str], fields: Mapping[str, Any]) -> Case:
 def _pairs(text: str, setting: str) -> dict[str, str]:
     pairs = [each.rpartition("=") for each in re.split("[,;]", text) if each.strip()]
     if not all(sign for _, sign, _ in pairs):
-        raise WrongCall(
-            f"'{text}' is not understood.", f"Write {{{setting}}} as OWN=KIND, OWN=KIND."
-        )
+        raise WrongCall(f"'{text}' lacks an =.", f"Write {{{setting}}} as OWN=KIND, OWN=KIND.")
     return {own.strip(): kind.strip() for own, _, kind in pairs}
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from mepat.batches.tables import dump_table, event_rows, flat
 from mepat.clinic.api import CalibratedTest
+from mepat.clinic.exports.fhir import fhir_bundle
 from mepat.clinic.page.uploads import file_name
 from mepat.clinic.patient_report import report_html
 from mepat.core.files import Names
@@ -51,24 +52,19 @@ def _decoded(addresses: Mapping[str, str]) -> dict[str, bytes]:
     return {name: base64.b64decode(text.partition(",")[2]) for name, text in addresses.items()}
 
 
-def report(test: CalibratedTest[..., Any], cases: Sequence[Kept]) -> str:
-    """The patient report on all their results."""
-    results = [result for case in cases for result in case.results]
-    return report_html(test.bundle, results, trusted=test.trusted)
-
-
 def export(kind: str, test: CalibratedTest[..., Any], cases: Sequence[Kept]) -> bytes:
-    """The file of this kind: csv, xlsx, fhir, or zip for everything."""
-    lines = [result.as_dict() for case in cases for result in case.results]
+    """The file of this kind: report, csv, xlsx, fhir, or zip for everything."""
+    results = [result for case in cases for result in case.results]
+    if kind == "report":
+        return report_html(test.bundle, results, trusted=test.trusted).encode()
+    lines = [result.as_dict() for result in results]
     if kind in ("csv", "xlsx"):
         return _table(map(flat, lines), xlsx=kind == "xlsx")
     if kind == "fhir":
-        from mepat.clinic.exports.fhir import fhir_bundle
-
         return json.dumps(fhir_bundle(lines, test.bundle), indent=1).encode()
     if kind == "zip":
         return _zipped(_everything(test, cases))
-    raise WrongCall(f"There is no export '{kind}'.", "Choose csv, xlsx, fhir or zip.")
+    raise WrongCall(f"There is no export '{kind}'.", "Choose report, csv, xlsx, fhir or zip.")
 
 
 def _table(rows: Iterable[Mapping[str, Any]], *, xlsx: bool = False) -> bytes:
@@ -90,7 +86,7 @@ def _everything(
             yield "results.days.csv", _table(map(flat, days))
     for case in cases:
         source = PurePosixPath(*map(file_name, case.results[0].inputs[0].split("/")))
-        yield f"reports/{source.with_suffix('.html')}", report(test, [case]).encode()
+        yield f"reports/{source.with_suffix('.html')}", export("report", test, [case])
         pictures = {k: v for each in case.results for k, v in each.files["pictures"].items()}
         for folder, files in (("pictures", pictures), ("outlines", case.outlines)):
             for name, content in files.items():

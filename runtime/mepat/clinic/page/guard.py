@@ -29,6 +29,8 @@ class Guard:
         self.hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on to the page, or refuse it; either answer gets ANSWER_HEADERS."""
+
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(ANSWER_HEADERS)

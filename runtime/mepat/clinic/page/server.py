@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import mimetypes
 import secrets
 import socket
@@ -17,9 +16,8 @@ from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.datastructures import UploadFile
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -27,7 +25,7 @@ from starlette.types import ASGIApp
 from mepat.clinic.api import CalibratedTest, load
 from mepat.clinic.page import answers, exports
 from mepat.clinic.page.guard import HOST, Guard
-from mepat.clinic.page.uploads import Upload, on_disk
+from mepat.clinic.page.uploads import on_disk
 from mepat.clinic.patient_report import render
 from mepat.clinic.views.view import view_of
 from mepat.core.options import AnyPath
@@ -68,12 +66,10 @@ class Workbench:
     async def open_bundle(self, request: Request) -> Response:
         """Check an uploaded bundle, and keep it open."""
 
-        def admit(uploads: list[Upload]) -> dict[str, Any]:
-            with on_disk(uploads[:1]) as names:
-                return answers.about(self._admit(next(iter(names))))
-
         async with request.form() as form:
-            return JSONResponse(await self._work(admit, _uploads(form.getlist("file"))))
+            with on_disk(form) as names:
+                test = await self._work(self._admit, next(iter(names)))
+        return JSONResponse(await self._work(answers.about, test))
 
     async def pairs(self, request: Request) -> Response:
         """Say which of the listed files belong together by name."""
@@ -84,35 +80,16 @@ class Workbench:
         """Answer with what `job` makes of one case's uploads, fields and drawn outlines."""
         test = self._test(request)
         async with request.form() as form:
-            drawn = {
-                int(name.removeprefix("outline")): await part.read()
-                for name, part in form.items()
-                if name.startswith("outline") and isinstance(part, UploadFile)
-            }
-            fields = json.loads(str(form.get("fields", "{}")))
-            sent = answers.Sent(_uploads(form.getlist("file")), fields, drawn)
             try:
-                return JSONResponse(await self._work(job, test.bundle, sent))
+                return JSONResponse(await self._work(job, test.bundle, form))
             except MepatError as error:
                 return _refused(request, error, answers.in_page_words(error, test.bundle))
-
-    async def report(self, request: Request) -> Response:
-        """Answer with the patient report on the cases that the page has kept."""
-        kept = exports.kept(test := self._test(request), await request.json())
-        return HTMLResponse(await self._work(exports.report, test, kept))
 
     async def export(self, request: Request) -> Response:
         """Answer with a file of the cases that the page has kept."""
         kept = exports.kept(test := self._test(request), await request.json())
         content = await self._work(exports.export, request.path_params["kind"], test, kept)
         return Response(content, media_type="application/octet-stream")
-
-
-def _uploads(parts: Sequence[UploadFile | str]) -> list[Upload]:
-    files = [Upload(each.filename or "", each.file) for each in parts if not isinstance(each, str)]
-    if not files:
-        raise MepatError("No file arrived.", "Add it again.")
-    return files
 
 
 def _refused(request: Request, error: Exception, message: str = "") -> Response:
@@ -132,7 +109,6 @@ def build_app(workbench: Workbench, port: int, secret: str) -> ASGIApp:
         "pairs": workbench.pairs,
         "run": partial(workbench.with_case, answers.run),
         "canvases": partial(workbench.with_case, answers.canvases),
-        "report": workbench.report,
         "export/{kind}": workbench.export,
     }
     routes = [

@@ -3,21 +3,13 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+
+from starlette.datastructures import FormData, UploadFile
 
 from mepat_protocol.errors import MepatError
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file as the browser sent it."""
-
-    name: str  # as the user knows it, with the folders inside a dropped one
-    content: BinaryIO
 
 
 def file_name(name: str) -> str:
@@ -27,16 +19,19 @@ def file_name(name: str) -> str:
 
 
 @contextmanager
-def on_disk(uploads: Sequence[Upload]) -> Iterator[dict[str, str]]:
-    """Each copy's path, with the user's name for it. Errors come out under that name."""
+def on_disk(form: FormData) -> Iterator[dict[str, str]]:
+    """Copy a request's files. Gives each copy's path with the user's name, which errors use too."""
+    if not (uploads := [each for each in form.getlist("file") if isinstance(each, UploadFile)]):
+        raise MepatError("No file arrived.", "Add it again.")
     with tempfile.TemporaryDirectory(prefix="mepat-") as folder:
         names = {}
         for index, upload in enumerate(uploads):
-            path = Path(folder, str(index), file_name(upload.name))
+            name = upload.filename or ""  # with the folders inside a dropped one
+            path = Path(folder, str(index), file_name(name))
             path.parent.mkdir()
             with path.open("wb") as copy:
-                shutil.copyfileobj(upload.content, copy)
-            names[str(path)] = upload.name
+                shutil.copyfileobj(upload.file, copy)
+            names[str(path)] = name
         try:
             yield names
         except MepatError as error:

@@ -34,6 +34,6 @@ export const run = (bundle, item) =>
   json(`/${bundle.digest}/run`, formOf(item.files, item.fields, item.drawn));
 export const canvases = (bundle, item) =>
   json(`/${bundle.digest}/canvases`, formOf(item.files, item.fields));
-export const report = async (bundle, cases) => (await call(`/${bundle.digest}/report`, cases)).text();
+export const report = async (bundle, cases) => (await call(`/${bundle.digest}/export/report`, cases)).text();
 export const exported = async (bundle, kind, cases) =>
   (await call(`/${bundle.digest}/export/${kind}`, cases)).blob();

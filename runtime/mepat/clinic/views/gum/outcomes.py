@@ -16,9 +16,8 @@ def _efficiency_bound(line: Line) -> tuple[str, float] | None:
 
 
 def _strokes_bound(line: Line) -> tuple[str, float] | None:
-    if (bound := _efficiency_bound(line)) and line.get("strokes"):
-        return bound[0], round(bound[1] * line["strokes"])
-    return None
+    bound, strokes = _efficiency_bound(line), line.get("strokes")
+    return (bound[0], round(bound[1] * strokes)) if bound and strokes else None
 
 
 def _strokes_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
