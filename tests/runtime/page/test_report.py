@@ -191,6 +191,7 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     bundle = replace(bundle, about=about, settings=settings, operator=facts, food_or_sensor=facts)
     [result] = report.results
     extra = {"subject": long, "visit": long, "corrected": True, "unknown_labels": [long] * 9}
+    extra = {name: value for name, value in extra.items() if hasattr(result, name)}
     result = replace(result, inputs=(long,), value_names=(*result.value_names, *extra), **extra)
     html = report_html(replace(bundle, signer="a" * 64), [result] * 2)
     printed = PdfReader(io.BytesIO(pdf_of(browser, html, paper))).pages
