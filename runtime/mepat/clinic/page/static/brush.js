@@ -155,7 +155,7 @@ export class Easel {
     });
   }
 
-  // The outside is dimmed and the edge is yellow, so neither depends on the gum's colours.
+  // The outside is dimmed and the edge is yellow, so neither depends on the specimen's colours.
   #draw() {
     const { width, height } = this.scan;
     const line = 2 / this.#shown;

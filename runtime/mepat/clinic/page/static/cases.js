@@ -10,7 +10,7 @@ export const isRefused = (item) =>
 
 const identity = ({ file, name }) => [name, file.size, file.lastModified].join("\0");
 
-// Corrected outlines, and the times of bouts and swallows, are in no table.
+// Corrected outlines, and the times of events, are in no table.
 export const needsZip = (item) =>
   item.drawn.some(Boolean) || Boolean(item.answer?.results.some((each) => each.has_events));
 
