@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from types import SimpleNamespace
 
 import joblib
 import numpy as np
 import pytest
 
+from mepat.core import models
 from mepat_calibrations.api import adapt, calibrate
+from mepat_calibrations.chewing import default as chewing_default
 from mepat_calibrations.chewing import simulate as chewing
 from mepat_calibrations.gum import simulate as gum
 from mepat_calibrations.meal import simulate as meal
@@ -87,20 +90,22 @@ class Watch:
         self.models.append(model)
         return model, answers
 
-    def score(self, real, stages, features, *, garbled):
-        scores = real(stages, features)
+    def session(self, real, onnx, *, garbled):
         if self.running is None:
-            return scores
-        self.running += [joblib.hash(stage.onnx) for stage in stages]
-        return {name: each[::-1] for name, each in scores.items()} if garbled else scores
+            return real(onnx)
+        self.running.append(joblib.hash(onnx))
+        if garbled:
+            return SimpleNamespace(run=lambda *given: [real(onnx).run(*given)[0][::-1]])
+        return real(onnx)
 
 
 def watched(workflow, sheet, earlier_models=()):
     watch = Watch(earlier_models=list(earlier_models))
-    score = partial(watch.score, cross_validation.score, garbled=bool(earlier_models))
+    session = partial(watch.session, models._session, garbled=bool(earlier_models))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cross_validation, "_fit_and_predict", watch.fold)
-        patch.setattr(cross_validation, "score", score)
+        patch.setattr(models, "_session", session)
+        patch.setattr(chewing_default, "GENERATED_PEOPLE", 12)  # for speed
         output = sheet.with_suffix(".mepat.xml")
         return workflow(sheet, output, keep_unproven=True, force=True, jobs=1), watch
 
