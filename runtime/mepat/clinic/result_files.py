@@ -60,9 +60,9 @@ class Entry:
 
 def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
     """An entry for each result in `sources`: results, their files, or lists of either."""
-    given = [
-        one for each in sources for one in (each if isinstance(each, list | tuple) else [each])
-    ]
+    given: list[Any] = []
+    for each in sources:
+        given += each if isinstance(each, list | tuple) else [each]
     entries: list[Entry] = []
     for number, source in enumerate(given, 1):
         if isinstance(source, Result | Mapping):
@@ -102,7 +102,7 @@ def _table_entries(path: Path) -> Iterator[Entry]:
         cause = f"{path}: no column is headed subject or visit."
         raise Refusal(cause, "Add them to the header row.", code="missing-column")
     if twice := [name for name in ("subject", "visit") if keys.count(name) > 1]:
-        raise Refusal(f"{path}: two columns are headed {twice[0]}.", "Keep one.", code="bad-table")
+        raise Refusal(f"{path}: two columns are headed {twice[0]}.", "Keep one.", code="bad-sheet")
     # Features may differ in case alone (MpS, Mps), so those keep the heading as it is written.
     written = rows[len(rows) - len(below) - 1].cells
     keys = [own if keys.count(key) > 1 else key for key, own in zip(keys, written, strict=True)]
@@ -110,6 +110,6 @@ def _table_entries(path: Path) -> Iterator[Entry]:
         place = f"{path}, row {row.number}"
         if any(row.cells[len(keys) :]):
             remedy = "Put quotes round a decimal comma."
-            raise Refusal(f"{place}: more cells than headings.", remedy, code="bad-table")
+            raise Refusal(f"{place}: more cells than headings.", remedy, code="bad-sheet")
         cells = (_GUARD.sub("", cell) for cell in row.cells)
         yield Entry(place, dict(zip(keys, cells, strict=False)), from_table=True)

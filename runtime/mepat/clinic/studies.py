@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mepat.batches.destinations import events_path, write_results
 from mepat.clinic.api import CalibratedTest, load
 from mepat.clinic.exports.fhir import fhir_bundle
 from mepat.clinic.exports.methods_paragraph import methods_paragraph
@@ -46,6 +45,8 @@ def compare(
 
 def export_table(path: AnyPath, results: Iterable[Result], *, force: bool = False) -> None:
     """Write what `run -o` does: CSV or xlsx with a row for each result, refusals included."""
+    from mepat.batches.destinations import events_path, write_results
+
     table, lines = Path(path), [result.as_dict() for result in results]
     if table.suffix.lower() not in (".csv", ".xlsx"):
         raise WrongCall(f"{table}: end the name in .csv or .xlsx.")

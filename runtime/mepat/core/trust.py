@@ -25,7 +25,7 @@ def public_key(given: str | os.PathLike[str]) -> str:
                 text = str(from_bytes(file.read(_MOST_KEY_BYTES)).best()).strip()
         except OSError as error:
             cause = f"{given}: cannot be opened ({error.strerror})."
-            raise Refusal(cause, remedy, code="unreadable") from error
+            raise Refusal(cause, remedy, code="unreadable-file") from error
     if not _KEY.fullmatch(text.lower()):
         raise WrongCall(f"'{given}' is not a public key.", remedy)
     return text.lower()

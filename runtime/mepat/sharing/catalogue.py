@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
@@ -108,5 +109,10 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
         for each in bundles
     ]
     write_file(folder / "index.json", json.dumps(listed, indent=1) + "\n")
-    context = {"groups": groups, "successors": successors, "warnings": (), "sections": ()}
+    context: dict[str, Any] = {
+        "groups": groups,
+        "successors": successors,
+        "warnings": (),
+        "sections": (),
+    }
     write_file(folder / "index.html", render("catalogue.html", title="MEPAT bundles", **context))

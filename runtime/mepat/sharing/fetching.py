@@ -61,5 +61,5 @@ def _download(url: str) -> bytes:
         if isinstance(error, HTTPError):
             error.close()
         cause = f"{url}: cannot be fetched ({error})."
-        raise Refusal(cause, "Check the address.", code="unreadable") from error
+        raise Refusal(cause, "Check the address.", code="not-fetched") from error
     return bytes(data)

@@ -63,7 +63,7 @@ def sort_visits(entries: Sequence[Entry], outcomes: Outcomes, order: Sequence[st
         if unnamed := [f"({place})" for place, row in rows if name not in row]:
             remedy = f"Fill in that column, or run with {{{name}}} or a sheet that has it."
             raise Refusal(
-                f"No {name} is given for {listed(unnamed)}.", remedy, code="missing-value"
+                f"No {name} is given for {listed(unnamed)}.", remedy, code="bad-sheet"
             )
     spelling: dict[str, str] = {}
     people: People = {}
@@ -73,7 +73,7 @@ def sort_visits(entries: Sequence[Entry], outcomes: Outcomes, order: Sequence[st
         try:
             check_spelling(row["subject"], place, names)
         except ValueError as fault:
-            raise Refusal(f"{place}: {fault}.", code="subject-spelling") from fault
+            raise Refusal(f"{place}: {fault}.", code="bad-sheet") from fault
         visit = spelling.setdefault(_key(row["visit"]), row["visit"])
         people.setdefault(row["subject"], {}).setdefault(visit, []).append(row)
     ordered = _given(order, spelling) if order else _in_time(list(spelling.values()))
@@ -132,7 +132,7 @@ def _given(order: Sequence[str], spelling: dict[str, str]) -> list[str]:
     if unknown := [visit for visit in order if _key(visit) not in spelling]:
         known = listed(list(spelling.values()))
         raise WrongCall(
-            f"No result is of '{unknown[0]}'. The visits are: {known}.", "Mend {visits}."
+            f"No result is of '{unknown[0]}'. The visits are: {known}.", "Name those in {visits}."
         )
     return list(dict.fromkeys(spelling[_key(visit)] for visit in order))
 
