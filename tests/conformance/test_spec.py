@@ -1,5 +1,6 @@
 """The spec, the XSD, the vocabulary and the code name the same things."""
 
+import ast
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -7,7 +8,10 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from mepat.core.pipeline import TESTS, pipeline_of
+from mepat.core.extras import missing_library
+from mepat.core.pipeline import pipeline_of
+from mepat.core.registry import built_in_tests
+from mepat.core.results import Result
 from mepat.sharing import conformance
 from mepat_protocol import graph, limits
 from mepat_protocol.read import read_bundle
@@ -75,7 +79,32 @@ def test_every_code_is_specified_and_has_a_case():
     assert {case["code"] for case in conformance.suite() if "code" in case} == raised
 
 
-@pytest.mark.parametrize("test", TESTS)
+def makes_a_refusal(call):
+    """Whether it is Refusal(...) or partial(Refusal, ...)."""
+    made = call.args[0] if getattr(call.func, "id", None) == "partial" else call.func
+    return getattr(made, "id", None) == "Refusal"
+
+
+def test_a_runs_refusals_have_codes_and_every_code_is_listed():
+    raised = {missing_library(ImportError()).code}
+    for script in ROOT.glob("runtime/**/*.js"):
+        raised.update(re.findall(r'\bcode(?::| =) "(.+?)"', script.read_text(encoding="utf-8")))
+    for path in (*ROOT.glob("runtime/**/*.py"), *ROOT.glob("calibrations/**/*.py")):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(call, ast.Call) and makes_a_refusal(call):
+                code = {each.arg: each.value for each in call.keywords}.get("code")
+                assert code or "calibrations" in path.parts, f"{path}:{call.lineno} gives no code"
+                if isinstance(code, ast.Constant):  # others pass on a code from elsewhere
+                    raised.add(code.value)
+    assert names("".join(row[0] for row in rows(spec("refusals"), "refusal"))) == raised
+
+
+def test_the_keys_of_every_result():
+    stated = names("".join(row[0] for row in rows(spec("format"), "key")))
+    assert stated == set(Result(test="any", inputs=()).as_dict())
+
+
+@pytest.mark.parametrize("test", built_in_tests())
 def test_steps_and_parameters(test):
     sections = re.findall(r"^## `([a-z_.]+)`\n(.*?)(?=^## |\Z)", spec(test), re.M | re.S)
     stated = {
@@ -92,7 +121,7 @@ def test_steps_and_parameters(test):
     assert stated == {word.name: set(word.parameters) for word in pipeline_of(test).vocabulary}
 
 
-@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize("test", built_in_tests())
 def test_result_keys(test):
     assert set(pipeline_of(test).result_keys) <= names(spec(test))
 
@@ -103,4 +132,4 @@ def test_every_step_is_in_a_valid_case():
         bundle = read_bundle(path.read_bytes())
         steps = (*bundle.recipe.steps, bundle.classifier.decision, bundle.classifier.domain)
         used |= {step.name for step in steps if step}
-    assert used == {word.name for test in TESTS for word in pipeline_of(test).vocabulary}
+    assert used == {word.name for test in built_in_tests() for word in pipeline_of(test).vocabulary}

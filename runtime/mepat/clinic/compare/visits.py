@@ -62,9 +62,7 @@ def sort_visits(entries: Sequence[Entry], outcomes: Outcomes, order: Sequence[st
     for name in ("subject", "visit"):
         if unnamed := [f"({place})" for place, row in rows if name not in row]:
             remedy = f"Fill in that column, or run with {{{name}}} or a sheet that has it."
-            raise Refusal(
-                f"No {name} is given for {listed(unnamed)}.", remedy, code="bad-sheet"
-            )
+            raise Refusal(f"No {name} is given for {listed(unnamed)}.", remedy, code="bad-sheet")
     spelling: dict[str, str] = {}
     people: People = {}
     rows, copies = _without_copies(rows, outcomes)

@@ -153,7 +153,7 @@ export class Cases {
     const large = item.files.find(({ file }) => file.size > this.form.most_bytes);
     if (large) {
       const most = (this.form.most_bytes / 1e6).toLocaleString("en");
-      this.#stop(item, "failed", `${large.name}: over the limit of ${most} MB. Split it.`, { code: "too-large" });
+      this.#stop(item, "failed", `${large.name}: over the limit of ${most} MB. Split it.`, { code: "over-limit" });
     } else if (this.lacksFile(item) && endsIn(name, this.bundle.suffixes) && !endsIn(name, this.form.alone_suffixes)) {
       this.#stop(item, "waiting", `Needs its ${this.form.second_noun}`);
     } else if (missing) {
