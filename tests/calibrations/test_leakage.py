@@ -18,6 +18,7 @@ from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.swallow import simulate as swallow
 from mepat_calibrations.swallow import sounds
 from mepat_calibrations.validation import cross_validation
+from mepat_calibrations.validation.dataset import Dataset
 
 
 def gum_sheet(folder, people):
@@ -76,7 +77,8 @@ class Watch:
             return self.real(fold, fit, dataset, predict)
 
         def watched_predict(model, rows):
-            self.running = [joblib.hash(model)]
+            is_baseline = isinstance(model, Dataset)  # which keeps its training rows
+            self.running = [joblib.hash((model.features, model.truth) if is_baseline else model)]
             answers = predict(model, rows)
             if 0 in rows.people:
                 self.for_first_person.append(self.running)
