@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from mepat.core.assay import assay_of
 from mepat.core.cases import Case, Column
-from mepat.core.registry import built_in_tests, part_of
+from mepat.core.registry import part_of
 from mepat.core.results import Values
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     Record = Mapping[str, NDArray[Any]]  # an input once read; also what a self-test stores
     Columns = Mapping[str, NDArray[Any]]  # features or scores by name, one value for each unit
 
-TESTS = built_in_tests()
 Units = TypeVar("Units")  # all that one result is about: a specimen, a recording's epochs, a meal
 
 
