@@ -42,7 +42,6 @@ class GumCalibration(Calibration):
         "Lay it between two sheets of clear film and press it to 1 mm.",
         "Scan it at 300 dpi on a plain background, with automatic colour correction off.",
     )
-    input_options = {"dpi": "optional: the scale of scans whose files state none"}
     promised = ("mae", "spearman", "coverage", "class_mae", "mcc", "answered")
     headline = {"mae": "lower", "answered": "higher"}
     transfer = TRANSFER
