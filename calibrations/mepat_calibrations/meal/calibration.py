@@ -36,6 +36,7 @@ from mepat_calibrations.meal.methods import MODELS, Weighed, fit_default, fit_pa
 from mepat_calibrations.meal.report import Models, target_section
 from mepat_calibrations.meal.scoring import Estimates, baselines, held_out
 from mepat_calibrations.meal.simulate import jaw_signal, write_study
+from mepat_calibrations.meal.transfer import TRANSFER
 from mepat_calibrations.validation.folds import by_person
 from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Stage
@@ -73,6 +74,7 @@ class MealCalibration(Calibration):
     }
     promised = ("mass_mape", "energy_mape")
     headline = {"mass_mape": "lower", "energy_mape": "lower"}
+    transfer = TRANSFER
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
         check_amounts(cases)
