@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import mepat
 from mepat.assays.meal import records
+from mepat.core.self_tests import self_test_problems
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.simulate import write_study
+from mepat_protocol.bundle import Array
 from mepat_protocol.errors import Refusal
 
 HEADER = "start,end,label,chews"
@@ -187,6 +191,16 @@ def test_a_record_of_another_shape_is_refused(name):
     record = records.record_of(generate_meals(0, 1, 1)[0].events, np.ones(100), 100)
     with pytest.raises(Refusal, match="rows of start and end"):
         records.coded_meal({**record, name: np.ones((3, 3))})
+
+
+def test_a_self_test_may_store_the_labels_left_out(bundle):
+    opened = mepat.load(bundle).bundle
+    test, stored = opened.self_tests[0], "sip\0café".encode()
+    values = {**test.results.values, "unknown_labels": [["sip", "café"]]}
+    test = replace(test, results=replace(test.results, values=values))
+    assert list(self_test_problems(replace(opened, self_tests=(test,))))
+    test = replace(test, arrays={**test.arrays, "unknown": Array("uint8", (len(stored),), stored)})
+    assert not list(self_test_problems(replace(opened, self_tests=(test,))))
 
 
 def test_counts_under_another_heading_are_asked_for_by_name(cli, demos, tmp_path):

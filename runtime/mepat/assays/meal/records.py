@@ -50,6 +50,8 @@ def coded_meal(record: Record) -> Meal:
     """The meal that a record of coded events holds."""
     _check_shapes(record)
     unknown = [str(label) for label in record.get("unknown_labels", ())]
+    if "unknown" in record:  # the form in which a self-test stores them
+        unknown = record["unknown"].tobytes().decode().split("\0")
     bites, bouts, chews, swallows = (
         np.asarray(record[name], float) for name in ("bites", "bouts", "chews", "swallows")
     )
