@@ -47,12 +47,16 @@ def day_totals(
 ) -> list[DayTotal]:
     """Add up each subject's dated recordings; others stay apart, unless all are of `one_person`.
 
+    A file that is given twice counts once, dated or not.
     Refuses a person's recordings whose clocks overlap by more than `slack` seconds.
     """
     kept: defaultdict[Hashable, list[Entry]] = defaultdict(list)
     totals: dict[Hashable, DayTotal] = {}
+    by_files: defaultdict[str, list[int]] = defaultdict(list)
     for index, entry in enumerate(entries):
-        person = None if one_person else (entry.started and entry.subject) or index
+        first = next((n for n in by_files[entry.name] if _is_copy(entry, entries[n])), index)
+        by_files[entry.name].append(index)
+        person = None if one_person else (entry.started and entry.subject) or first
         if original := next((each for each in kept[person] if _is_copy(entry, each)), None):
             for day in original.days:
                 totals[person, day].copies.append((entry.name, original.name))
