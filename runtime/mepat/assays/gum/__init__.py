@@ -75,6 +75,11 @@ class GumResult(Result):
     doubts: list[str] | None = None  # about the outline
 
 
+def which_wafer(number: int | None, of: int | None) -> str:
+    """Which of a scan's several wafers a result is about, as in "wafer 1 of 2"; else empty."""
+    return f"wafer {number} of {of}" if of and of > 1 else ""
+
+
 GUM = Assay(
     "gum",
     GumOptions,

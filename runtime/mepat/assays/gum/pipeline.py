@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary
+from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary, which_wafer
 from mepat.assays.gum.features import feature_steps, specimen_features
 from mepat.assays.gum.pairing import Group, pair_sides, strokes_conflict
 from mepat.assays.gum.reading import SCAN_COLUMNS, read_record, scan_names, with_own_masks
@@ -83,7 +83,7 @@ class GumPipeline(Pipeline[Specimen]):
         return {"specimen": units.number, "specimens": units.of, "corrected": corrected}
 
     def place(self, units: Specimen) -> str | None:
-        return f"specimen {units.number} of {units.of}" if units.of > 1 else None
+        return which_wafer(units.number, units.of)
 
     def admit(self, features: Columns, domain: Step) -> None:
         check_same_gum(features, domain)

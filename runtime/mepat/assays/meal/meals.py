@@ -9,7 +9,7 @@ import numpy as np
 from mepat.assays.meal.microstructure import BITE, CHEW, PAUSE, SWALLOW, microstructure
 from mepat.assays.meal.sensor import SENSOR, sensor_features
 from mepat.assays.meal.vocabulary import EVENTS, SIGNAL
-from mepat.readers.annotations import Annotations
+from mepat.readers.annotations import Annotations, left_out_in_words
 from mepat_protocol.bundle import Recipe, Step
 from mepat_protocol.errors import Refusal
 
@@ -57,9 +57,10 @@ def event_features(events: Annotations, step: Step) -> dict[str, float]:
     coded, taken = coding(events), {}
     if lacking := [KINDS[k] for k in KINDS if coded[k] == "none" and step.text(k) != "none"]:
         cause = f"the meal has no {' or '.join(lacking)} coded, which this bundle needs."
-        if unknown := ", ".join(f"'{label}'" for label in events.unknown[:8]):
+        if events.unknown:
+            cause += f" It has {left_out_in_words(events.unknown)}."
             remedy = "Code them, or say what each label stands for with {labels}."
-            raise Refusal(f"{cause} Labels left out: {unknown}.", remedy, code="unknown-label")
+            raise Refusal(cause, remedy, code="unknown-label")
         raise Refusal(cause, "Code them.", code="missing-events")
     for kind, word in KINDS.items():
         rows, wanted = getattr(events, kind), step.text(kind)

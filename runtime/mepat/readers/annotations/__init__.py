@@ -152,9 +152,13 @@ def read_annotations(
 
 
 def left_out_in_words(unknown: Sequence[str]) -> str:
-    """A further line for a result, if any labels were left out."""
-    listed = ", ".join(map(repr, unknown[:8]))
-    return f"\n  labels left out: {listed}; see --label" if unknown else ""
+    """The first eight labels that were left out, as every message names them."""
+    return f"labels left out: {', '.join(map(repr, unknown[:8]))}"
+
+
+def left_out_line(unknown: Sequence[str]) -> str:
+    """A further line for a result in the terminal, if any labels were left out."""
+    return f"\n  {left_out_in_words(unknown)}; see --label" if unknown else ""
 
 
 def _key(label: str) -> str:

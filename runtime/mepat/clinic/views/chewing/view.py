@@ -21,7 +21,7 @@ from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
 from mepat.documents.wording import counted
 from mepat.readers import limits
-from mepat.readers.annotations import left_out_in_words
+from mepat.readers.annotations import left_out_line
 from mepat_protocol.bundle import Bundle
 
 MEANING = (
@@ -52,7 +52,7 @@ class ChewingView(PatientView[ChewingResult]):
         if values["no_data"]:
             causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
             line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
-        return line + left_out_in_words(values.get("unknown_labels", ()))
+        return line + left_out_line(values.get("unknown_labels", ()))
 
     def side_files(self, kind: str, case: Case, found: Shown) -> Files:
         [(recording, values)] = found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mepat.assays.gum import GumResult
+from mepat.assays.gum import GumResult, which_wafer
 from mepat.assays.gum.pairing import pair_sides
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
@@ -47,8 +47,7 @@ class GumView(PatientView[GumResult]):
         return wording.explanation(result.values)
 
     def part(self, result: GumResult) -> str:
-        several = (result.specimens or 1) > 1
-        return f"Wafer {result.specimen} of {result.specimens}" if several else ""
+        return which_wafer(result.specimen, result.specimens).capitalize()
 
     def pictures(self, case: Case, units: Specimen, values: Values | None) -> dict[str, bytes]:
         stem = case.stem + (f"-wafer{units.number}" if units.of > 1 else "")

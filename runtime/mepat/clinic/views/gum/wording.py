@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from mepat.assays.gum import which_wafer
 from mepat.assays.gum.efficiency import NORMAL, TAGS
 from mepat.clinic.views.view import Explanation, Scale, Tick
 
@@ -39,8 +40,8 @@ def one_line(values: Values) -> str:
         interval = "" if values["range"] in LIMITS else f" ({_interval(values)})"
         parts = [f"efficiency {_efficiency(values)}, {values['tag']}{interval}", _mixture(values)]
     parts += [note.lower().rstrip(".") for note in outline_notes(values)]
-    which = "specimen {specimen} of {specimens}: " if values["specimens"] > 1 else ""
-    return which.format_map(values) + "; ".join(parts)
+    which = which_wafer(values["specimen"], values["specimens"])
+    return (which and f"{which}: ") + "; ".join(parts)
 
 
 def explanation(values: Values) -> Explanation:

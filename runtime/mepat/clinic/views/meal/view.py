@@ -25,7 +25,7 @@ from mepat.clinic.views.view import (
 from mepat.core.cases import Case
 from mepat.core.results import Values
 from mepat.readers import limits
-from mepat.readers.annotations import left_out_in_words
+from mepat.readers.annotations import left_out_in_words, left_out_line
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall
 
@@ -60,7 +60,7 @@ class MealView(PatientView[MealResult]):
             line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
         if "episode" in values:
             return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
-        return line + left_out_in_words(values["unknown_labels"])
+        return line + left_out_line(values["unknown_labels"])
 
     def by_day(self, results: Sequence[MealResult], bundle: Bundle) -> list[Values]:
         if bundle.recipe.detector is None:
@@ -78,7 +78,7 @@ class MealView(PatientView[MealResult]):
             scales.append(Scale(caption, ticks[-1].value, ticks, result[target], amount, span))
         cautions = [f"{episodes.DRINKS.capitalize()}."] if result.episode else []
         if unknown := result.unknown_labels:
-            cautions.append(f"Labels left out: {', '.join(each[:20] for each in unknown[:8])}.")
+            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
         headline, spans = (" and ".join(each) for each in zip(*amounts.values(), strict=True))
         return Explanation(f"About {headline}", f"90% interval {spans}", scales, MEANING, cautions)
 
