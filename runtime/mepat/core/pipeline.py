@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from mepat_protocol.bundle import Bundle, Recipe, Step
     from mepat_protocol.vocabulary import StepDefinition
 
-    Record = Mapping[str, NDArray[Any]]  # an input once read; also what a self-test stores
-    Columns = Mapping[str, NDArray[Any]]  # features or scores by name, one value for each unit
-
+Record = Mapping[str, "NDArray[Any]"]  # an input once read; also what a self-test stores
+Columns = Mapping[str, "NDArray[Any]"]  # features or scores by name, one value for each unit
 Units = TypeVar("Units")  # all that one result is about: a specimen, a recording's epochs, a meal
 
 

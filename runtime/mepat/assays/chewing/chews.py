@@ -1,5 +1,7 @@
 """Counting chews: one for each cycle of a bout's fundamental rhythm."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mepat.assays.chewing.bouts import joined
@@ -24,14 +26,19 @@ def chew_times(values: np.ndarray, rate: int, bouts: np.ndarray, step: Step) -> 
     spans = np.floor(np.column_stack([starts, ends]) * rate + 0.501).astype(int)
     stretches = runs(np.isfinite(values))
     wave = _wave(values, rate, stretches, spans, step)
-    lows = np.searchsorted(stretches[:, 1], spans[:, 0], "right")
-    highs = np.searchsorted(stretches[:, 0], spans[:, 1])
     times = []
-    for (first, last), low, high in zip(spans.tolist(), lows, highs, strict=True):
-        parts = [(max(first, begin), min(last, end)) for begin, end in stretches[low:high].tolist()]
+    for parts in _parts_with_data(spans, stretches):
         peaks = [begin + _peaks(wave[begin:end], rate, step) for begin, end in parts]
         times.append(np.concatenate([[], *peaks]) / rate)
     return times
+
+
+def _parts_with_data(spans: np.ndarray, stretches: np.ndarray) -> Iterator[list[tuple[int, int]]]:
+    """For each span, its parts that lie in the ordered `stretches`."""
+    lows = np.searchsorted(stretches[:, 1], spans[:, 0], "right")
+    highs = np.searchsorted(stretches[:, 0], spans[:, 1])
+    for (first, last), low, high in zip(spans.tolist(), lows, highs, strict=True):
+        yield [(max(first, begin), min(last, end)) for begin, end in stretches[low:high].tolist()]
 
 
 def _wave(
@@ -41,13 +48,8 @@ def _wave(
     fine, coarse = (sigma * rate for sigma in step.numbers("band"))
     margin = int(2 * REACH * coarse) + 2
     wave = np.zeros(len(values))
-    for first, last in joined(spans + np.array([-margin, margin]), 1).tolist():
-        touched = stretches[
-            np.searchsorted(stretches[:, 1], first, "right") : np.searchsorted(
-                stretches[:, 0], last
-            )
-        ]
-        for begin, end in np.clip(touched, first, last).tolist():
+    for parts in _parts_with_data(joined(spans + np.array([-margin, margin]), 1), stretches):
+        for begin, end in parts:
             part = values[begin:end]
             wave[begin:end] = levelled(difference(smooth(part, fine), smooth(part, coarse)), coarse)
     return wave

@@ -1,15 +1,15 @@
 """Bouts grouped into eating episodes and days, with chewing time, rate and pauses."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 import numpy as np
 
 from mepat.assays.chewing.bouts import covered, joined
 from mepat.assays.chewing.recording import Recording
+from mepat.core.results import Values
 
-Values = dict[str, Any]
 DAY = 86_400
 SUMS = (
     *("chews", "chewing_seconds", "bouts", "episodes", "pauses", "pause_seconds"),
@@ -40,14 +40,8 @@ def summary(recording: Recording, bouts: np.ndarray) -> Values:
         name: np.bincount(episode_of, each, len(episodes)) for name, each in by_bout.items()
     }
     missing = float(np.diff(recording.holes).sum())
-    whole = {
-        "chews": chews.sum(),
-        "chewing_seconds": chewing.sum(),
-        "pauses": by_bout["pauses"].sum(),
-        "pause_seconds": pause_after.sum(),
-        "recorded_seconds": recording.seconds - missing,
-        "no_data_seconds": missing,
-    }
+    whole = {name: each.sum() for name, each in by_bout.items() if name != "bouts"}
+    whole |= {"recorded_seconds": recording.seconds - missing, "no_data_seconds": missing}
     return {
         **_rounded(whole),
         "started": recording.clock and recording.clock.isoformat(),
@@ -96,9 +90,7 @@ def _days(
     """
     clock, since_midnight = recording.clock, 0.0
     if clock:
-        since_midnight = (
-            clock - datetime.combine(clock, datetime.min.time(), clock.tzinfo)
-        ).total_seconds()
+        since_midnight = (clock - datetime.combine(clock, time.min, clock.tzinfo)).total_seconds()
     edges = np.append(np.arange(-since_midnight, recording.seconds, DAY), recording.seconds)
     spans = np.maximum(np.column_stack([edges[:-1], edges[1:]]), 0)
     sums = {

@@ -16,14 +16,12 @@ from mepat.assays.chewing.vocabulary import (
     VOCABULARY,
 )
 from mepat.core.cases import Case
-from mepat.core.pipeline import Pipeline
+from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
 from mepat.readers.annotations import Annotations, read_annotations
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest
 from mepat_protocol.errors import Refusal
-
-Arrays = Mapping[str, np.ndarray]
 
 COUNTING = Recipe((USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())  # needs no bundle
 # By decision: the steps that find its units and their features, and the scores that it reads.
@@ -74,17 +72,17 @@ class ChewingPipeline(Pipeline[Recording]):
         if recipe.detector:
             yield "a chewing bundle embeds no detector."
 
-    def read(self, case: Case, recipe: Recipe) -> Arrays:
+    def read(self, case: Case, recipe: Recipe) -> Record:
         reading = {name: case.get(name) for name in ("column", "rate", "timezone")}
         return record_of(signals.read_signal(case["recording"], **reading))
 
-    def units(self, record: Arrays, recipe: Recipe) -> Sequence[Recording]:
+    def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         return [Recording.of(record, recipe)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         return units.features()
 
-    def summarise(self, units: Recording, scores: Arrays, bundle: Bundle) -> Values:
+    def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         return episodes.summary(units, units.bouts(scores, bundle.classifier.decision))
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:

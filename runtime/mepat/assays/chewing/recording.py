@@ -12,6 +12,7 @@ from mepat.assays.chewing import epochs, rhythm, usable
 from mepat.assays.chewing.activity import active_frames
 from mepat.assays.chewing.bouts import frame_bouts, joined
 from mepat.assays.chewing.chews import chew_times
+from mepat.assays.spans import spans_of
 from mepat.core import threads
 from mepat.readers.annotations import Annotations
 from mepat.readers.resampling import resample
@@ -79,8 +80,7 @@ class Recording:
     @cached_property
     def holes(self) -> np.ndarray:
         """Rows of (start, end) in seconds that hold no data."""
-        spans = [(each["start"], each["end"]) for each in self.no_data]
-        return np.array(spans).reshape(-1, 2) - self.start
+        return spans_of(self.no_data) - self.start
 
     @cached_property
     def stretches(self) -> np.ndarray:

@@ -34,7 +34,8 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
             code="too-short",
         )
     causes = (~np.isfinite(values)).view(np.uint8)
-    for first, last in _long_runs(values[1:] == values[:-1], step.number("flat") * rate - 1):
+    steady = runs(values[1:] == values[:-1])
+    for first, last in steady[steady[:, 1] - steady[:, 0] >= step.number("flat") * rate - 1]:
         causes[first : last + 1] = FLAT if math.isfinite(values[first]) else GAP
     live = np.count_nonzero(causes == 0)
     for first, last in _clipped(values, causes == 0, rate, step):
@@ -64,11 +65,6 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
             code="too-short",
         )
     return causes
-
-
-def _long_runs(mask: np.ndarray, fewest: float) -> np.ndarray:
-    found = runs(mask)
-    return found[found[:, 1] - found[:, 0] >= fewest]
 
 
 def _clipped(values: np.ndarray, live: np.ndarray, rate: int, step: Step) -> np.ndarray:

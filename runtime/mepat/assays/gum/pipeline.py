@@ -1,10 +1,8 @@
 """The gum test on the engine: scans → specimens → features → cascade → efficiency."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +13,11 @@ from mepat.assays.gum.reading import SCAN_COLUMNS, read_record, scan_names, with
 from mepat.assays.gum.same_gum import check_same_gum
 from mepat.assays.gum.specimens import Specimen, find_specimens
 from mepat.core.cases import Case
-from mepat.core.pipeline import Pipeline
+from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import images
 from mepat_protocol.bundle import Bundle, Recipe, Step
 from mepat_protocol.errors import WrongCall
-
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Columns, Record
 
 
 class GumPipeline(Pipeline[Specimen]):

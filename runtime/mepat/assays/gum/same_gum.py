@@ -1,25 +1,22 @@
 """Whether a specimen is the gum that a bundle was calibrated on."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from mepat.assays.gum.tint import ENDS
+from mepat.core.pipeline import Columns
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
-
-Features = Mapping[str, np.ndarray]
 
 BURNT_OUT = 99.0  # L*
 
 
-def end_colours(features: Features) -> np.ndarray:
+def end_colours(features: Columns) -> np.ndarray:
     """Each specimen's pale and vivid colour as a* + i·b*, in two rows."""
     _, pale_red, pale_yellow, _, vivid_red, vivid_yellow = (features[name] for name in ENDS)
     return np.array([pale_red + 1j * pale_yellow, vivid_red + 1j * vivid_yellow])
 
 
-def distance_from_line(features: Features, domain: Step) -> np.ndarray:
+def distance_from_line(features: Columns, domain: Step) -> np.ndarray:
     """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
     start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
     colours, line = end_colours(features), end - start
@@ -28,12 +25,12 @@ def distance_from_line(features: Features, domain: Step) -> np.ndarray:
     return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
 
 
-def end_lights(features: Features) -> np.ndarray:
+def end_lights(features: Columns) -> np.ndarray:
     """L* of each specimen's pale and vivid colour, in two rows."""
     return np.array([features[name] for name in ENDS[::3]])
 
 
-def excess_lightness(features: Features, domain: Step) -> np.ndarray:
+def excess_lightness(features: Columns, domain: Step) -> np.ndarray:
     """By how much both of a specimen's colours are lighter than this gum is at their tints.
 
     Negative for darker. Unmixed colours lie far from the usual tint, and get more room.
@@ -48,7 +45,7 @@ def excess_lightness(features: Features, domain: Step) -> np.ndarray:
     return np.maximum(lighter.min(axis=0), 0) + np.minimum((excess + room).max(axis=0), 0)
 
 
-def check_same_gum(features: Features, domain: Step) -> None:
+def check_same_gum(features: Columns, domain: Step) -> None:
     """Refuse a specimen whose colours, lightness or area lie outside the bundle's domain."""
     if distance_from_line(features, domain)[0] > domain.number("reach"):
         raise Refusal(

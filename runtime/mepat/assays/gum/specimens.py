@@ -1,12 +1,9 @@
 """From scans to specimens: each wafer cut out on a grid of fixed pitch, and its sides paired."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -18,11 +15,9 @@ from mepat.assays.gum.mean_shift import mean_shift_outline
 from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
 from mepat.assays.gum.regions import Mask, Window
 from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE
+from mepat.core.pipeline import Record
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
-
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Record
 
 PAGE_NAMES = ("a", "b")  # a record has pixels_a, size_a, mm_a, perhaps mask_a; and so for b
 UNSCALED_MM = 50.0  # the side of a square that a scan with no scale is treated as

@@ -1,9 +1,7 @@
 """No video: the eating episodes that a chewing bundle detects, as meals."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +9,10 @@ from mepat.assays.meal.meals import Meal
 from mepat.assays.spans import spans_of
 from mepat.core.cases import Case
 from mepat.core.engine import judge_record
-from mepat.core.pipeline import pipeline_of
+from mepat.core.pipeline import Record, pipeline_of
 from mepat.readers.annotations import Annotations
+from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal
-
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Record
-    from mepat_protocol.bundle import Bundle
 
 DRINKS = "drinks not observed"
 MOST_UNSEEN = 0.05  # the share of an episode that may have no data

@@ -1,10 +1,8 @@
 """The meal test on the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +12,11 @@ from mepat.assays.meal.records import coded_meal, read_coded
 from mepat.assays.meal.sensor import SENSOR
 from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, VOCABULARY
 from mepat.core.cases import Case
-from mepat.core.pipeline import Pipeline
+from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
+from mepat_protocol.bundle import Bundle, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
-
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Columns, Record
-    from mepat_protocol.bundle import Bundle, Recipe, Step
 
 
 class MealPipeline(Pipeline[Meal]):

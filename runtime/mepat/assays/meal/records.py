@@ -1,28 +1,22 @@
 """A coded meal's files as a record of arrays, and that record as a meal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from mepat.assays.meal.meals import Meal
 from mepat.core.cases import Case
+from mepat.core.pipeline import Record
 from mepat.readers.annotations import Annotations, read_annotations
 from mepat.readers.signals import read_signal
 from mepat_protocol.errors import Refusal
 
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Record
-
-_NEVER_ANNOTATIONS = (".wav", ".edf", ".bdf", ".mat")
+SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat")  # a table may be annotations or a recording
 _WITH_RECORDING = "Give the recording as the input, and its annotations with {annotations}"
 
 
 def read_coded(case: Case, *, with_signal: bool) -> Record:
     """The case's annotations and, if asked for, its recording."""
     path, recording = case.get("annotations"), case.get("recording")
-    if path is None or path.suffix.lower() in _NEVER_ANNOTATIONS:
+    if path is None or path.suffix.lower() in SIGNAL_SUFFIXES:
         remedy = f"{_WITH_RECORDING}, or a sheet's column."
         raise Refusal("the meal has no annotations.", remedy, code="missing-annotations")
     if with_signal and recording is None:

@@ -1,9 +1,6 @@
 """The swallow test on the engine: one result for each recording, listing its swallows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,15 +14,12 @@ from mepat.assays.swallow.units import (
 )
 from mepat.assays.swallow.vocabulary import DISTANCE, DRIFT, LABEL, RATE, UNCERTAIN, VOCABULARY
 from mepat.core.cases import Case
-from mepat.core.pipeline import Pipeline
+from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.core.sources import InMemory
 from mepat.readers import audio
 from mepat_protocol.bundle import Bundle, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
-
-if TYPE_CHECKING:
-    from mepat.core.pipeline import Columns, Record
 
 LEAST_SECONDS = 1.0  # of sound, to say that a recording holds no swallow
 

@@ -10,6 +10,7 @@ import numpy as np
 from mepat.assays.meal import MealResult, episodes
 from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
+from mepat.assays.meal.records import SIGNAL_SUFFIXES
 from mepat.assays.meal.vocabulary import FEATURES, SIGNAL, TARGETS
 from mepat.clinic.views.meal import days
 from mepat.clinic.views.timeline import timeline
@@ -29,7 +30,6 @@ from mepat.readers.annotations import left_out_in_words, left_out_line
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall
 
-SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat")  # a table may be annotations or a recording
 ANNOTATION_SUFFIXES = tuple(sorted(PIPELINE.suffixes - set(SIGNAL_SUFFIXES)))
 MEANING = (
     "Nothing was weighed. The amount is estimated from how the meal was eaten, by comparison "
