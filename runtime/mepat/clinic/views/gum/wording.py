@@ -40,7 +40,7 @@ def one_line(values: Values) -> str:
         interval = "" if values["range"] in LIMITS else f" ({_interval(values)})"
         parts = [f"efficiency {_efficiency(values)}, {values['tag']}{interval}", _mixture(values)]
     parts += [note.lower().rstrip(".") for note in outline_notes(values)]
-    which = which_wafer(values["specimen"], values["specimens"])
+    which = which_wafer(values.get("specimen"), values["specimens"])
     return (which and f"{which}: ") + "; ".join(parts)
 
 
