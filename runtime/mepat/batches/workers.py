@@ -43,13 +43,14 @@ def each(
     if len(items) < 2 or not sys.stderr.isatty():
         yield from outcomes
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    from tqdm import tqdm
 
-    on_screen = sys.stdout.isatty()  # results that go to a file or pipe must not be drawn here
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(console=console, transient=True, redirect_stdout=on_screen) as progress:
-        yield from progress.track(outcomes, total=len(items), description=label)
+    with tqdm(desc=label, total=len(items), unit="", leave=False, dynamic_ncols=True) as bar:
+        for outcome in outcomes:
+            bar.update()
+            bar.clear()  # the caller may print
+            yield outcome
+            bar.refresh()
 
 
 def _outcomes(

@@ -1,34 +1,41 @@
 """Tables and report sections on a terminal."""
 
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
-
-from rich import box
-from rich.console import Console
-from rich.table import Table as TerminalTable
-from rich.text import Text
+from unicodedata import combining, east_asian_width
 
 from mepat.documents.sections import Section, Table, shown
 
+_GAP = "   "
+_PIPED_WIDTH = 200
 
-def _console() -> Console:
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 200
-    return console
+
+def _width(line: str) -> int:
+    """The terminal's cells that a line fills: two for a Chinese letter, none for an accent."""
+    return sum(1 + (east_asian_width(letter) in "WF") for letter in line if not combining(letter))
+
+
+def _padded(line: str, width: int) -> str:
+    return line + " " * (width - _width(line))
 
 
 def print_table(table: Table) -> None:
-    """Print a table in columns, with users' text never read as markup."""
-    drawn = TerminalTable(box=box.SIMPLE_HEAD, show_header=any(table.header), show_edge=False)
-    for heading in table.header:
-        drawn.add_column(Text(heading), overflow="fold")
-    for row in table.rows:
-        drawn.add_row(*(Text(shown(cell)) for cell in row))
-    console = _console()
-    with console.capture() as captured:
-        console.print(drawn)
-    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+    """Print a table in columns, folding the widest until it fits the terminal."""
+    headed = any(table.header)
+    rows = [table.header] * headed + [[shown(cell) for cell in row] for row in table.rows]
+    widths = [max(1, *map(_width, column)) for column in zip_longest(*rows, fillvalue="")]
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+    while sum(widths) > max(room - len(_GAP) * len(widths), len(widths)):
+        widths[widths.index(max(widths))] -= 1
+    for number, row in enumerate(rows):
+        for parts in zip_longest(*map(textwrap.wrap, row, widths), fillvalue=""):
+            print(f" {_GAP.join(map(_padded, parts, widths))}".rstrip())
+        if headed and number == 0:
+            print("─" * (sum(widths) + len(_GAP) * len(widths) - 1))
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
