@@ -12,7 +12,7 @@ from mepat.core.extras import explaining_imports
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.audio_files import BLOCK_SAMPLES, blocks_of, open_sound
-from mepat.readers.refusals import located, over_limit, unreadable, unsupported
+from mepat.readers.refusals import bad_rate, located, no_rate, over_limit, unreadable, unsupported
 from mepat.readers.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
@@ -73,11 +73,10 @@ def _liveliest(pieces: list[np.ndarray], frame: int) -> int:
 
 def _check_header(stream: _Stream, rate: int) -> None:
     if not rate <= stream.rate <= limits.AUDIO_RATE:
-        raise Refusal(
+        raise bad_rate(
             f"its sampling rate of {stream.rate:,} Hz is outside {rate:,} to "
             f"{limits.AUDIO_RATE:,} Hz.",
             "Record at 8 to 96 kHz.",
-            code="sampling-rate",
         )
     if stream.channels > limits.AUDIO_CHANNELS:
         raise over_limit(
@@ -113,7 +112,7 @@ def _open_array(data: Any, rate: float | None) -> Iterator[_Stream]:
     data, rate = data if isinstance(data, tuple) else (data, rate)
     if not rate or not float(rate).is_integer():
         remedy = "Give the pair (samples, rate), with the rate in whole Hz."
-        raise Refusal("an array does not state its sampling rate.", remedy, code="no-rate")
+        raise no_rate("an array does not state its sampling rate.", remedy)
     samples = np.atleast_2d(data)
     full_scale = 1 if samples.dtype.kind == "f" else _FULL_SCALE.get(samples.dtype.name)
     if samples.ndim > 2 or not full_scale:
@@ -129,17 +128,10 @@ def _open_array(data: Any, rate: float | None) -> Iterator[_Stream]:
 
 @contextmanager
 def _open_sound(path: Path) -> Iterator[_Stream]:
-    import soundfile
-
-    try:
-        with open_sound(path) as file:
-            stated = 0 if file.frames == np.iinfo(np.int64).max else file.frames
-            blocks = blocks_of(file, "float32")
-            yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks)
-    except soundfile.LibsndfileError as error:
-        raise unreadable(
-            f"not a sound file, or a damaged one ({error.error_string}).", _SAVE_AGAIN
-        ) from error
+    with open_sound(path) as file:
+        stated = 0 if file.frames == np.iinfo(np.int64).max else file.frames
+        blocks = blocks_of(file, "float32")
+        yield _Stream(file.samplerate, file.channels, stated / file.samplerate, blocks)
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
+from mepat.readers.refusals import unreadable
+
 if TYPE_CHECKING:
     from soundfile import SoundFile
 
@@ -21,15 +23,19 @@ _CHUNK_NAME = re.compile(rb"[\w ]{4}")
 
 @contextmanager
 def open_sound(path: Path) -> Iterator["SoundFile"]:
-    """The file, to be read from start to end. Raises soundfile.LibsndfileError."""
+    """The file, to be read from start to end. Refuses one that cannot be decoded."""
     import soundfile
 
     class Forward(soundfile.SoundFile):
         def seekable(self) -> bool:  # seeking, as after each read, fails in a FLAC of no length
             return False
 
-    with path.open("rb") as source, Forward(_mended(source), closefd=False) as file:
-        yield file
+    try:
+        with path.open("rb") as source, Forward(_mended(source), closefd=False) as file:
+            yield file
+    except soundfile.LibsndfileError as error:
+        cause = f"not a sound file, or a damaged one ({error.error_string})."
+        raise unreadable(cause, "Save it again as WAV.") from error
 
 
 def blocks_of(file: "SoundFile", dtype: str) -> Iterator[np.ndarray]:

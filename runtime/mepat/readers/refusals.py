@@ -14,6 +14,12 @@ bad_time = partial(Refusal, code="bad-time")
 unsupported = partial(Refusal, code="unsupported-format")
 missing_column = partial(Refusal, code="missing-column")
 unknown_label = partial(Refusal, code="unknown-label")
+clock_mismatch = partial(Refusal, code="clock-mismatch")
+unknown_unit = partial(Refusal, code="unknown-unit")
+no_rate = partial(Refusal, code="no-rate")
+bad_rate = partial(Refusal, code="sampling-rate")
+bad_sheet = partial(Refusal, code="bad-sheet")
+several_columns = partial(Refusal, code="several-columns")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Any
 
 from mepat.core.cases import Case, Column, Purpose
 from mepat.core.sources import InMemory, Source, as_source
+from mepat.readers.refusals import bad_sheet
 from mepat.readers.tables import (
     IN_MEMORY,
     check_not_thousands,
@@ -30,10 +31,8 @@ def read_sheet(
     keys, rows = split_header(read_rows(path), [column.name for column in columns])
     _check_header(path, keys, columns, purpose, options)
     if not rows:
-        raise Refusal(
-            f"{path}: there are no rows below the header.",
-            "Add one row for each input.",
-            code="bad-sheet",
+        raise bad_sheet(
+            f"{path}: there are no rows below the header.", "Add one row for each input."
         )
     present = {column: keys.index(column.name) for column in columns if column.name in keys}
     texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
@@ -62,7 +61,7 @@ def read_sheet(
             except (ValueError, Refusal) as fault:
                 faults.append(f"column {column.name}: {str(fault).rstrip('.')}")
         problem = "\n".join(f"{path}, row {row.number}, {fault}." for fault in faults)
-        refusal = Refusal(problem, code="bad-sheet") if faults else None
+        refusal = bad_sheet(problem) if faults else None
         cases.append(Case.of(columns, values, refusal))
     return cases
 
@@ -79,16 +78,12 @@ def _check_header(
     if missing or not keys:
         names = ", ".join(missing or [column.name for column in columns])
         where = " of the first tab, which alone is read" * (path.suffix.lower() == ".xlsx")
-        raise Refusal(
-            f"{path}: no column is headed {names}.",
-            f"Add or rename it in the header row{where}.",
-            code="bad-sheet",
+        raise bad_sheet(
+            f"{path}: no column is headed {names}.", f"Add or rename it in the header row{where}."
         )
     counts = Counter(keys)
     if twice := [column.name for column in columns if counts[column.name] > 1]:
-        raise Refusal(
-            f"{path}: two columns are headed {', '.join(twice)}.", "Keep one.", code="bad-sheet"
-        )
+        raise bad_sheet(f"{path}: two columns are headed {', '.join(twice)}.", "Keep one.")
 
 
 def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:

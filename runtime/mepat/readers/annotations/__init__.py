@@ -20,7 +20,7 @@ from mepat.readers.annotations.events import COUNT, Clock, Event
 from mepat.readers.annotations.tables import read_table
 from mepat.readers.annotations.tiers import read_elan, read_praat
 from mepat.readers.dates import epoch_seconds
-from mepat.readers.refusals import bad_annotations, bad_time, located, unknown_label
+from mepat.readers.refusals import bad_annotations, bad_time, clock_mismatch, located, unknown_label
 from mepat.readers.tables import column_key, parse_number
 from mepat_protocol.errors import Refusal
 
@@ -71,16 +71,14 @@ class Annotations:
         if self.clock == "elapsed":
             return self
         if first_sample is None:
-            raise Refusal(
+            raise clock_mismatch(
                 "the annotations have dates and the recording has none.",
                 "Give the annotations in seconds from the start of the recording.",
-                code="clock-mismatch",
             )
         if (self.clock == "local") != (first_sample.tzinfo is None):
-            raise Refusal(
+            raise clock_mismatch(
                 "of the annotations and the recording, only one states a time zone.",
                 "Add it to the other's dates, as in 2024-03-01T12:00:15+01:00.",
-                code="clock-mismatch",
             )
         return self.since(epoch_seconds(first_sample))
 
@@ -98,10 +96,9 @@ def read_events(path: Source, recording: Source | None = None) -> list[Event]:
                 "Correct the times.",
             )
         if event.clock != events[0].clock:
-            raise Refusal(
+            raise clock_mismatch(
                 f"{path}: {event.place} and {events[0].place} are on different clocks.",
                 "Write all times as seconds, or all as dates with a time zone.",
-                code="clock-mismatch",
             )
     return events
 

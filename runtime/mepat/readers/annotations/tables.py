@@ -8,7 +8,7 @@ import numpy as np
 
 from mepat.core.sources import Source
 from mepat.readers.annotations.events import COUNT, Clock, Event, parse_time
-from mepat.readers.refusals import bad_annotations, located
+from mepat.readers.refusals import bad_annotations, clock_mismatch, located, unknown_unit
 from mepat.readers.tables import Row, check_not_thousands, column_key, read_rows
 from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of
 from mepat_protocol.errors import Refusal
@@ -78,10 +78,8 @@ def _named_columns(header: Row) -> dict[str, Column]:
             if found:
                 index, unit = found[0]
                 if _NOT_SECONDS.fullmatch(unit):
-                    raise Refusal(
-                        f"row {header.number}: '{name}' is in {unit}.",
-                        "Give seconds.",
-                        code="unknown-unit",
+                    raise unknown_unit(
+                        f"row {header.number}: '{name}' is in {unit}.", "Give seconds."
                     )
                 columns.setdefault(role, (index, unit_of(f"({unit})") or 1.0))
     return columns
@@ -99,7 +97,7 @@ def _time(row: Row, column: Column) -> tuple[float, Clock]:
     with located(f"row {row.number}, column {column[0] + 1}"):
         seconds, clock = parse_time(row.cell(column[0]), column[1])
         if math.isnan(seconds):
-            raise Refusal("the unit in its heading is not known.", REMEDY, code="unknown-unit")
+            raise unknown_unit("the unit in its heading is not known.", REMEDY)
     return seconds, clock
 
 
@@ -113,10 +111,8 @@ def _span(row: Row, columns: dict[str, Column]) -> Event:
     elif "duration" in given:
         end = start + _time(row, columns["duration"])[0]
     if clock != end_clock:
-        raise Refusal(
-            f"row {row.number}: start and end are on different clocks.",
-            "Use one form.",
-            code="clock-mismatch",
+        raise clock_mismatch(
+            f"row {row.number}: start and end are on different clocks.", "Use one form."
         )
     return Event(start, end, "", f"row {row.number}", clock=clock)
 
@@ -209,19 +205,16 @@ def _read_audacity(rows: list[Row]) -> list[Event]:
     return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
 
 
+def _time_form(cells: list[str]) -> str | None:
+    """The first of ELAN's forms of time that every cell fits."""
+    fitting = (form for form, pattern in _ELAN_TIME.items() if all(map(pattern.fullmatch, cells)))
+    return next(fitting, None)
+
+
 def _read_elan_export(rows: list[Row]) -> list[Event]:
     """Tier, [participant], any of begin, end and duration in any of four forms, then the value."""
-    forms = [
-        next(
-            (
-                form
-                for form, pattern in _ELAN_TIME.items()
-                if all(pattern.fullmatch(row.cell(index)) for row in rows)
-            ),
-            None,
-        )
-        for index in range(min(max(len(row.cells) for row in rows), 16))
-    ]
+    width = min(max(len(row.cells) for row in rows), 16)
+    forms = [_time_form([row.cell(index) for row in rows]) for index in range(width)]
     first = next((n for n in (1, 2) if n < len(forms) and forms[n]), None)
     if first is None:
         raise bad_annotations("no columns of times were found.", _HEADER)
@@ -237,25 +230,21 @@ def _read_elan_export(rows: list[Row]) -> list[Event]:
             "its columns are ambiguous.", f"Export begin and end in seconds. {_HEADER}"
         )
     spans = [_span(row, {"start": alike[0], "end": alike[1]}) for row in rows]
+    lengths = [span.end - span.start for span in spans]
     whole = all(span.start.is_integer() and span.end.is_integer() for span in spans)
-    if form == "seconds" and whole and np.median([s.end - s.start for s in spans]) >= _LONG_SECONDS:
+    if form == "seconds" and whole and np.median(lengths) >= _LONG_SECONDS:
         raise bad_annotations("its times are ambiguous: they may be milliseconds.", _HEADER)
 
-    def is_duration(column: Column) -> bool:
-        return all(
-            abs(_time(row, column)[0] - (span.end - span.start)) < 0.0015
-            for row, span in zip(rows, spans, strict=True)
-        )
+    def holds(column: Column, seconds: list[float]) -> bool:
+        pairs = zip(rows, seconds, strict=True)
+        return all(abs(_time(row, column)[0] - each) < 0.0015 for row, each in pairs)
 
     if forms[stop - 1] == "milliseconds" and stop - 1 > alike[1][0]:
-        is_end = all(
-            abs(_time(row, (stop - 1, 0.001))[0] - span.end) < 0.0015
-            for row, span in zip(rows, spans, strict=True)
-        )
-        if not is_end and not is_duration((stop - 1, 0.001)):
+        last = stop - 1, 0.001
+        if not holds(last, [span.end for span in spans]) and not holds(last, lengths):
             stop -= 1  # every value is a number
     durations = [column for column in alike[2:] if column[0] < stop]
-    if not all(map(is_duration, durations)) or any(span.end < span.start for span in spans):
+    if not all(holds(column, lengths) for column in durations) or min(lengths) < 0:
         raise bad_annotations(
             "its columns are ambiguous: they are not begin, end and duration, or an end lies "
             "before its start.",

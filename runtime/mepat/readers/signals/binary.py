@@ -67,22 +67,15 @@ def _check_edf_header(path: Path) -> None:
 
 def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
     """One channel, with full scale at 1. Channels are named 1, 2, ..."""
-    import soundfile
-
-    try:
-        with open_sound(path) as sound:
-            check_size(sound.frames / sound.samplerate, sound.samplerate)
-            names = [str(number + 1) for number in range(sound.channels)]
-            index = sensor_column(names, range(sound.channels), column)
-            values, filled = np.empty(sound.frames), 0
-            for block in blocks_of(sound, "float64"):
-                values[filled : filled + block.shape[1]] = block[index]
-                filled += block.shape[1]
-            return Channel(values[:filled], rate=sound.samplerate)
-    except soundfile.LibsndfileError as error:
-        raise unreadable(
-            f"not a readable WAV file ({error.error_string}).", "Save it again."
-        ) from error
+    with open_sound(path) as sound:
+        check_size(sound.frames / sound.samplerate, sound.samplerate)
+        names = [str(number + 1) for number in range(sound.channels)]
+        index = sensor_column(names, range(sound.channels), column)
+        values, filled = np.empty(sound.frames), 0
+        for block in blocks_of(sound, "float64"):
+            values[filled : filled + block.shape[1]] = block[index]
+            filled += block.shape[1]
+        return Channel(values[:filled], rate=sound.samplerate)
 
 
 def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:

@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from mepat.readers.refusals import missing_column
+from mepat.readers.refusals import missing_column, several_columns, unknown_unit
 from mepat.readers.tables import column_key
 from mepat.readers.time_units import REMEDY, SECONDS_IN, heading_words, unit_of
-from mepat_protocol.errors import Refusal
 
 _TIME = {"t", "ts", "time", "times", "timestamp", "timestamps", "datetime", "epoch", "elapsed"}
 _TIME |= {"tiempo", "temps", "tempo", "zeit"}
@@ -68,19 +67,13 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
         )
     if wanted is None:
         if len(candidates) > 1:
-            raise Refusal(
-                f"several columns may be the sensor: {listed}.",
-                "Pick one with {column}.",
-                code="several-columns",
+            raise several_columns(
+                f"several columns may be the sensor: {listed}.", "Pick one with {column}."
             )
         return candidates[0]
     found = [index for index in numeric if column_key(names[index]) == column_key(wanted)]
     if len(found) > 1:
-        raise Refusal(
-            f"several columns are named '{wanted}'.",
-            "Give each its own name.",
-            code="several-columns",
-        )
+        raise several_columns(f"several columns are named '{wanted}'.", "Give each its own name.")
     if not found:
         raise missing_column(
             f"no column of numbers is named '{wanted}'; they are: {listed}.",
@@ -112,6 +105,6 @@ def timed(values: np.ndarray, stamps: np.ndarray, heading: str) -> Channel:
             stamps *= unit
             return Channel(values, stamps, clock=datetime.fromtimestamp(first * unit, UTC))
     if unknown:
-        raise Refusal(f"the unit of '{heading}' is not known.", REMEDY, code="unknown-unit")
+        raise unknown_unit(f"the unit of '{heading}' is not known.", REMEDY)
     stamps *= named or 1.0
     return Channel(values, stamps)

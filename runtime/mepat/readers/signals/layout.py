@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -124,15 +124,8 @@ def _spaced_commas(lines: list[str]) -> bool:
 
 
 def _split(lines: list[str], separator: str) -> Layout:
-    rows = [
-        [
-            cell.strip()
-            for cell in next(
-                csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), []
-            )
-        ]
-        for line in lines
-    ]
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    rows = [[cell.strip() for cell in next(reader([line.strip(" ")]), [])] for line in lines]
     samples = [index for index, row in enumerate(rows) if _is_sample(row)]
     if not samples:
         raise unreadable(

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mepat.readers import limits
-from mepat.readers.refusals import bad_time, over_limit
+from mepat.readers.refusals import bad_rate, bad_time, no_rate, over_limit
 from mepat.readers.signals.columns import Channel
 from mepat_protocol.errors import Refusal
 
@@ -48,15 +48,9 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
     if times is None:
         rate = channel.rate or given_rate
         if rate is None:
-            raise Refusal(
-                "it has no time column.", "Name one 'time', or give {rate} in Hz.", code="no-rate"
-            )
+            raise no_rate("it has no time column.", "Name one 'time', or give {rate} in Hz.")
         if not 0 < rate < math.inf:
-            raise Refusal(
-                f"a rate of {rate} Hz is impossible.",
-                "Give the samples per second.",
-                code="sampling-rate",
-            )
+            raise bad_rate(f"a rate of {rate} Hz is impossible.", "Give the samples per second.")
         check_size(len(values) / rate, rate)
         if rate == round(rate):
             return values, round(rate), 0.0
@@ -64,10 +58,9 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
     times, values = _in_order(times, values)
     rate = _rate(times)
     if rate < 1:
-        raise Refusal(
+        raise bad_rate(
             f"sampled too slowly, at {rate:.2g} Hz.",
             "If its times are milliseconds, name that column 'time_ms'.",
-            code="sampling-rate",
         )
     rate = round(rate)
     check_size(times[-1] - times[0], rate)
@@ -94,11 +87,7 @@ def _in_order(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.nda
             order = np.argsort(times[part], kind="stable")
             times[part], values[part] = times[part][order], values[part][order]
     if times[0] == times[-1]:
-        raise Refusal(
-            "every row has the same time.",
-            "Remove that column and give {rate} in Hz.",
-            code="no-rate",
-        )
+        raise no_rate("every row has the same time.", "Remove that column and give {rate} in Hz.")
     repeated = times[1:] == times[:-1]
     if not repeated.any():
         return times, values
