@@ -38,21 +38,24 @@ class Row:
         return self.cells[index] if index < len(self.cells) else ""
 
 
-def decode(data: bytes, path: Path) -> str:
-    """The text of `data`, saved as UTF-8, UTF-16 or Windows-1252."""
+def encoding_of(data: bytes, path: Path) -> str:
+    """The codec that reads `data` as text: UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Of the text encodings, only UTF-16 has zero bytes.
+    codecs = ["utf_16_le", "utf_16_be"] if b"\0" in data else ["utf_8", "cp1252"]
+    matches = from_bytes(data, cp_isolation=codecs, threshold=1.0)
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise unreadable(f"{path}: this is not a text file.", "Save it as UTF-8 text.")
-    return str(match)
+    return "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
 
 
 def read_text(path: Path) -> str:
     """The whole of a small text file."""
     limits.check_file(path, limits.TABLE_BYTES)
-    return decode(path.read_bytes(), path)
+    data = path.read_bytes()
+    return data.decode(encoding_of(data, path)).removeprefix("\ufeff")
 
 
 def separator(text: str) -> str:

@@ -140,13 +140,8 @@ def _open(path: Path) -> IO[str]:
         return io.StringIO(text.getvalue())
     with path.open("rb") as binary:
         head = binary.read(HEAD_CHARACTERS)
-    if b"\0" in head:  # of the text encodings, only UTF-16 has these
-        encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    else:
-        whole_lines = head[: head.rfind(b"\n") + 1] or head
-        text_of_head = tables.decode(whole_lines, path)
-        encoding = "utf-8" if whole_lines.endswith(text_of_head.encode()) else "cp1252"
-    stream = path.open(encoding=encoding, errors="replace")
+    whole = len(head) // 2 * 2 if b"\0" in head else head.rfind(b"\n") + 1  # no letter cut in two
+    stream = path.open(encoding=tables.encoding_of(head[:whole] or head, path), errors="replace")
     if stream.read(1) != "\ufeff":
         stream.seek(0)
     return stream
