@@ -21,8 +21,7 @@ from mepat.assays.chewing.recording import record_of
 from mepat.core.engine import judge_record
 from mepat.readers.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import simulate as generate
-from mepat_calibrations.chewing import synthesis
+from mepat_calibrations.chewing import simulate, synthesis
 from mepat_protocol.errors import Refusal
 
 PEOPLE = 100
@@ -52,7 +51,7 @@ def idle_hours(bundle, rng):
     chews = []
     while len(chews) < 100:
         with suppress(Refusal):  # too coarse a sensor is flat
-            chews.append(result(bundle, generate.idle(rng, 3600).values)["chews"])
+            chews.append(result(bundle, simulate.idle(rng, 3600).values)["chews"])
     print(f"  100 idle hours: {np.count_nonzero(chews)} hold chews, {sum(chews)} in all")
 
 
@@ -65,7 +64,7 @@ def other_movement(bundle, rng):
         ]:
             shares = []
             for _ in range(PEOPLE):
-                visit = generate.visit(rng, synthesis.draw_chewer(rng), plan)
+                visit = simulate.visit(rng, synthesis.draw_chewer(rng), plan)
                 bouts = [(b["start"], b["end"]) for b in result(bundle, visit.values)["bouts"]]
                 spans = np.array([each[:2] for each in visit.activities if each[2] == activity])
                 shares.append(covered(np.array(bouts), spans).sum() / np.diff(spans).sum())
@@ -78,7 +77,7 @@ def counts(bundle, rng):
         ("slow, irregular chewers", lambda: synthesis.draw_chewer(rng, slow=True)),
         ("at 0.7 Hz", lambda: replace(synthesis.draw_chewer(rng, slow=True), frequency=0.7)),
     ]:
-        visits = [generate.visit(rng, chewer()) for _ in range(PEOPLE)]
+        visits = [simulate.visit(rng, chewer()) for _ in range(PEOPLE)]
         errors = [result(bundle, each.values)["chews"] / each.chews.sum() - 1 for each in visits]
         print(
             f"  {name}: count error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}, "
@@ -132,9 +131,9 @@ def real(data, folder, arguments):
 def main(folder, arguments):
     if "MEPAT_DATA" in os.environ:
         real(Path(os.environ["MEPAT_DATA"]), folder, arguments)
-    bundle = calibrated("generated study", generate.write_study(folder, arguments.seed), folder)
+    bundle = calibrated("generated study", simulate.write_study(folder, arguments.seed), folder)
     rng = np.random.default_rng([arguments.seed, 98])
-    meals = [generate.visit(rng, synthesis.draw_chewer(rng)).values for _ in range(8)]
+    meals = [simulate.visit(rng, synthesis.draw_chewer(rng)).values for _ in range(8)]
     robustness(bundle, meals, arguments.seed)
 
 

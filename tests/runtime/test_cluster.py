@@ -36,15 +36,15 @@ def dask(tmp_path):
             return process
 
         scheduler = start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
-        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        processes = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
         with Client(scheduler_file=str(tmp_path / "s.json"), timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
-        yield address, scheduler, workers
+        yield address, scheduler, processes
 
 
 def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monkeypatch, tmp_path):
-    address, _, workers = dask
+    address, _, processes = dask
     monkeypatch.chdir(gum_bundle.parent)
     run = ("run", gum_bundle.name, "--sheet", "samples.csv", "--json")
     alone, shared_out, seen = cli(*run, "--jobs=1"), workers.shared_out, []
@@ -53,13 +53,13 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
         for outcome in shared_out(*arguments):
             seen.append(outcome)
             if len(seen) == 5:
-                workers[0].kill()
+                processes[0].kill()
             yield outcome
 
     monkeypatch.setattr(workers, "shared_out", stopping_a_worker)
     together = cli(*run, "--cluster", address)
     assert (together.code, together.out, len(seen)) == (0, alone.out, 48)
-    assert workers[0].poll() is not None
+    assert processes[0].poll() is not None
 
     again = tmp_path / "again.mepat.xml"
     assert cli("calibrate", "gum", "samples.csv", "-o", again, "--cluster", address).code == 0
@@ -68,11 +68,11 @@ def test_results_are_identical_though_a_worker_stops(cli, dask, gum_bundle, monk
 
 
 def test_a_lone_worker_gets_the_work_and_a_lost_scheduler_is_named(dask, gum_bundle):
-    address, scheduler, workers = dask
-    workers[0].kill()
-    workers[0].wait()
+    address, scheduler, processes = dask
+    processes[0].kill()
+    processes[0].wait()
     with mepat.cluster(address):
-        assert set(workers.each(operator.call, [os.getpid] * 3)) == {workers[1].pid}
+        assert set(workers.each(operator.call, [os.getpid] * 3)) == {processes[1].pid}
     sheet = gum_bundle.with_name("samples.csv")
     call = [
         sys.executable,

@@ -1,9 +1,11 @@
 """Calibrating, evaluating and demonstrating the chewing test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,89 +13,66 @@ from mepat.assays.chewing.recording import record_of
 from mepat.core.cases import Case
 from mepat.documents.sections import Section
 from mepat.readers.signals import Signal
-from mepat_calibrations.chewing import default as cascade
-from mepat_calibrations.chewing import paper, report, scoring, synthesis
-from mepat_calibrations.chewing import simulate as generate
-from mepat_calibrations.chewing.dataset import Model, read_labelled
+from mepat_calibrations.chewing import default, paper, report, scoring, simulate, synthesis
+from mepat_calibrations.chewing.dataset import Model, measure_study
+from mepat_calibrations.chewing.transfer import TRANSFER
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
-from mepat_calibrations.validation.folds import Indices, by_person
+from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.work import Work
-from mepat_protocol.bundle import Bundle, Performance, Recipe
+from mepat_protocol.bundle import Bundle, Performance
 from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_FOLDS = 20
 
 
-class Sample:
-    """The cases that could be read under a recipe."""
-
-    def __init__(self, cases: Sequence[Case], recipe: Recipe, work: Work) -> None:
-        measured = work.each_case(read_labelled, cases, recipe)
-        self.cases = [case for case, _ in measured]
-        self.recordings = [each for _, each in measured]
-        self.people: list[str] = [case["subject"] for case in self.cases]
-
-    def left_out(self) -> list[Section]:
-        notes = [
-            f"{case['annotations']}: labels left out, and taken as not chewing: "
-            f"{', '.join(each.unknown[:8])}."
-            for case, each in zip(self.cases, self.recordings, strict=True)
-            if each.unknown
-        ]
-        return [Section("Events left out", notes)] if notes else []
-
-    def check(self) -> None:
-        """Refuse a study in which some fold would have nothing to learn from."""
-        pairs = zip(self.people, self.recordings, strict=True)
-        eaters = {person for person, each in pairs if each.targets.any()}
-        if len(eaters) < 2:
-            raise Refusal(
-                f"Chewing is coded for {len(eaters)} of {len(set(self.people))} people. Leaving "
-                "one out takes 2, and a proof 5. Add people, or check the annotations' labels."
-            )
+def _check_enough_chewers(study: Dataset) -> None:
+    """Refuse a study in which some fold would have nothing to learn from."""
+    chewers = study.take(np.array([each.targets.any() for each in study.details["recording"]]))
+    if chewers.people_count < 2:
+        raise Refusal(
+            f"Chewing is coded for {chewers.people_count} of {study.people_count} people. Leaving "
+            "one out takes 2, and a proof 5.",
+            "Add people, or check the annotations' labels.",
+            code="too-few-people",
+        )
 
 
-def _fit_cascade(rows: Indices, sample: Sample, generated: cascade.Examples, seed: int) -> Model:
-    return cascade.fit([sample.recordings[row] for row in rows], generated, seed)
+def _validate(fit: Callable[..., Model], study: Dataset, work: Work) -> CrossValidation[Any]:
+    """Each recording scored by a model that never saw its person, and the model of everyone."""
+    fit, folds = partial(fit, seed=work.seed), study.folds(MOST_FOLDS, work.seed)
+    return cross_validate(fit, study, folds, scoring.score_each, refit=True, work=work, heavy=True)
 
 
-def _search(rows: Sequence[int], sample: Sample, seed: int) -> paper.Search:
-    return paper.search(
-        [sample.recordings[row] for row in rows], [sample.people[row] for row in rows], seed
-    )
-
-
-def _search_all(sample: Sample, seed: int) -> paper.Search:
-    return paper.search(sample.recordings, sample.people, seed)
-
-
-def _trainings(sample: Sample, seed: int) -> list[Indices]:
-    """The rows to fit on: each fold's, then all."""
-    folds = by_person(sample.people, MOST_FOLDS, seed)
-    return [*(train for train, _ in folds), np.arange(len(sample.people))]
-
-
-def _held_out(sample: Sample, models: Sequence[Model], seed: int) -> list[scoring.Scored]:
-    """Each recording's answer from the model of the fold that left it out."""
-    folds = by_person(sample.people, MOST_FOLDS, seed)
-    model_of = {
-        row: model for (_, test), model in zip(folds, models[:-1], strict=True) for row in test
-    }
-    return [scoring.scored(each, model_of[row]) for row, each in enumerate(sample.recordings)]
-
-
-def _searches(sample: Sample, work: Work) -> list[paper.Search]:
-    return work.each_fit(_search, _trainings(sample, work.seed), sample, work.seed, heavy=True)
-
-
-def _setting(work: Work) -> tuple[int, int]:
+def _epoch_and_lag(work: Work) -> tuple[int, int]:
     """The seconds of an epoch and the lag, for the paper's method."""
     if work.method != "paper" and work.options.keys() & {"epoch", "lag"}:
-        raise WrongCall("--epoch and --lag belong to --method paper. Add that, or leave them out.")
+        raise WrongCall(
+            "Only the paper's method has epochs and lags.",
+            "Add {method} paper, or leave out {epoch} and {lag}.",
+            code="conflicting-options",
+        )
     seconds, lag = work.options.get("epoch", paper.BEST[0]), work.options.get("lag", paper.BEST[1])
     if seconds not in paper.SECONDS or lag not in paper.LAGS:
-        raise WrongCall("The paper has an --epoch of 15, 30 or 60 and a --lag of 0, 1 or 2.")
+        raise WrongCall(
+            "The paper has no such setting.",
+            "Give an {epoch} of 15, 30 or 60 and a {lag} of 0, 1 or 2.",
+            code="bad-option",
+        )
     return seconds, lag
+
+
+def _measure_again(cases: Sequence[Case], setting: tuple[int, int], work: Work) -> Dataset:
+    """In the paper's epochs. A recording too short for these is not left out of the bundle."""
+    return measure_study(cases, paper.recipe(*setting), replace(work, refused=[]))[1]
+
+
+def _other_settings(cases: Sequence[Case], chosen: paper.Search, work: Work) -> Section:
+    own = _epoch_and_lag(work)
+    settings = [each for each in product(paper.SECONDS, paper.LAGS) if each != own]
+    studies = [_measure_again(cases, each, work) for each in settings]
+    found = work.each_fit(paper.fit, studies, work.seed, heavy=True)
+    return report.comparison({own: chosen, **dict(zip(settings, found, strict=True))})
 
 
 def _self_test() -> dict[str, np.ndarray]:
@@ -101,12 +80,14 @@ def _self_test() -> dict[str, np.ndarray]:
     rng = np.random.default_rng(0)
     chewer = replace(synthesis.draw_chewer(rng), frequency=1.5)
     plan = [("rest", 4), ("meal", 40), ("talking", 10), ("rest", 12)]
-    values = generate.visit(rng, chewer, plan).values[::2].astype(np.float32)
+    values = simulate.visit(rng, chewer, plan).values[::2].astype(np.float32)
     values[-150:-100] = np.nan
     return record_of(Signal(values, synthesis.RATE // 2))
 
 
 class ChewingCalibration(Calibration):
+    """Fits a detector of chewing bouts, and its chew counter, to coded recordings."""
+
     name = "chewing"
     options = ("compare", "epoch", "lag")
     sheet_header = ("subject", "recording", "annotations")
@@ -129,70 +110,48 @@ class ChewingCalibration(Calibration):
     }
     promised = ("balanced_accuracy", "f1", "count_error")
     headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
+    transfer = TRANSFER
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
-        setting = _setting(work)
-        base = paper.recipe(*setting) if work.method == "paper" else cascade.RECIPE
-        sample, sections = Sample(cases, base, work), []
-        sample.check()
+        """Validate the method with people left out, then fit it on everyone."""
+        setting, compare = _epoch_and_lag(work), work.options.get("compare")
+        base = paper.recipe(*setting) if work.method == "paper" else default.RECIPE
+        cases, study = measure_study(cases, base, work)
+        _check_enough_chewers(study)
+        sections, baselines = [], {}
         if work.method == "paper":
-            searches = _searches(sample, work)
-            models = [each.model for each in searches]
-            sections.append(report.selection(searches[-1]))
-            if work.options.get("compare"):
-                sections.append(self._compared(sample, searches[-1], work))
+            validated = _validate(paper.fit, study, work)
+            sections.append(report.selection(validated.final))
+            if compare:
+                sections.append(_other_settings(cases, validated.final, work))
         else:
-            shared = (sample, cascade.generated_examples(work.seed), work.seed)
-            models = work.each_fit(_fit_cascade, _trainings(sample, work.seed), *shared, heavy=True)
-        answers = _held_out(sample, models, work.seed)
-        left_out = (
-            "One person" if len(set(sample.people)) <= MOST_FOLDS else "A twentieth of the people"
-        )
+            fit = partial(default.fit, generated=default.generated_examples(work.seed))
+            validated = _validate(fit, study, work)
+            if compare:
+                epochs = _measure_again(cases, paper.BEST, work)
+                answers = _validate(paper.fit, epochs, work).answers
+                baselines["paper_method"] = scoring.figures(epochs, answers, work.seed)
+        left_out = "One person" if study.people_count <= MOST_FOLDS else "A twentieth of the people"
         scheme = f"{left_out} left out at a time; every fit and choice is made inside the fold."
-        performance = scoring.performance(
-            scheme, sample.recordings, answers, sample.people, work.seed
-        )
-        if work.method != "paper" and work.options.get("compare"):
-            performance = self._beside_paper(performance, sample, work)
-        names = [(case["subject"], case["recording"].name) for case in sample.cases]
-        return Findings(
-            models[-1].recipe(base),
-            models[-1].classifier,
-            performance,
-            [_self_test()],
-            [report.held_out(names, answers), *sections, *sample.left_out()],
-        )
-
-    def _compared(self, sample: Sample, best: paper.Search, work: Work) -> Section:
-        settings = [each for each in product(paper.SECONDS, paper.LAGS) if each != _setting(work)]
-        aside = replace(work, refused=[])  # too short for 60 s epochs is not left out of the bundle
-        samples = [Sample(sample.cases, paper.recipe(*each), aside) for each in settings]
-        found = work.each_fit(_search_all, samples, work.seed, heavy=True)
-        return report.comparison(
-            dict(sorted([(_setting(work), best), *zip(settings, found, strict=True)]))
-        )
-
-    def _beside_paper(self, performance: Performance, own: Sample, work: Work) -> Performance:
-        sample = Sample(own.cases, paper.recipe(), replace(work, refused=[]))
-        answers = _held_out(sample, [each.model for each in _searches(sample, work)], work.seed)
-        figures = scoring.figures(answers, sample.people, work.seed)
-        return replace(performance, baselines={**performance.baselines, "paper_method": figures})
+        model, answers = validated.final, validated.answers
+        performance = scoring.performance(scheme, study, answers, work.seed, **baselines)
+        sections = [report.held_out(cases, answers), *sections, *report.left_out(cases, study)]
+        return Findings(model.recipe(base), model.classifier, performance, [_self_test()], sections)
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
-        sample, model = (
-            Sample(cases, bundle.recipe, work),
-            Model(bundle.classifier, bundle.recipe["chewing.chews"]),
-        )
-        answers = [scoring.scored(each, model) for each in sample.recordings]
+        """The bundle's bouts and counts against the coded ones."""
+        _, study = measure_study(cases, bundle.recipe, work)
+        model = Model(bundle.classifier, bundle.recipe["chewing.chews"])
         scheme = "The bundle as it is, on labelled recordings."
-        return scoring.performance(scheme, sample.recordings, answers, sample.people, work.seed)
+        return scoring.performance(scheme, study, scoring.score_each(model, study), work.seed)
 
     def generate(self, folder: Path, seed: int) -> Demo:
+        """Write eight people's visits, and a new person's two meals."""
         rng = np.random.default_rng([seed, 2])
-        plan = [*generate.VISIT, ("rest", 240), ("meal", 60), ("rest", 20)]
-        made = generate.visit(rng, synthesis.draw_chewer(rng), plan)
-        recording, _ = generate.write_visit(folder, "new-person", made)
-        return Demo(generate.write_study(folder, seed), [recording])
+        plan = [*simulate.VISIT, ("rest", 240), ("meal", 60), ("rest", 20)]
+        made = simulate.visit(rng, synthesis.draw_chewer(rng), plan)
+        recording, _ = simulate.write_visit(folder, "new-person", made)
+        return Demo(simulate.write_study(folder, seed), [recording])
 
 
 CALIBRATION = ChewingCalibration()

@@ -1,29 +1,29 @@
-"""A recording with its true bouts and its features: what both methods fit on and are scored by."""
+"""A study as a Dataset with a row for each recording, and the model that is fitted on it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mepat.assays.chewing.bouts import mostly_covered
+from mepat.assays.chewing.bouts import covered, mostly_covered
 from mepat.assays.chewing.pipeline import PIPELINE, annotations_of
 from mepat.assays.chewing.recording import Recording
 from mepat.core.cases import Case
 from mepat.core.models import by_name, score
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Classifier, Recipe, Step
 
 
 @dataclass(frozen=True)
 class Labelled:
+    """A recording with its features and its coded bouts."""
+
     recording: Recording
     features: np.ndarray  # a row for each of the recording's spans
     bouts: np.ndarray  # seconds from the first sample
     chews: np.ndarray  # in each bout; NaN where nobody counted
     unknown: tuple[str, ...] = ()  # labels that were left out
-
-    @classmethod
-    def of(cls, recording: Recording, bouts: np.ndarray, chews: np.ndarray) -> "Labelled":
-        return cls(recording, recording.features(), bouts, chews)
 
     @property
     def spans(self) -> np.ndarray:
@@ -35,12 +35,19 @@ class Labelled:
         """Whether each unit is chewing, by the 50% rule."""
         return mostly_covered(self.bouts, self.spans)
 
+    @property
+    def true_chews(self) -> float:
+        """The coded chews, less each bout's share that has no data. NaN unless all were counted."""
+        lengths = np.maximum(self.bouts[:, 1] - self.bouts[:, 0], 1e-9)
+        return float((self.chews * (1 - covered(self.recording.holes, self.bouts) / lengths)).sum())
+
     def columns(self, names: Sequence[str]) -> np.ndarray:
+        """These features: units × names."""
         order = self.recording.recipe.features
         return self.features[:, [order.index(name) for name in names]]
 
     def scores(self, classifier: Classifier) -> Mapping[str, np.ndarray]:
-        """Those of the exported stages."""
+        """Each unit's scores from the exported stages, by name."""
         return score(classifier.stages, by_name(self.recording.recipe.features, self.features))
 
 
@@ -58,8 +65,18 @@ class Model:
         return replace(base, steps=steps, features=tuple(read))
 
 
-def read_labelled(case: Case, recipe: Recipe) -> Labelled:
+def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[list[Case], Dataset]:
+    """The cases that can be read, and a row for each: its true chews, and its Labelled recording.
+
+    A bout spans many units, so a row is a whole recording, kept in `details["recording"]`.
+    """
+    kept, recordings = zip(*work.each_case(_read_labelled, cases, recipe), strict=True)
+    people, chews = [case["subject"] for case in kept], [each.true_chews for each in recordings]
+    return list(kept), Dataset.of((), np.empty((len(kept), 0)), chews, people, recording=recordings)
+
+
+def _read_labelled(case: Case, recipe: Recipe) -> Labelled:
     coded = annotations_of(case)
     [recording] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
-    labelled = Labelled.of(recording, recording.aligned(coded), coded.chews)
-    return replace(labelled, unknown=coded.unknown)
+    bouts = recording.aligned(coded)
+    return Labelled(recording, recording.features(), bouts, coded.chews, coded.unknown)

@@ -4,17 +4,19 @@ A study seldom holds hours of talking, walking or an idle sensor, or anyone who 
 Generated examples of these join every training set; they are never scored.
 """
 
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from mepat.assays.chewing import rhythm
 from mepat.assays.chewing.bouts import covered
-from mepat.assays.chewing.chews import chew_times
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
     ACTIVITY,
@@ -27,12 +29,12 @@ from mepat.assays.chewing.vocabulary import (
 )
 from mepat.core.models import by_name, score
 from mepat.readers.signals import Signal
-from mepat_calibrations.chewing import scoring, synthesis
-from mepat_calibrations.chewing import simulate as generate
+from mepat_calibrations.chewing import scoring, simulate, synthesis
 from mepat_calibrations.chewing.dataset import Labelled, Model
 from mepat_calibrations.chewing.synthesis import Chewer
-from mepat_calibrations.export import networks
 from mepat_calibrations.export.formulas import Tensor, stage
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Classifier, Recipe, Stage
 from mepat_protocol.errors import Refusal
 
@@ -43,7 +45,7 @@ PIECES, EDGE_C = 5, 0.1  # of each feature's curve, and the inverse of their pen
 GATES = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}
 GATES |= {"rhythm_short": (0.3, 0.8), "level": (-0.8, 0.0)}
 TILT = 2.0
-HIDDEN, NETWORKS, EPOCHS, DECAY = 20, 2, 150, 4.0
+HIDDEN, NETWORKS, ITERATIONS, DECAY = 20, 2, 150, 4.0
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
 GENERATED_PEOPLE = 300
 SLOW_EDGES, ORDINARY_EDGES, GENERATED_CHARACTER = 5000, 1500, 36_000  # generated frames
@@ -59,11 +61,14 @@ Rows = tuple[np.ndarray, np.ndarray]  # features, and whether each row is chewin
 
 @dataclass(frozen=True)
 class Examples:
+    """Generated frames for each of the two models."""
+
     edges: Rows
     character: Rows
 
 
 def generated_examples(seed: int) -> Examples:
+    """Frames of generated meals, talking, walking and idle sensors. Nothing of a study enters."""
     rng = np.random.default_rng([seed, 1])  # not the stream of a demo's study
     slow: list[Labelled] = []
     ordinary: list[Labelled] = []
@@ -72,25 +77,25 @@ def generated_examples(seed: int) -> Examples:
         is_slow = index % 2 == 0
         chewer = _varied(synthesis.draw_chewer(rng, slow=is_slow), rng.random() < 0.5, rng)
         plan = [(rng.choice(["rest", "talking"]), 30), ("meal", 80)]
-        (slow if is_slow else ordinary).append(_labelled(generate.visit(rng, chewer, plan)))
+        (slow if is_slow else ordinary).append(_labelled(simulate.visit(rng, chewer, plan)))
         before, after = (("walking", int(rng.integers(15, 50))) for _ in range(2))
         activities = rng.permutation(["talking", "walking", "rest", "talking"])
         plans = [[(each, int(rng.integers(15, 60))) for each in activities]]
         if index % 3 == 0:
             plan = [("rest", 20), ("meal", 120), ("rest", 20)]
-            ordinary.append(_labelled(generate.visit(rng, _steady(chewer, rng), plan)))
+            ordinary.append(_labelled(simulate.visit(rng, _steady(chewer, rng), plan)))
         else:
             plans.append([before, ("meal", 50), after] if index % 3 == 1 else [("gum", 40)])
-        others += [_labelled(generate.visit(rng, chewer, plan)) for plan in plans]
+        others += [_labelled(simulate.visit(rng, chewer, plan)) for plan in plans]
         for _ in range(2):
             with suppress(Refusal):  # too coarse a sensor is flat
-                others.append(_labelled(generate.idle(rng, 120)))
+                others.append(_labelled(simulate.idle(rng, 120)))
     edges = [
         _sampled([_edge_rows(each) for each in meals], most, rng)
         for meals, most in ((slow, SLOW_EDGES), (ordinary, ORDINARY_EDGES))
     ]
     character = [_character_rows(each, CLEAR / 3) for each in slow + ordinary + others]
-    return Examples(_together(edges), _sampled(character, 2 * GENERATED_CHARACTER, rng))
+    return Examples(_stacked(edges), _sampled(character, 2 * GENERATED_CHARACTER, rng))
 
 
 def _varied(chewer: Chewer, smoother: bool, rng: np.random.Generator) -> Chewer:
@@ -109,53 +114,55 @@ def _steady(chewer: Chewer, rng: np.random.Generator) -> Chewer:
     return Chewer(chewer.frequency, rng.uniform(0, 0.05), harmonics, rng.uniform(0, 0.7) ** 2)
 
 
-def _labelled(visit: generate.Visit) -> Labelled:
+def _labelled(visit: simulate.Visit) -> Labelled:
     recording = Recording.of(record_of(Signal(visit.values, synthesis.RATE)), RECIPE)
-    return Labelled.of(recording, visit.bouts, visit.chews)
+    return Labelled(recording, recording.features(), visit.bouts, visit.chews)
 
 
 def _edge_rows(each: Labelled) -> Rows:
     """Every frame but those of another even rhythm, which are for the second model to reject."""
-    kept = _sure(each, CLEAR) <= each.targets
+    kept = _clearly_labelled(each, CLEAR) <= each.targets
     kept |= each.columns(["rhythm_mid"])[:, 0] < EVEN_RHYTHM
     return each.columns(rhythm.EDGES)[kept], each.targets[kept]
 
 
-def _sure(each: Labelled, clear: float) -> np.ndarray:
+def _clearly_labelled(each: Labelled, clear: float) -> np.ndarray:
     """Which frames are in bouts, or `clear` seconds from them."""
     return each.targets | (covered(each.bouts, each.spans + np.array([-clear, clear])) == 0)
 
 
 def _character_rows(each: Labelled, clear: float = CLEAR) -> Rows:
-    sure = _sure(each, clear)
+    sure = _clearly_labelled(each, clear)
     return each.features[sure], each.targets[sure]
 
 
-def _doubtful(rows: Rows, edges: Stage) -> Rows:
+def _not_rejected(rows: Rows, edges: Stage) -> Rows:
     """The rows that the first model does not reject outright; the second decides only these."""
     features = by_name(rhythm.NAMES, rows[0])
     kept = score([edges], features)["edges"] > REJECTED
     return np.column_stack([features[name][kept] for name in rhythm.CHARACTER]), rows[1][kept]
 
 
-def _together(parts: Sequence[Rows]) -> Rows:
+def _stacked(parts: Sequence[Rows]) -> Rows:
     return np.vstack([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
 
 def _sampled(parts: Sequence[Rows], most: int, rng: np.random.Generator) -> Rows:
-    features, targets = _together(parts)
+    features, targets = _stacked(parts)
     rows = np.sort(rng.permutation(len(targets))[:most])
     return features[rows], targets[rows]
 
 
-def fit(recordings: Sequence[Labelled], generated: Examples, seed: int) -> Model:
-    """Both stages, the threshold and the counter's reach, from `recordings` alone."""
-    rng = np.random.default_rng(seed)
+def fit(study: Dataset, generated: Examples, seed: int) -> Model:
+    """Both stages, the threshold and the counter's reach, from the study's recordings."""
+    recordings, rng = study.details["recording"], np.random.default_rng(seed)
     own = _sampled([_edge_rows(each) for each in recordings], MOST_ROWS, rng)
-    edges = _edge_stage(*_together([own, generated.edges]))
-    own = _sampled([_doubtful(_character_rows(each), edges) for each in recordings], MOST_ROWS, rng)
-    made = _sampled([_doubtful(generated.character, edges)], GENERATED_CHARACTER, rng)
-    stages = (edges, _character_stage(*_together([own, made]), rng))
+    edges = _edge_stage(*_stacked([own, generated.edges]))
+    own = _sampled(
+        [_not_rejected(_character_rows(each), edges) for each in recordings], MOST_ROWS, rng
+    )
+    made = _sampled([_not_rejected(generated.character, edges)], GENERATED_CHARACTER, rng)
+    stages = (edges, _character_stage(*_stacked([own, made]), rng))
     with_bouts = [each for each in recordings if len(each.bouts)]
     tuning = [with_bouts[index] for index in rng.permutation(len(with_bouts))[:MOST_TUNING]]
     return _tuned(stages, tuning)
@@ -181,9 +188,11 @@ def _edge_stage(features: np.ndarray, targets: np.ndarray) -> Stage:
         return (((inputs - knots[0]) / (knots[-1] - knots[0])).clip(0, 1) - 0.5) * TILT
 
     tilts = (gates(features)[:, :, None] * slopes(features)[:, None]).reshape(len(features), -1)
-    fitted = LogisticRegression(C=EDGE_C, solver="newton-cholesky")
-    fitted.fit(np.hstack([pieces, tilts]), targets)
-    of_pieces, of_tilts = np.split(fitted.coef_.reshape(PIECES + len(GATES), -1), [PIECES])
+    # Inputs times √C, under the default penalty, give the fit of C. Its parameter has another
+    # name in scikit-learn 1.10.
+    shrink, fitted = EDGE_C**0.5, LogisticRegression(solver="newton-cholesky")
+    weights = shrink * fitted.fit(shrink * np.hstack([pieces, tilts]), targets).coef_
+    of_pieces, of_tilts = np.split(weights.reshape(PIECES + len(GATES), -1), [PIECES])
     # A curve is a sum of max(x, knot), each times the change of slope at its knot.
     bends = np.diff(of_pieces / widths, axis=0, prepend=0, append=0)
 
@@ -200,15 +209,22 @@ def _character_stage(features: np.ndarray, targets: np.ndarray, rng: np.random.G
     """The mean logit of a few small perceptrons, on features held within their usual range."""
     low, high = np.quantile(features.astype(float), [0.002, 0.998], axis=0)
     held = np.clip(features, low, high)
-    mean, scale = held.mean(0), held.std(0) + 1e-6
-    stack = np.broadcast_to((held - mean) / scale, (NETWORKS, *held.shape))
-    trained = networks.train(
-        stack, np.tile(targets, (NETWORKS, 1)), HIDDEN, rng, epochs=EPOCHS, decay=DECAY
-    )
+    scaling = Scaling.fit(held)
+    networks = [
+        MLPClassifier(
+            (HIDDEN,), "tanh", solver="lbfgs", alpha=DECAY, max_iter=ITERATIONS, random_state=seed
+        )
+        for seed in rng.integers(2**32, size=NETWORKS)
+    ]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopped early
+        for each in networks:
+            each.fit(scaling(held).astype(np.float32), targets)
 
     def formula(inputs: Tensor) -> Tensor:
-        scaled = (inputs.clip(low, high) - mean) / scale
-        logits = [trained.formula(index, scaled) for index in range(NETWORKS)]
+        scaled, logits = scaling(inputs.clip(low, high)), []
+        for each in networks:
+            hidden = (scaled @ each.coefs_[0] + each.intercepts_[0]).apply("Tanh")
+            logits.append(hidden @ each.coefs_[1] + each.intercepts_[1])
         return (sum(logits[1:], logits[0]) / NETWORKS).apply("Sigmoid")
 
     return stage("character", rhythm.CHARACTER, ["character"], formula)
@@ -237,23 +253,18 @@ def _tuned(stages: tuple[Stage, ...], recordings: Sequence[Labelled]) -> Model:
     threshold = THRESHOLDS[np.argmax(accuracies >= accuracies.max() - AS_GOOD)]
     found = bouts_at(threshold)
     true = np.array([_reference_count(each) for each in recordings])
-    bias = [
-        np.median(
-            [_count(each, own, reach) for each, own in zip(recordings, found, strict=True)] / true
-        )
-        - 1
-        for reach in (0, LONGEST_REACH)
-    ]
-    reach = round(float(np.interp(0, bias, [0, LONGEST_REACH])), 2)
+
+    def bias(reach: float) -> float:
+        pairs = zip(recordings, found, strict=True)
+        counts = [scoring.count_chews(each, own, CHEWS(reach=reach)) for each, own in pairs]
+        return float(np.median(counts / true)) - 1
+
+    reach = round(float(np.interp(0, [bias(0), bias(LONGEST_REACH)], [0, LONGEST_REACH])), 2)
     return Model(Classifier(stages, BOUTS(threshold=threshold)), CHEWS(reach=reach))
-
-
-def _count(each: Labelled, bouts: np.ndarray, reach: float) -> int:
-    recording = each.recording
-    return sum(map(len, chew_times(recording.values, recording.rate, bouts, CHEWS(reach=reach))))
 
 
 def _reference_count(each: Labelled) -> float:
     """The coded chews; where nobody counted, the counter's in the coded bouts."""
-    coded = float(scoring.true_chews(each).sum())
-    return max(coded if np.isfinite(coded) else _count(each, each.bouts, 0), 1)
+    if np.isfinite(each.true_chews):
+        return max(each.true_chews, 1)
+    return max(scoring.count_chews(each, each.bouts, CHEWS(reach=0)), 1)

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mepat.assays.chewing.epochs import description
+from mepat.core.cases import Case
 from mepat.documents.plots import BLUE, GREY, new_figure, picture
 from mepat.documents.sections import Section, Table
 from mepat_calibrations.chewing import scoring
 from mepat_calibrations.chewing.paper import Search
 from mepat_calibrations.chewing.scoring import Scored
+from mepat_calibrations.validation.dataset import Dataset
 
 FIGURES = (
     "Balanced accuracy, F1, sensitivity and specificity are of all 5 s epochs, pooled; an epoch "
@@ -20,29 +22,22 @@ FIGURES = (
 )
 
 
-def held_out(names: Sequence[tuple[str, str]], answers: Sequence[Scored]) -> Section:
-    """`names` holds each recording's subject and file."""
+def held_out(cases: Sequence[Case], answers: Sequence[Scored]) -> Section:
+    """A table and a plot of each recording's held-out answer."""
     rows = [
         (
-            *name,
+            case["subject"],
+            case["recording"].name,
             each.seconds / 60,
             *scoring.recalls(each.fine)[::-1],
             each.true_chews,
             each.chews,
             100 * each.count_error,
         )
-        for name, each in zip(names, answers, strict=True)
+        for case, each in zip(cases, answers, strict=True)
     ]
-    header = (
-        "subject",
-        "recording",
-        "minutes",
-        "sensitivity",
-        "specificity",
-        "coded chews",
-        "counted",
-        "error, %",
-    )
+    header = ["subject", "recording", "minutes", "sensitivity", "specificity"]
+    header += ["coded chews", "counted", "error, %"]
     counts = np.array([(each.true_chews, each.chews) for each in answers])
     counts = counts[np.isfinite(counts[:, 0])]
     pictures = []
@@ -58,7 +53,19 @@ def held_out(names: Sequence[tuple[str, str]], answers: Sequence[Scored]) -> Sec
     return Section("Each recording, held out", [FIGURES], [Table(header, rows)], pictures)
 
 
+def left_out(cases: Sequence[Case], study: Dataset) -> list[Section]:
+    """A section on the annotations' unknown labels, if there are any."""
+    notes = [
+        f"{case['annotations']}: labels left out, and taken as not chewing: "
+        f"{', '.join(each.unknown[:8])}."
+        for case, each in zip(cases, study.details["recording"], strict=True)
+        if each.unknown
+    ]
+    return [Section("Events left out", notes)] if notes else []
+
+
 def selection(search: Search) -> Section:
+    """The features that the paper's method chose, in order."""
     text = (
         f"Forward selection on everyone, then C = {search.penalty:g}. These accuracies are "
         "optimistic: the features were chosen on the folds that they are measured on. The "
@@ -74,12 +81,14 @@ def selection(search: Search) -> Section:
 
 
 def comparison(searches: Mapping[tuple[int, int], Search]) -> Section:
+    """The paper's search at each epoch length (s) and lag."""
     text = (
         "(precision + recall) / 2 as the paper reports it, with features and C chosen on the "
         "same folds. Every figure here is optimistic, and none is the bundle's performance."
     )
     rows = [
-        (*setting, each.numbers, each.penalty, each.accuracy) for setting, each in searches.items()
+        (*setting, each.numbers, each.penalty, each.accuracy)
+        for setting, each in sorted(searches.items())
     ]
     header = ("epoch, s", "lag", "features", "C", "optimistic accuracy")
     return Section("Other epochs and lags (optimistic)", [text], [Table(header, rows)])

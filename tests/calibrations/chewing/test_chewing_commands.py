@@ -17,8 +17,7 @@ from mepat.assays.chewing.recording import Recording
 from mepat.assays.chewing.vocabulary import VOCABULARY
 from mepat.core.engine import features_of
 from mepat.readers import signals
-from mepat_calibrations.chewing import paper, scoring, synthesis
-from mepat_calibrations.chewing import simulate as generate
+from mepat_calibrations.chewing import paper, scoring, simulate, synthesis
 from mepat_protocol.bundle import Array
 
 
@@ -113,7 +112,7 @@ def test_the_ends_of_every_range_can_be_run(bundle, seed):
         word.name: word(**{name: an_end(kind) for name, kind in word.parameters.items()})
         for word in VOCABULARY
     }
-    values = generate.visit(rng, synthesis.draw_chewer(rng), [("meal", 130)]).values
+    values = simulate.visit(rng, synthesis.draw_chewer(rng), [("meal", 130)]).values
     record = {"signal": values, "rate": np.array([100]), "start": np.zeros(1), "clock": np.zeros(0)}
     for recipe, decision in [
         (loaded.recipe, "chewing.bouts"),
@@ -137,7 +136,7 @@ def test_evaluate(cli, demo, bundle):
 
 
 def test_the_papers_method(cli, tmp_path, monkeypatch, small_search):
-    sheet, path = generate.write_study(tmp_path, 0, people=5), tmp_path / "paper.mepat.xml"
+    sheet, path = simulate.write_study(tmp_path, 0, people=5), tmp_path / "paper.mepat.xml"
     call = ["calibrate", "chewing", sheet, "-o", path, "--method", "paper", "--keep-unproven"]
     call += ["--jobs", 1, "--json", "--force"]
     [first] = cli(*call, "--compare").lines
@@ -191,7 +190,7 @@ def test_labels_that_are_left_out_are_named_and_a_subject_is_picked(cli, demo, t
 
 
 def test_the_report_names_labels_that_were_left_out(cli, tmp_path, small_search):
-    sheet = generate.write_study(tmp_path, 0, people=3)
+    sheet = simulate.write_study(tmp_path, 0, people=3)
     coded = next(tmp_path.rglob("*-bouts.csv"))
     coded.write_text(coded.read_text().rstrip() + "\n1,4,yawn,\n")
     options = ("--method", "paper", "--keep-unproven", "--jobs", 1)

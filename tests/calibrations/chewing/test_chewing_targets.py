@@ -11,8 +11,7 @@ from mepat.assays.chewing.recording import record_of
 from mepat.core.engine import judge_record
 from mepat.readers.signals import Signal
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import simulate as generate
-from mepat_calibrations.chewing import synthesis
+from mepat_calibrations.chewing import simulate, synthesis
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +36,7 @@ def test_an_hour_of_noise_and_drift_holds_no_chews(run, rng, slope):
 
 
 def test_the_same_meal_in_rest_and_at_another_gain_or_rate(run, rng):
-    meal = generate.visit(rng, synthesis.draw_chewer(rng), [("rest", 5), ("meal", 200)]).values
+    meal = simulate.visit(rng, synthesis.draw_chewer(rng), [("rest", 5), ("meal", 200)]).values
     rest = np.std(np.diff(meal[:500])) * rng.normal(size=5 * len(meal))
     chews = run(meal)["chews"]
     assert run(3.3 - meal / 1241)["chews"] == chews > 100
@@ -49,7 +48,7 @@ def test_the_same_meal_in_rest_and_at_another_gain_or_rate(run, rng):
 @pytest.mark.parametrize("activity", ["talking", "walking"])
 def test_other_movement_beside_a_meal_is_not_chewing(run, rng, activity):
     plan, others = [(activity, 70), ("meal", 120), (activity, 70)], np.array([[0, 70], [190, 260]])
-    visits = [generate.visit(rng, synthesis.draw_chewer(rng), plan) for _ in range(20)]
+    visits = [simulate.visit(rng, synthesis.draw_chewer(rng), plan) for _ in range(20)]
     assert np.mean([covered(spans(run(each.values)), others) for each in visits]) < 0.02 * 70
 
 
@@ -60,7 +59,7 @@ def test_other_movement_beside_a_meal_is_not_chewing(run, rng, activity):
 )
 def test_counts_within_four_percent(run, rng, slow, changes):
     chewers = [replace(synthesis.draw_chewer(rng, slow=slow), **changes) for _ in range(30)]
-    visits = [generate.visit(rng, each) for each in chewers]
+    visits = [simulate.visit(rng, each) for each in chewers]
     assert (
         np.mean([abs(run(each.values)["chews"] / each.chews.sum() - 1) for each in visits]) < 0.04
     )
@@ -74,7 +73,7 @@ def test_chewing_to_a_metronome_is_not_walking(run, rng):
 
 def test_parts_run_apart_give_the_same_bouts(run, rng):
     chewer, plan = synthesis.draw_chewer(rng), [("rest", 300), ("meal", 200), ("rest", 300)]
-    parts = [generate.visit(rng, chewer, plan).values for _ in range(3)]
+    parts = [simulate.visit(rng, chewer, plan).values for _ in range(3)]
     parts = [each - np.linspace(each[0], each[-1], len(each)) for each in parts]
     apart = np.vstack([spans(run(each)) + 800 * index for index, each in enumerate(parts)])
     assert len(apart) > 10

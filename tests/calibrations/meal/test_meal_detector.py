@@ -3,8 +3,7 @@ import pytest
 
 import mepat
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import simulate as generate
-from mepat_calibrations.chewing import synthesis
+from mepat_calibrations.chewing import simulate, synthesis
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.simulate import jaw_signal, write_study
 
@@ -15,7 +14,7 @@ SUM = "sum_over_detected_episodes_g"
 def bundle(tmp_path_factory):
     """A meal bundle from recordings alone, in which every chew weighs 0.8 g."""
     folder = tmp_path_factory.mktemp("detector")
-    visits = generate.write_study(folder, 0, people=3)
+    visits = simulate.write_study(folder, 0, people=3)
     detector = calibrate("chewing", visits, folder / "c.mepat.xml", keep_unproven=True, jobs=1)
     meals = generate_meals(0, people=8, meals=2, size=15)
     write_study(folder, meals, 0)
