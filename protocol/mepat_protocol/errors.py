@@ -53,9 +53,7 @@ class Refusal(MepatError):
     `known` holds values that the refused result can still show, such as which wafer it is.
     """
 
-    def __init__(
-        self, cause: str, remedy: str = "", *, code: str = "refused", **known: object
-    ) -> None:
+    def __init__(self, cause: str, remedy: str = "", *, code: str, **known: object) -> None:
         super().__init__(cause, remedy, code=code)
         self.known = known
 

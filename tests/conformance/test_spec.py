@@ -93,7 +93,7 @@ def test_a_runs_refusals_have_codes_and_every_code_is_listed():
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(call, ast.Call) and makes_a_refusal(call):
                 code = {each.arg: each.value for each in call.keywords}.get("code")
-                assert code or "calibrations" in path.parts, f"{path}:{call.lineno} gives no code"
+                assert code, f"{path}:{call.lineno} gives no code"
                 if isinstance(code, ast.Constant):  # others pass on a code from elsewhere
                     raised.add(code.value)
     assert names("".join(row[0] for row in rows(spec("refusals"), "refusal"))) == raised

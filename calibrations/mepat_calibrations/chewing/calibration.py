@@ -89,7 +89,6 @@ class ChewingCalibration(Calibration):
     """Fits a detector of chewing bouts, and its chew counter, to coded recordings."""
 
     name = "chewing"
-    options = ("compare", "epoch", "lag")
     sheet_header = ("subject", "recording", "annotations")
     food_or_sensor = {
         "sensor": "kind, make and model, such as a piezoelectric film strain gauge",
@@ -103,11 +102,6 @@ class ChewingCalibration(Calibration):
         "Record at 100 Hz, from before the first bite until after the last swallow.",
         "Save the time and the signal as CSV, EDF, WAV or a MATLAB file.",
     )
-    input_options = {
-        "column": "the sensor's column or channel, if the files hold several",
-        "rate": "samples a second, if the files hold no time",
-        "timezone": "that of the days, such as America/Chicago, if times count from 1970",
-    }
     promised = ("balanced_accuracy", "f1", "count_error")
     headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
     transfer = TRANSFER

@@ -23,7 +23,6 @@ from mepat.documents.sections import Section
 from mepat.readers.signals import Signal
 from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
-from mepat_calibrations.meal import scoring as validation
 from mepat_calibrations.meal.dataset import (
     Study,
     check_amounts,
@@ -32,12 +31,13 @@ from mepat_calibrations.meal.dataset import (
     weighed_episode,
 )
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.methods import MODELS, Weighed, fit_default, fit_paper, range_step
+from mepat_calibrations.meal.methods import MODELS, Fitted, fit_default, fit_paper, range_step
 from mepat_calibrations.meal.report import Models, target_section
-from mepat_calibrations.meal.scoring import Estimates, baselines, held_out
+from mepat_calibrations.meal.scoring import Estimates, baselines, held_out, performance_of
 from mepat_calibrations.meal.simulate import jaw_signal, write_study
 from mepat_calibrations.meal.transfer import TRANSFER
-from mepat_calibrations.validation.folds import by_person
+from mepat_calibrations.validation.cross_validation import CrossValidation
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Stage
 from mepat_protocol.errors import Refusal, WrongCall
@@ -52,8 +52,9 @@ MOST_FOLDS = 30  # of the default method; the paper's always leaves one person o
 
 
 class MealCalibration(Calibration):
+    """A meal's mass and energy from its bites, chews and swallows."""
+
     name = "meal"
-    options = ("detector",)
     sheet_header = ("subject", "annotations", "recording", "mass", "energy")
     food_or_sensor = {
         "foods": "the foods and drinks that were served, and the utensils",
@@ -67,11 +68,6 @@ class MealCalibration(Calibration):
         "Code every bite, every chewing bout with its number of chews, and every swallow.",
         "Save the annotations of each meal in a file of its own.",
     )
-    input_options = {
-        "column": "the sensor's column, where recordings have several",
-        "rate": "samples a second, where recordings have no time",
-        "timezone": "that of the days, such as America/Chicago, if times count from 1970",
-    }
     promised = ("mass_mape", "energy_mape")
     headline = {"mass_mape": "lower", "energy_mape": "lower"}
     transfer = TRANSFER
@@ -81,12 +77,15 @@ class MealCalibration(Calibration):
         detector = _detector(work)
         study = measure_study(cases, detector, work)
         estimates, stages, sections = [], [], []
+        outside: set[int] = set()
         for target in TARGETS:
             if any(case.get(target) is not None for case in cases):
-                found, models = _validate(weighed(study.cases, study.columns, target), work)
+                meals = weighed(study.cases, study.columns, target)
+                found, models, validated = _validate(meals, target, work)
+                outside |= _outside(study, meals, validated)
                 estimates.append(found)
                 stages.append(models["full"][1].stage)
-                sections.append(target_section(work.method, models))
+                sections.append(target_section(work.method, target, models))
         if study.notes:
             sections.append(Section("Events left out", study.notes))
         recipe = _recipe(stages, study, detector)
@@ -97,8 +96,8 @@ class MealCalibration(Calibration):
         )
         counts = _counts(study.cases, cases) | {"candidate_features": len(study.columns)}
         scheme = _scheme(work.method, counts["people"], detector)
-        performance = validation.performance(estimates, work.method, scheme, counts, work.seed)
-        performance = _with_answered(performance, _admitted(study, recipe.features), len(cases))
+        performance = performance_of(estimates, work.method, scheme, counts, work.seed)
+        performance = _with_answered(performance, len(study.cases) - len(outside), len(cases))
         return Findings(recipe, classifier, performance, [_self_test(recipe, stages)], sections)
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
@@ -108,15 +107,19 @@ class MealCalibration(Calibration):
         estimates = []
         for target in bundle.classifier.decision.texts("targets"):
             meals = weighed(kept, columns, target)
-            if len(meals.actual):
+            if len(meals):
                 scores = np.column_stack([meals.columns[target + ending] for ending in ENDINGS])
-                rivals = baselines(meals, validation.evaluation_folds(meals))
-                estimates.append(Estimates(meals, scores, rivals))
+                rivals = baselines(meals, meals.folds())
+                estimates.append(Estimates(target, meals, scores, rivals))
         if not estimates:
             wanted = " or ".join(bundle.classifier.decision.texts("targets"))
-            raise Refusal(f"The bundle estimates {wanted}. Add that column to the sheet.")
+            raise Refusal(
+                f"The bundle estimates {wanted}.",
+                "Add that column to the sheet.",
+                code="missing-column",
+            )
         scheme = "The bundle as it is; the baselines are fitted with one person left out."
-        found = validation.performance(estimates, bundle.method, scheme, _counts(kept, cases), 0)
+        found = performance_of(estimates, bundle.method, scheme, _counts(kept, cases), 0)
         return _with_answered(found, len(kept), len(cases))
 
     def generate(self, folder: Path, seed: int) -> Demo:
@@ -135,35 +138,42 @@ def _detector(work: Work) -> Bundle | None:
         return None
     detector = mepat.load(work.options["detector"]).bundle
     if detector.test != "chewing":
-        raise WrongCall(f"--detector takes a chewing bundle, and this is a {detector.test} bundle.")
+        raise WrongCall(f"This is a {detector.test} bundle.", "{detector} takes a chewing bundle.")
     return detector
 
 
-def _validate(meals: Weighed, work: Work) -> tuple[Estimates, Models]:
+def _validate(
+    meals: Dataset, target: str, work: Work
+) -> tuple[Estimates, Models, CrossValidation[Fitted]]:
     """The method's models for one target, and its baselines, on the same folds."""
-    people = len(set(meals.people.tolist()))
+    people = meals.people_count
     if people < FEWEST_PEOPLE:
         raise Refusal(
             "\n".join(
                 [
-                    f"Only {people} of the people have a usable meal with its {meals.target}. "
+                    f"Only {people} of the people have a usable meal with its {target}. "
                     f"Validation takes {FEWEST_PEOPLE}, and a proof at least 5: add people.",
                     *work.refused,
                 ]
-            )
+            ),
+            code="too-few-people",
         )
     paper = work.method == "paper"
-    folds = by_person(meals.people, None if paper else MOST_FOLDS, work.seed)
+    folds = meals.folds(None if paper else MOST_FOLDS, work.seed)
     method = fit_paper if paper else fit_default
-    parts = {name: meals.only(names) for name, names in MODELS.items()} if paper else {}
-    parts = {"full": meals} | {name: part for name, part in parts.items() if part.names}
-    scores = {name: held_out(method, part, folds, work) for name, part in parts.items()}
+    subsets = {name: [each for each in meals.names if each in MODELS[name]] for name in MODELS}
+    parts = {name: meals.select(names) for name, names in subsets.items() if paper and names}
+    parts = {"full": meals} | parts
+    found = {name: held_out(method, part, target, folds, work) for name, part in parts.items()}
+    scores = {name: each for name, (each, _) in found.items()}
     rivals = baselines(meals, folds)
     rivals |= {f"{name}_model": each[:, 0] for name, each in scores.items() if name != "full"}
     if not paper:
-        rivals["paper"] = held_out(fit_paper, meals, folds, work)[:, 0]
-    models = {name: (part, method(part), scores[name][:, 0]) for name, part in parts.items()}
-    return Estimates(meals, scores["full"], rivals), models
+        rivals["paper"] = held_out(fit_paper, meals, target, folds, work)[0][:, 0]
+    models = {
+        name: (part, method(part, target), scores[name][:, 0]) for name, part in parts.items()
+    }
+    return Estimates(target, meals, scores["full"], rivals), models, found["full"][1]
 
 
 def _recipe(stages: Sequence[Stage], study: Study, detector: Bundle | None) -> Recipe:
@@ -175,15 +185,18 @@ def _recipe(stages: Sequence[Stage], study: Study, detector: Bundle | None) -> R
     return Recipe(steps, tuple(name for name in FEATURES if name in used), detector)
 
 
-def _admitted(study: Study, features: Sequence[str]) -> int:
-    """How many meals lie within the range that the other people's meals set."""
-    admitted = 0
-    for train, test in by_person([case["subject"] for case in study.cases]):
-        domain = range_step({name: study.columns[name][train] for name in features}, features)
-        rows = np.column_stack([study.columns[name][test] for name in features])
-        inside = (rows >= domain.numbers("low")) & (rows <= domain.numbers("high"))
-        admitted += int(inside.all(axis=1).sum())
-    return admitted
+def _outside(study: Study, meals: Dataset, validated: CrossValidation[Fitted]) -> set[int]:
+    """The study's rows that lie beyond the range of the fold that held them out."""
+    rows: set[int] = set()
+    for (training, held), model in zip(validated.folds, validated.models, strict=True):
+        features = _recipe(model.stages, study, None).features
+        domain, new = (
+            range_step(meals.take(training).columns, features),
+            meals.take(held).select(features),
+        )
+        beyond = (new.features < domain.numbers("low")) | (new.features > domain.numbers("high"))
+        rows.update(new.details["row"][beyond.any(axis=1)].tolist())
+    return rows
 
 
 def _with_answered(performance: Performance, answered: int, meals: int) -> Performance:
@@ -229,7 +242,9 @@ def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
                 return record
     raise Refusal(
         "The model, or its detector, answers for no generated meal, so the bundle can have no "
-        "self-test. Use the default method for both."
+        "self-test.",
+        "Use the default method for both.",
+        code="no-self-test",
     )
 
 

@@ -11,7 +11,7 @@ from mepat.assays.meal.records import coded_meal, read_coded
 from mepat.assays.meal.vocabulary import EVENTS, FEATURES, SIGNAL, TARGETS
 from mepat.core.cases import Case
 from mepat.readers.annotations import Annotations
-from mepat_calibrations.meal.methods import Weighed
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal
@@ -22,6 +22,8 @@ _FORMS = ("none", "points", "spans")
 
 @dataclass(frozen=True)
 class Study:
+    """The meals that could be measured, before they are parted by target."""
+
     cases: Sequence[Case]
     columns: dict[str, np.ndarray]  # the features that every meal has
     coded: Mapping[str, str]  # the coding that every meal has
@@ -29,21 +31,33 @@ class Study:
 
 
 def check_amounts(cases: Sequence[Case]) -> None:
+    """Refuse a sheet with a row that has no amount or no file."""
     bare = [case for case in cases if all(case.get(target) is None for target in TARGETS)]
     if len(bare) == len(cases):
-        raise Refusal("The sheet has no amounts. Add a column mass (g) or energy (kcal), or both.")
+        raise Refusal(
+            "The sheet has no amounts.",
+            "Add a column mass (g) or energy (kcal), or both.",
+            code="missing-column",
+        )
     faults = [f"{' + '.join(case.inputs)}: its row has neither mass nor energy." for case in bare]
     faults += [
         f"A row of subject {case['subject']} names no file." for case in cases if not case.inputs
     ]
     if faults:
-        raise Refusal("\n".join([*faults, "Fill in or delete these rows."]))
+        raise Refusal("\n".join(faults), "Fill in or delete these rows.", code="bad-sheet")
 
 
-def weighed(cases: Sequence[Case], columns: Mapping[str, np.ndarray], target: str) -> Weighed:
+def weighed(cases: Sequence[Case], columns: Mapping[str, np.ndarray], target: str) -> Dataset:
+    """The meals whose `target`, mass in g or energy in kcal, is known."""
     actual = np.array([case.get(target, np.nan) for case in cases], float)
     people = np.array([case["subject"] for case in cases])
-    meals = Weighed(target, tuple(columns), np.column_stack([*columns.values()]), actual, people)
+    meals = Dataset.of(
+        tuple(columns),
+        np.column_stack([*columns.values()]),
+        actual,
+        people,
+        row=np.arange(len(cases)),
+    )
     return meals.take(np.flatnonzero(np.isfinite(actual)))
 
 
@@ -55,13 +69,15 @@ def weighed_episode(meals: Sequence[Meal]) -> Meal:
         raise main.problem
     if max(chews) < MAIN_SHARE * sum(chews):
         raise Refusal(
-            f"{len(meals)} eating episodes were detected, and the sheet has one amount for them. "
-            "Cut the recording to the weighed meal."
+            f"{len(meals)} eating episodes were detected, and the sheet has one amount for them.",
+            "Cut the recording to the weighed meal.",
+            code="several-meals",
         )
     return main
 
 
 def measure_study(cases: Sequence[Case], detector: Bundle | None, work: Work) -> Study:
+    """Each meal's features, from its annotations or from what `detector` finds."""
     measured = work.each_case(_measure, cases, detector)
     kept = [case for case, _ in measured]
     codings = [coding(events) for _, (events, _) in measured]
@@ -69,7 +85,11 @@ def measure_study(cases: Sequence[Case], detector: Bundle | None, work: Work) ->
     rows = [event_features(events, EVENTS(**coded)) | sensor for _, (events, sensor) in measured]
     names = [name for name in FEATURES if all(name in row for row in rows)]
     if not names:
-        raise Refusal("No kind of event is coded in every meal. Code bites, chewing or swallows.")
+        raise Refusal(
+            "No kind of event is coded in every meal.",
+            "Code bites, chewing or swallows.",
+            code="missing-events",
+        )
     notes, anywhere = [], set().union(*rows)
     kinds = [kind for kind in KINDS if any(each[kind] != "none" for each in codings)]
     for (case, (events, _)), row in zip(measured, rows, strict=True):

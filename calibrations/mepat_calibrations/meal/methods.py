@@ -1,7 +1,7 @@
 """Both methods as one kind of thing: from a study's meals to a stage with its 90% interval."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
@@ -12,7 +12,8 @@ from mepat.assays.meal.vocabulary import ENDINGS, FEATURES, RANGE
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.meal.default import WIDEST, Average, fit_average
 from mepat_calibrations.meal.paper import Regression, fit_regression
-from mepat_calibrations.validation.folds import by_person
+from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Stage, Step
 
 MODELS = {"full": FEATURES, "bite": BITE, "chew": CHEW, "swallow": SWALLOW, "sensor": SENSOR}
@@ -21,34 +22,16 @@ INNER_FOLDS = 5
 
 
 @dataclass(frozen=True)
-class Weighed:
-    """The meals for which one target, mass or energy, is known."""
-
-    target: str
-    names: tuple[str, ...]
-    features: np.ndarray
-    actual: np.ndarray
-    people: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Weighed":
-        return replace(
-            self, features=self.features[rows], actual=self.actual[rows], people=self.people[rows]
-        )
-
-    def only(self, names: Sequence[str]) -> "Weighed":
-        """With those of `names` that the study has."""
-        kept = tuple(name for name in self.names if name in names)
-        return replace(self, names=kept, features=self.features[:, np.isin(self.names, kept)])
-
-    @property
-    def columns(self) -> dict[str, np.ndarray]:
-        return dict(zip(self.names, self.features.T, strict=True))
-
-
-@dataclass(frozen=True)
 class Fitted:
+    """One target's model, and the ONNX stage that it is exported as."""
+
     stage: Stage
     model: Average | Regression
+
+    @property
+    def stages(self) -> tuple[Stage]:
+        """The stage as a cascade of one."""
+        return (self.stage,)
 
 
 def is_total(name: str) -> bool:
@@ -56,7 +39,7 @@ def is_total(name: str) -> bool:
     return name.startswith("total_") or name in COUNTS
 
 
-def fit_default(meals: Weighed) -> Fitted:
+def fit_default(meals: Dataset, target: str) -> Fitted:
     """The averaged model, scaled for the least relative error, with a log-normal interval.
 
     Where the amount's logarithm has the variance v, its mean times exp(−1.5 v) has the least
@@ -68,18 +51,23 @@ def fit_default(meals: Weighed) -> Fitted:
         "sensor": np.isin(meals.names, SENSOR),
     }
 
-    def fit(part: Weighed) -> Average:
-        return fit_average(part.features, part.actual, part.people, **masks)
+    def fit(part: Dataset) -> Average:
+        return fit_average(part.features, part.truth, part.people, **masks)
 
-    model, held_out = fit(meals), np.empty(len(meals.actual))
-    for train, test in by_person(meals.people, INNER_FOLDS):
-        held_out[test] = fit(meals.take(train)).predict(meals.features[test])
+    inner = cross_validate(
+        fit,
+        meals,
+        meals.folds(INNER_FOLDS),
+        lambda model, new: model.predict(new.features),
+        refit=True,
+    )
+    model, held_out = inner.final, inner.answers
     fitted = model.predict(meals.features)
-    own, widening = np.log(meals.actual / fitted), model.widening(fitted)
+    own, widening = np.log(meals.truth / fitted), model.widening(fitted)
     variance = np.mean(((own - own.mean()) / widening) ** 2)
     to_mean = own.mean() + variance / 2 * np.mean(widening**2)
-    errors = np.log(meals.actual / held_out) / model.widening(held_out)
-    arm = _arm(errors, meals.people)
+    errors = np.log(meals.truth / held_out) / model.widening(held_out)
+    half = _half_width(errors, meals.people)
 
     def formula(x: Tensor) -> Tensor:
         linear = x.clip(model.low, model.high) @ model.coefficients + model.constant
@@ -87,36 +75,38 @@ def fit_default(meals: Weighed) -> Fitted:
         wider = ((linear / model.typical).apply("Log") * (model.power - 1)).apply("Exp")
         wider = wider.apply("Min", WIDEST)
         best = wider * wider * (-1.5 * variance) + to_mean
-        low = (wider * (errors.mean() - arm)).apply("Min", best)
-        high = (wider * (errors.mean() + arm)).apply("Max", best)
-        for_sums = linear * (meals.actual.sum() / held_out.sum())
+        low = (wider * (errors.mean() - half)).apply("Min", best)
+        high = (wider * (errors.mean() + half)).apply("Max", best)
+        for_sums = linear * (meals.truth.sum() / held_out.sum())
         return (best.apply("Concat", low, high).apply("Exp") * linear).apply("Concat", for_sums)
 
-    return Fitted(_stage(meals, model.columns, formula), model)
+    return Fitted(_stage(meals, target, model.columns, formula), model)
 
 
-def fit_paper(meals: Weighed) -> Fitted:
+def fit_paper(meals: Dataset, target: str) -> Fitted:
     """The paper's regression. Its interval is the spread of the differences, one person out."""
-    model = fit_regression(meals.features, meals.actual, meals.people, range(len(meals.names)))
-    arm = _arm(model.left_out - meals.actual, meals.people)
-    factors = [1, 1, 1, meals.actual.sum() / max(model.left_out.sum(), meals.actual.min())]
+    model = fit_regression(meals.features, meals.truth, meals.people, range(len(meals.names)))
+    half = _half_width(model.left_out - meals.truth, meals.people)
+    factors = [1, 1, 1, meals.truth.sum() / max(model.left_out.sum(), meals.truth.min())]
 
     def formula(x: Tensor) -> Tensor:
-        scores = x @ model.coefficients * factors + [0, -arm, arm, 0]
+        scores = x @ model.coefficients * factors + [0, -half, half, 0]
         return scores.apply("Max", [-1e15, 0, 0, 0])
 
-    return Fitted(_stage(meals, model.columns, formula), model)
+    return Fitted(_stage(meals, target, model.columns, formula), model)
 
 
-def _arm(errors: np.ndarray, people: np.ndarray) -> float:
+def _half_width(errors: np.ndarray, people: np.ndarray) -> float:
     """Half of a 90% prediction interval, with the degrees of freedom of the people."""
     count = len(set(people.tolist()))
     return float(stdtrit(count - 1, 0.95) * errors.std(ddof=1) * np.sqrt(1 + 1 / len(errors)))
 
 
-def _stage(meals: Weighed, columns: Sequence[int], formula: Callable[[Tensor], Tensor]) -> Stage:
+def _stage(
+    meals: Dataset, target: str, columns: Sequence[int], formula: Callable[[Tensor], Tensor]
+) -> Stage:
     inputs = [meals.names[column] for column in columns]
-    return stage(meals.target, inputs, [meals.target + ending for ending in ENDINGS], formula)
+    return stage(target, inputs, [target + ending for ending in ENDINGS], formula)
 
 
 def range_step(columns: dict[str, np.ndarray], names: Sequence[str]) -> Step:

@@ -8,11 +8,12 @@ from mepat.assays.meal.vocabulary import TARGETS
 from mepat.documents.overview import with_interval
 from mepat.documents.sections import Picture, Section, Table
 from mepat_calibrations.meal.default import Average
-from mepat_calibrations.meal.methods import Fitted, Weighed
+from mepat_calibrations.meal.methods import Fitted
 from mepat_calibrations.meal.paper import Regression, coefficient_table
 from mepat_calibrations.meal.scoring import agreement
+from mepat_calibrations.validation.dataset import Dataset
 
-Models = Mapping[str, tuple[Weighed, Fitted, np.ndarray]]  # with each meal's held-out estimate
+Models = Mapping[str, tuple[Dataset, Fitted, np.ndarray]]  # with each meal's held-out estimate
 
 _AGREEMENT = {
     "paper": "The limits of agreement treat every meal as independent, as the paper does. Meals "
@@ -21,9 +22,8 @@ _AGREEMENT = {
 }
 
 
-def target_section(method: str, models: Models) -> Section:
+def target_section(method: str, target: str, models: Models) -> Section:
     """One target's models; the first is the bundle's."""
-    target = next(iter(models.values()))[0].target
     unit = TARGETS[target]
     text = [
         "Errors are nested: each person's meals are estimated by a model whose features and "
@@ -41,13 +41,13 @@ def target_section(method: str, models: Models) -> Section:
     ]
     rows, terms = [], []
     for name, (meals, fitted, estimate) in models.items():
-        errors, limits = np.abs(estimate / meals.actual - 1), agreement(method, meals, estimate)
+        errors, limits = np.abs(estimate / meals.truth - 1), agreement(method, meals, estimate)
         rows.append([name, f"{errors.mean():.1%}", f"{errors.std(ddof=1):.1%}"])
         rows[-1] += [with_interval(limits.bias), f"{limits.sd:.1f}"]
         rows[-1] += [with_interval(limits.lower), with_interval(limits.upper)]
         if isinstance(model := fitted.model, Regression):
-            rows[-1].append(f"{np.abs(model.left_out / meals.actual - 1).mean():.1%}")
-            table = coefficient_table(model, meals.features, meals.actual).tolist()
+            rows[-1].append(f"{np.abs(model.left_out / meals.truth - 1).mean():.1%}")
+            table = coefficient_table(model, meals.features, meals.truth).tolist()
             terms += [[name, f, *row] for f, row in zip(fitted.stage.inputs, table, strict=True)]
         else:
             terms += _average_terms(model, fitted)
@@ -91,7 +91,7 @@ def _bland_altman(method: str, models: Models, unit: str) -> Picture:
             axes.axhline(line.value, color=colour, linestyle="-" if colour == ORANGE else "--")
             axes.axhspan(*np.array([line.low, line.high]), color=colour, alpha=0.18, linewidth=0)
         axes.axhline(0, color="black", linewidth=0.5)
-        axes.plot((estimate + meals.actual) / 2, estimate - meals.actual, "o", color=BLUE, ms=3.5)
+        axes.plot((estimate + meals.truth) / 2, estimate - meals.truth, "o", color=BLUE, ms=3.5)
         axes.set_title(f"{name} model")
     figure.supxlabel(f"mean of estimate and actual, {unit}")
     figure.supylabel(f"estimate − actual, {unit}")

@@ -10,9 +10,11 @@ from mepat.core.models import score
 from mepat_calibrations.meal import default as averaging
 from mepat_calibrations.meal.agreement import independent_limits, repeated_limits
 from mepat_calibrations.meal.eaters import generate_meals
-from mepat_calibrations.meal.methods import Weighed, fit_default, fit_paper
+from mepat_calibrations.meal.methods import fit_default, fit_paper
 from mepat_calibrations.meal.paper import coefficient_table, fit_regression
-from mepat_calibrations.meal.scoring import best_constant, held_out
+from mepat_calibrations.meal.scoring import held_out
+from mepat_calibrations.validation.baselines import relative_median
+from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import by_person
 from mepat_calibrations.validation.work import Work
 
@@ -23,7 +25,7 @@ def study(seed, people=28):
     rows = [microstructure(e.bites, e.bouts, e.chews, e.swallows) for e in events]
     table = np.array([list(row.values()) for row in rows])
     mass, names = (np.array([getattr(m, key) for m in meals]) for key in ("mass", "subject"))
-    return Weighed("mass", tuple(rows[0]), table, mass, names)
+    return Dataset.of(tuple(rows[0]), table, mass, names)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -38,7 +40,7 @@ def test_the_papers_method_recovers_planted_coefficients(seed):
 
 def test_selection_is_that_of_refitting_every_fold():
     meals = study(0, people=6)
-    x, y = meals.features[:, ::4], meals.actual
+    x, y = meals.features[:, ::4], meals.truth
 
     def left_out(columns):
         plain = LinearRegression(fit_intercept=False)
@@ -83,11 +85,11 @@ def test_the_default_beats_the_paper_on_new_people_and_its_interval_holds():
     new, errors, held, sums = study(100, people=60), [], [], []
     for seed in range(6):
         meals = study(seed)
-        own, low, high, for_sums = score([fit_default(meals).stage], new.columns).values()
-        paper = score([fit_paper(meals).stage], new.columns)["mass"]
-        errors.append([np.abs(each / new.actual - 1).mean() for each in (own, paper)])
-        held.append(np.mean((low <= new.actual) & (new.actual <= high)))
-        sums.append([each.sum() / new.actual.sum() for each in (own, for_sums)])
+        own, low, high, for_sums = score([fit_default(meals, "mass").stage], new.columns).values()
+        paper = score([fit_paper(meals, "mass").stage], new.columns)["mass"]
+        errors.append([np.abs(each / new.truth - 1).mean() for each in (own, paper)])
+        held.append(np.mean((low <= new.truth) & (new.truth <= high)))
+        sums.append([each.sum() / new.truth.sum() for each in (own, for_sums)])
     assert sum(own < paper for own, paper in errors) >= 5
     assert 0.85 <= np.mean(held) <= 0.95
     uncorrected, corrected = np.abs(np.mean(sums, axis=0) - 1)
@@ -98,7 +100,7 @@ def test_the_default_is_positive_and_inside_its_interval_for_any_features():
     meals = study(1, people=4)
     wild = np.random.default_rng(0).lognormal(0, 8, (500, len(meals.names)))
     columns = dict(zip(meals.names, wild.T, strict=True))
-    estimate, low, high, _ = score([fit_default(meals).stage], columns).values()
+    estimate, low, high, _ = score([fit_default(meals, "mass").stage], columns).values()
     assert ((low > 0) & (low <= estimate) & (estimate <= high)).all()
 
 
@@ -106,16 +108,16 @@ def test_the_default_is_positive_and_inside_its_interval_for_any_features():
 def test_a_persons_amounts_never_reach_their_own_estimates(method):
     meals = study(2, people=6)
     folds = by_person(meals.people)
-    before = held_out(method, meals, folds, Work(jobs=1))
-    meals.actual[:4] *= 3
-    after = held_out(method, meals, folds, Work(jobs=1))
+    before = held_out(method, meals, "mass", folds, Work(jobs=1))[0]
+    meals.truth[:4] *= 3
+    after = held_out(method, meals, "mass", folds, Work(jobs=1))[0]
     assert (before[:4] == after[:4]).all()
     assert (before[4:] != after[4:]).any()
 
 
 def test_the_best_constant_has_the_least_percentage_error():
     actual = np.random.default_rng(0).lognormal(6, 0.5, 31)
-    assert best_constant(actual) == min(actual, key=lambda c: np.abs(c / actual - 1).mean())
+    assert relative_median(actual) == min(actual, key=lambda c: np.abs(c / actual - 1).mean())
 
 
 @pytest.mark.parametrize(
@@ -149,6 +151,6 @@ def test_only_the_repeated_limits_intervals_hold_when_meals_cluster():
 
 def test_the_default_follows_a_small_study_with_little_noise():
     meals, new = study(4, people=5), study(5, people=5)
-    meals.actual[:] = 11 * meals.columns["total_bite"]
-    estimate = score([fit_default(meals).stage], new.columns)["mass"]
+    meals.truth[:] = 11 * meals.columns["total_bite"]
+    estimate = score([fit_default(meals, "mass").stage], new.columns)["mass"]
     assert estimate == pytest.approx(11 * new.columns["total_bite"], rel=0.01)
