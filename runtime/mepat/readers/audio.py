@@ -12,7 +12,15 @@ from mepat.core.extras import explaining_imports
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.audio_files import BLOCK_SAMPLES, blocks_of, open_sound
-from mepat.readers.refusals import bad_rate, located, no_rate, over_limit, unreadable, unsupported
+from mepat.readers.refusals import (
+    bad_rate,
+    located,
+    no_rate,
+    other_rate,
+    over_limit,
+    unreadable,
+    unsupported,
+)
 from mepat.readers.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
@@ -107,11 +115,13 @@ def _checked_blocks(stream: _Stream) -> Iterator[np.ndarray]:
 
 
 @contextmanager
-def _open_array(data: Any, rate: float | None) -> Iterator[_Stream]:
+def _open_array(data: Any, given: float | None) -> Iterator[_Stream]:
     """Floats have full scale at 1, and integers at the limit of their type, as in a WAV."""
-    data, rate = data if isinstance(data, tuple) else (data, rate)
+    data, rate = data if isinstance(data, tuple) else (data, given)
+    if rate and given and rate != given:
+        raise other_rate(rate, given)
     if not rate or not float(rate).is_integer():
-        remedy = "Give the pair (samples, rate), with the rate in whole Hz."
+        remedy = "Give {rate} in whole Hz, or the pair (samples, rate)."
         raise no_rate("an array does not state its sampling rate.", remedy)
     samples = np.atleast_2d(data)
     full_scale = 1 if samples.dtype.kind == "f" else _FULL_SCALE.get(samples.dtype.name)

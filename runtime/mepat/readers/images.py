@@ -40,13 +40,12 @@ class Page:
 def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
     """The scan, or a TIFF's two pages. `dpi` serves where the file states none.
 
-    An image that was edited in memory may have been resized, so `dpi` overrules what it states.
+    In memory `dpi` always wins, and an edited image states none: Pillow keeps a resized one's.
     """
-    edited = isinstance(source, InMemory) and not getattr(source.data, "format", None)
+    given = (dpi, dpi) if dpi else None
     with _opened(source) as image:
-        if edited and dpi:
-            image.info["dpi"] = dpi, dpi
-        return [_page(page, dpi) for page in _pages(image)]
+        trusted = not isinstance(source, InMemory) or (not dpi and _has_saved_size(source.data))
+        return [_page(page, (trusted and _stated_dpi(page)) or given) for page in _pages(image)]
 
 
 def count_pages(source: Source) -> int:
@@ -96,7 +95,15 @@ def _borrowed(data: Any) -> Iterator[Image.Image]:
     """A PIL image or an RGB array, as an image whose reading leaves the caller's as it was."""
     if not isinstance(data, Image.Image):
         yield _from_array(np.asarray(data))
+    elif getattr(data, "tile", None) and not getattr(data, "fp", True):
+        raise ValueError("closed image")
+    elif getattr(data, "tile", None) and _has_saved_size(data):
+        with Image.open(getattr(data, "fp", "")) as twin:  # loading would part it from its file
+            twin.info.update({} if data.tell() else data.info)
+            yield twin
     elif data.format == "TIFF":  # a copy would lose its second page; Pillow turns it on loading
+        if getattr(data, "n_frames", 1) > 1 and not _has_saved_size(data):
+            raise unsupported("only one page of the TIFF was resized.", "Give the file's path.")
         page = data.tell()
         data.seek(0)
         try:
@@ -106,6 +113,19 @@ def _borrowed(data: Any) -> Iterator[Image.Image]:
     else:
         _check_size(data)
         yield data.copy()
+
+
+def _has_saved_size(data: Any) -> bool:
+    """Whether it is an opened image that is known to be as large as in its file."""
+    stream = getattr(data, "fp", None)
+    if not (origin := stream or getattr(data, "filename", None)):
+        return False
+    try:
+        with Image.open(origin) as saved:
+            saved.seek(data.tell())
+            return sorted(saved.size) == sorted(data.size)  # it may have been turned upright
+    except (OSError, EOFError):  # the file has gone or changed
+        return False
 
 
 def _from_array(pixels: np.ndarray) -> Image.Image:
@@ -136,6 +156,11 @@ def _image_faults() -> Iterator[None]:
     except PermissionError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:
+        if isinstance(error, ValueError) and "closed" in str(error):
+            raise unreadable(
+                "the image's file has been closed.",
+                "Use the image inside its `with` block, or give the file's path.",
+            ) from error
         raise unreadable(
             f"the image is cut off or damaged ({error}).", "Copy or scan it again."
         ) from error
@@ -157,11 +182,10 @@ def _check_size(image: Image.Image) -> None:
         raise Image.DecompressionBombError
 
 
-def _page(image: Image.Image, given_dpi: float | None) -> Page:
+def _page(image: Image.Image, dpi: tuple[float, float] | None) -> Page:
     _check_size(image)
     if Image.getmodebase(image.mode) == "L":
         raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
-    dpi = _stated_dpi(image) or (given_dpi and (given_dpi, given_dpi)) or None
     profile = image.info.get("icc_profile")
     ImageOps.exif_transpose(image, in_place=True)
     size = image.size

@@ -22,6 +22,12 @@ bad_sheet = partial(Refusal, code="bad-sheet")
 several_columns = partial(Refusal, code="several-columns")
 
 
+def other_rate(own: float, given: float) -> Refusal:
+    """For data in memory whose `own` rate contradicts the `given` one, both in Hz."""
+    cause = f"its own sampling rate is {own:g} Hz, but {given:g} Hz was given."
+    return bad_rate(cause, "Leave out {rate}, or correct the data.")
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Begin the cause of any Refusal with `place`, unless it does so already."""

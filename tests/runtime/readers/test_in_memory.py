@@ -1,5 +1,7 @@
 """Arrays, images and DataFrames give what their files give, and are left as they were."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,6 +48,61 @@ def test_an_opened_image_is_read_as_its_file(tmp_path, suffix):
             assert (given.size, given.dpi, image.size) == ((40, 60), (400, 400), size)
             np.testing.assert_array_equal(given.pixels, saved.pixels)
         assert read_pages(InMemory(image.resize((30, 20))), dpi=200)[0].dpi == (200, 200)
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".tif"])
+def test_a_resized_image_states_no_scale_and_a_given_one_wins(tmp_path, suffix):
+    def scale(image, dpi=None):
+        return read_pages(InMemory(image), dpi)[0].dpi
+
+    Image.fromarray(PIXELS).save(path := tmp_path / f"scan{suffix}", dpi=(300, 300))
+    for origin in (path, io.BytesIO(path.read_bytes())):
+        with Image.open(origin) as image:
+            assert [scale(image), scale(image, 200), scale(image)] == [
+                (dpi, dpi) for dpi in (300, 200, 300)
+            ]
+            assert scale(image.resize((30, 20))) is None
+            image.thumbnail((30, 20))
+            assert (scale(image), scale(image, 150)) == (None, (150, 150))
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".tif"])
+def test_a_closed_image_is_refused_unless_it_was_loaded(tmp_path, suffix):
+    Image.fromarray(PIXELS).save(path := tmp_path / f"scan{suffix}", dpi=(300, 300))
+    with Image.open(path) as image, Image.open(path) as loaded:
+        loaded.load()
+    assert read_pages(InMemory(loaded))[0].dpi == (300, 300)
+    loaded.close()
+    for closed in (image, loaded):
+        with pytest.raises(Refusal, match="inside its `with` block"):
+            read_pages(InMemory(closed))
+
+
+def test_dropped_rows_are_missing_samples():
+    whole = pd.Series(VALUES)
+    whole[:20] = whole[100:200] = whole[300:302] = np.nan
+    expected = read_signal(InMemory(whole), rate=100).values[20:]
+    for data in (whole.dropna(), whole.dropna().rename_axis("sample").to_frame("strain")):
+        signal = read_signal(InMemory(data), rate=100)
+        assert (signal.rate, signal.start) == (100, 0.2)
+        np.testing.assert_array_equal(signal.values, expected)
+    halved = read_signal(InMemory(pd.Series(VALUES)[::2]), rate=50)
+    np.testing.assert_array_equal(halved.values, VALUES[::2])
+
+
+def test_a_rate_that_contradicts_the_data_is_refused():
+    for data in SIGNALS.values():
+        assert read_signal(InMemory(data), rate=100).rate == 100
+        with pytest.raises(Refusal, match="is 100 Hz, but 200 Hz was given"):
+            read_signal(InMemory(data), rate=200)
+    assert len(read_audio(InMemory((SOUND, 8000)), 4000, 8000)) == 8000
+    assert refusal(read_audio, (SOUND, 8000), 4000, 16_000) == "sampling-rate"
+
+
+def test_sound_with_no_rate_names_the_setting():
+    with pytest.raises(Refusal) as caught:
+        read_audio(InMemory(SOUND), 4000)
+    assert (caught.value.code, caught.value.setting) == ("no-rate", "rate")
 
 
 def test_an_opened_tiff_keeps_both_sides(tmp_path):

@@ -1,15 +1,17 @@
 """One channel of named vectors: a NumPy array, a DataFrame, or a MATLAB file's variables."""
 
 import io
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from mepat.readers.refusals import bad_time, missing_column
+from mepat.readers.refusals import bad_time, missing_column, other_rate
 from mepat.readers.signals.columns import Channel, oldest_first, sensor_column, time_column, timed
 from mepat.readers.signals.layout import is_moment
 from mepat.readers.signals.text import read_stream
+from mepat.readers.signals.timing import check_size
 from mepat.readers.tables import is_frame
 
 
@@ -18,14 +20,52 @@ def read_data(data: Any, column: str | None, rate: float | None) -> Channel:
     stated = None
     if isinstance(data, tuple):
         data, stated = data
+        if stated and rate and stated != rate:
+            raise other_rate(stated, rate)
+    rate = stated or rate
     if hasattr(data, "to_frame"):
         data = data.to_frame("signal" if data.name is None else data.name)
     if is_frame(data):
-        channel = _read_frame(data, column, stated or rate)
+        channel = _read_frame(data, column, rate)
     else:
         vectors = {name[1:] or "1": each for name, each in vectors_of("", np.asanyarray(data))}
         channel = pick_channel(vectors, column)
+    if rate and 0 < rate < math.inf and len(channel.values) > 1:
+        if channel.times is not None:
+            _check_rate(channel.times, rate)
+        elif is_frame(data) and data.index.dtype.kind in "iu":
+            channel = _numbered(channel.values, data.index.to_numpy(np.int64), rate)
     return Channel(channel.values, channel.times, stated, channel.clock)
+
+
+def _check_rate(times: np.ndarray, rate: float) -> None:
+    """Refuse `rate` (Hz) unless the usual step agrees, or the mean one, as with coarse stamps."""
+    steps = np.diff(np.sort(times[:100_000]))
+    if not steps.any():
+        return
+    mean = steps[steps <= 3 * np.median(steps[steps > 0])].mean()  # gaps left out
+    if not any(math.isclose(step * rate, 1, rel_tol=0.02) for step in (np.median(steps), mean)):
+        raise other_rate(round(1 / mean, 1), rate)
+
+
+def _numbered(values: np.ndarray, numbers: np.ndarray, rate: float) -> Channel:
+    """Each sample at the place that its number gives it, with NaN for those that were dropped.
+
+    The smallest step is one sample, as after `[::2]`. Numbers that start again, as after
+    `concat`, follow on.
+    """
+    if len(numbers) != len(values):
+        raise bad_time("some of its rows hold no sample.", "Give it a column of times.")
+    steps = np.diff(numbers)
+    if (steps < 0).all():
+        steps = -steps
+    unit = steps[steps > 0].min() if (steps > 0).any() else 1
+    places = np.append(0, np.maximum(np.rint(steps / unit), 1).cumsum())
+    check_size(places[-1] / rate, rate)
+    filled = np.full(int(places[-1]) + 1, np.nan)
+    filled[places.astype(np.int64)] = values
+    first = numbers.min() // unit
+    return Channel(filled, (first + np.arange(len(filled))) / rate if first else None)
 
 
 def vectors_of(name: str, array: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
