@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 _SETTING = re.compile(r"\{([a-z_]+)\}")
+_IN_PYTHON = {"quantity": "quantities=", "by_day": "by_day()"}  # not keywords of the same name
 
 
 def as_flag(setting: str) -> str:
@@ -13,12 +14,18 @@ def as_flag(setting: str) -> str:
     return "--" + setting.replace("_", "-")
 
 
+def as_keyword(setting: str) -> str:
+    """A setting as a Python call writes it: `dpi` is `dpi=`, in backquotes."""
+    return f"`{_IN_PYTHON.get(setting, setting + '=')}`"
+
+
 class MepatError(Exception):
     """A fault in what the user gave. The command line shows the message, with no traceback.
 
     `cause` says what is wrong and may quote the user's text. `remedy` says what to do, and names
     a setting in braces, as in "Give it with {dpi}.", so that each interface can word it in its
-    own terms. `code` is stable, for programs to act on.
+    own terms: `str` gives Python's keywords, and `worded` the command's flags. `code` is stable,
+    for programs to act on.
     """
 
     def __init__(self, cause: str, remedy: str = "", *, code: str = "error") -> None:
@@ -36,7 +43,7 @@ class MepatError(Exception):
         return f"{self.cause} {remedy}" if remedy else self.cause
 
     def __str__(self) -> str:
-        return self.worded()
+        return self.worded(as_keyword)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by attributes, since `Exception` would call `__init__` without its keywords."""
@@ -60,6 +67,9 @@ class Refusal(MepatError):
 
 class WrongCall(MepatError):
     """A missing or contradictory option. The command line exits 2."""
+
+    def __init__(self, cause: str, remedy: str = "", *, code: str = "wrong-call") -> None:
+        super().__init__(cause, remedy, code=code)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from mepat.core.registry import built_in_tests
 from mepat.core.results import Result
 from mepat.sharing import conformance
 from mepat_protocol import graph, limits
+from mepat_protocol.errors import WrongCall
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD
 
@@ -86,7 +87,7 @@ def makes_a_refusal(call):
 
 
 def test_a_runs_refusals_have_codes_and_every_code_is_listed():
-    raised = {missing_library(ImportError()).code}
+    raised = {missing_library(ImportError()).code, WrongCall("").code}
     for script in ROOT.glob("runtime/**/*.js"):
         raised.update(re.findall(r'\bcode(?::| =) "(.+?)"', script.read_text(encoding="utf-8")))
     for path in (*ROOT.glob("runtime/**/*.py"), *ROOT.glob("calibrations/**/*.py")):

@@ -101,13 +101,51 @@ def test_a_recording_in_memory_and_its_dataframes(demos):
         ["chewing", "input1", "ok"],
         ["chewing", "input2", "refused"],
     ]
-    assert events[events["list"] == "bouts"].chews.sum() == table.chews[0] == expected.chews
+    assert events.chews.sum() == table.chews[0] == expected.chews
+    for kind in ("bouts", "episodes", "days"):
+        assert results.events(kind).chews.sum() == expected.chews
+        assert results[1:].events(kind).empty
+        assert list(results[1:].events(kind)) == list(results.events(kind))
+        assert set(CHEWING.events[kind]) == set(expected[kind][0])
+    with pytest.raises(mepat.WrongCall, match="bouts, episodes"):
+        results.events("swallows")
 
     first = expected.bouts[0]
     bouts = pd.DataFrame({"start": [first["start"]], "end": [first["end"]], "label": ["chew"]})
     [measured] = mepat.measure(CHEWING, frame, annotations=bouts)
     assert measured.inputs == ("input1", "annotations")
     assert measured.features["chews"] == pytest.approx(first["chews"], abs=1)
+
+
+def test_a_wrong_call_has_a_code_and_each_interfaces_words(gum, wafer):
+    with pytest.raises(mepat.WrongCall, match="`strokes=`") as raised:
+        gum.run(wafer())
+    assert raised.value.code == "wrong-call"
+    assert "--" not in str(raised.value)
+    assert "--strokes" in raised.value.worded()
+
+
+def test_a_test_is_named_in_text(gum_bundle):
+    assert mepat.load(gum_bundle, "gum").bundle.test == "gum"
+    with pytest.raises(mepat.WrongCall, match="is a gum bundle"):
+        mepat.load(gum_bundle, "meal")
+
+
+def test_results_go_from_and_to_dataframes(gum, wafer):
+    paths = pd.Series([str(wafer())])
+    before = gum.run(paths, strokes=10, subject=7.0, visit="before")
+    both = before + gum.run(paths, strokes=10, subject="7", visit="after")
+    assert both.to_dataframe().subject.tolist() == ["7", "7"]
+    assert both[:1].to_dataframe().inputs.tolist() == paths.tolist()
+    assert gum.run(paths, strokes=10, subject=np.nan)[0].subject is None
+    assert mepat.compare(both.to_dataframe()).as_dict() == mepat.compare(both).as_dict()
+    with pytest.raises(mepat.WrongCall, match="type int"):
+        mepat.compare(3)
+
+
+def test_a_day_that_is_none_is_refused_at_once():
+    with pytest.raises(mepat.WrongCall, match="'banana' is no day"):
+        mepat.measure("swallow", (np.zeros(16000), 16000), day="banana")
 
 
 def test_a_sound_and_a_meal_in_memory(demos):

@@ -17,7 +17,7 @@ def print_and_exit(work: Callable[[], "Outcome"], as_json: bool) -> None:
         outcome = work()
     except MepatError as error:
         if as_json:
-            failure = {"status": "refused", "reason": str(error), "code": error.code}
+            failure = {"status": "refused", "reason": error.worded(), "code": error.code}
             print(json.dumps(failure | {"performance": None, "baselines": None}))
         raise
     for reason in outcome.refused:

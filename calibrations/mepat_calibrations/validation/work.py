@@ -43,7 +43,7 @@ class Work:
         measured = []
         for outcome, case in zip(outcomes, cases, strict=True):
             if isinstance(outcome, Refusal):
-                self.refused.append(str(outcome))
+                self.refused.append(outcome.worded())
             else:
                 measured.append((case, outcome))
         if not measured:

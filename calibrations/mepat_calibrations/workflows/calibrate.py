@@ -121,6 +121,6 @@ def write_outcome(
 def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, OptionValue]) -> list[Case]:
     """The sheet's cases, or a Refusal that lists every faulty row."""
     cases = requested_cases(pipeline_of(test), "calibrate", (), samples, options)
-    if problems := [str(case.problem) for case in cases if case.problem]:
+    if problems := [case.problem.worded() for case in cases if case.problem]:
         raise Refusal("\n".join(problems), code="bad-sheet")
     return cases

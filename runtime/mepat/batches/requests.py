@@ -1,11 +1,14 @@
 """From what a caller names (files, folders or a sheet, and options) to checked cases."""
 
+import math
+import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mepat.assays.swallow.dates import stated_day
 from mepat.core.assay import assay_of
 from mepat.core.cases import EVERY_SHEET, Case, Column, Purpose, files_in
 from mepat.core.options import Input
@@ -55,6 +58,10 @@ def _single_inputs(given: Any) -> list[Input]:
     def is_input(value: object) -> bool:
         return isinstance(value, str | os.PathLike) or is_data(value)
 
+    is_column = getattr(given, "ndim", None) == 1 and hasattr(given, "dtype")
+    may_be_text = is_column and getattr(given.dtype, "kind", "O") in "OUT"
+    if may_be_text and any(isinstance(each, str | os.PathLike) for each in given):
+        given = list(given)
     found = [given] if is_input(given) or not isinstance(given, Iterable) else list(given)
     for each in (each for each in found if not is_input(each)):
         remedy = "Give a path, a NumPy array, a PIL image or a DataFrame."
@@ -106,6 +113,8 @@ def _checked_options(test: str, given: Mapping[str, Any]) -> dict[str, Any]:
             raise WrongCall(f"The {test} test has no option '{name}'.", "Leave it out.")
         if declared[name].kind == "pairs":
             value = defaults.get(name, {}) | value
+        if declared[name].kind in ("text", "date") and not _as_typed(value):
+            continue  # as an empty cell of a sheet
         checked[name] = checked_value(declared[name], value)
     return checked
 
@@ -122,4 +131,16 @@ def checked_value(column: Column, value: Any) -> Any:
         if isinstance(source, Path) and not source.exists():
             raise WrongCall(f"There is no {value}.", f"Check the path of {{{column.name}}}.")
         return value if isinstance(source, Path) else source
-    return str(value) if column.kind in ("text", "date") else value
+    if column.kind == "date":
+        try:
+            stated_day(_as_typed(value))
+        except ValueError as fault:
+            raise WrongCall(f"{fault}.", f"Correct {{{column.name}}}.") from fault
+    return _as_typed(value) if column.kind in ("text", "date") else value
+
+
+def _as_typed(value: object) -> str:
+    """Text as a sheet would hold it: 7.0 is "7", and NaN is empty."""
+    if isinstance(value, numbers.Real):
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return str(value)

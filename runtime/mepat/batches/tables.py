@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, SupportsIndex, overload
 
+from mepat.core.assay import assay_of
 from mepat.core.extras import explaining_imports
 from mepat.core.files import replacing
 from mepat.core.results import ResultType
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 Rows = Callable[[], Iterable[Mapping[str, Any]]]  # called twice, so that none need be in memory
+_OF_RESULT = ("test", "inputs", "subject", "visit")  # what an event's row repeats
 
 
 class Results(list[ResultType]):
@@ -25,9 +27,43 @@ class Results(list[ResultType]):
         """A pandas DataFrame with a row for each result, refused ones too."""
         return _dataframe(flat(result.as_dict()) for result in self)
 
-    def events(self) -> "DataFrame":
-        """A pandas DataFrame with a row for each bout, swallow or other event; see `list`."""
-        return _dataframe(row for result in self for row in event_rows(result.as_dict()))
+    def events(self, kind: str | None = None) -> "DataFrame":
+        """A pandas DataFrame with a row for each event of one `kind`, such as "episodes".
+
+        The default is the test's main kind: bouts, swallows, or a meal sensor's wear by day.
+        """
+        declared = [assay_of(test).events for test in dict.fromkeys(each.test for each in self)]
+        kinds = {name: keys for events in declared for name, keys in events.items()}
+        if kind is None and len(declared) > 1:
+            raise WrongCall("These results are of different tests.", "Name the events with {kind}.")
+        kind = next(iter(kinds), "events") if kind is None else kind
+        if self and kind not in kinds:
+            remedy = f"Choose one of: {', '.join(kinds)}." if kinds else "Use to_dataframe()."
+            raise WrongCall(f"These results list no {kind}.", remedy)
+        every = (row for result in self for row in event_rows(result.as_dict()))
+        rows = [row for row in every if row.pop("list") == kind]
+        found = dict.fromkeys(name for row in rows for name in row if name != "marks")
+        columns = dict.fromkeys((*_OF_RESULT, *kinds.get(kind, ()), *found, "marks"))
+        return _dataframe(rows).reindex(columns=list(columns))
+
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> ResultType: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> "Results[ResultType]": ...
+    def __getitem__(self, index: SupportsIndex | slice, /) -> "ResultType | Results[ResultType]":
+        if isinstance(index, slice):
+            return Results(super().__getitem__(index))
+        return super().__getitem__(index)
+
+    def __add__(self, other: list[Any], /) -> "Results[Any]":
+        return Results(super().__add__(other))
+
+    def __radd__(self, other: list[Any], /) -> "Results[Any]":
+        return Results([*other, *self])
+
+    def copy(self) -> "Results[ResultType]":
+        """The same results in a new list."""
+        return Results(self)
 
 
 @explaining_imports()
@@ -56,7 +92,7 @@ def flat(line: Mapping[str, Any]) -> Row:
 
 def event_rows(line: Mapping[str, Any]) -> Iterator[Row]:
     """A row for each bout, episode, swallow or other event that a JSON line lists."""
-    shared = flat({k: line[k] for k in ("test", "inputs", "subject", "visit") if k in line})
+    shared = flat({k: line[k] for k in _OF_RESULT if k in line})
     for kind, events in line.items():
         if _holds(events, Mapping):
             for event in events:

@@ -62,5 +62,5 @@ def main(arguments: list[str] | None = None) -> None:
         with explaining_imports():
             PROGRAM.main(arguments, prog_name="mepat")
     except (MepatError, OSError) as error:
-        print(error, file=sys.stderr)
+        print(error.worded() if isinstance(error, MepatError) else error, file=sys.stderr)
         sys.exit(2 if isinstance(error, WrongCall) else 1)

@@ -71,7 +71,7 @@ class Delivery:
 
         for case in batch.cases:
             if case.problem and len(batch.cases) > 1:
-                print(case.problem, file=sys.stderr)
+                print(case.problem.worded(), file=sys.stderr)
         inputs = [path for path in protected if path]
         destinations = Destinations(self.output, self.folders, inputs, self.force, self.resume)
         return destinations.deliver(batch, self.jobs, side_file_makers(batch.test, self.folders))

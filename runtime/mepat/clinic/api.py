@@ -61,17 +61,19 @@ class CalibratedTest(Generic[Keywords, ResultType]):
 
 
 @overload
-def load(path: AnyPath, *, trust: Keys = ()) -> CalibratedTest[..., Any]: ...
+def load(
+    path: AnyPath, test: str | None = None, *, trust: Keys = ()
+) -> CalibratedTest[..., Any]: ...
 @overload
 def load(
     path: AnyPath, test: Assay[Keywords, ResultType], *, trust: Keys = ()
 ) -> CalibratedTest[Keywords, ResultType]: ...
 def load(
-    path: AnyPath, test: Assay[..., Any] | None = None, *, trust: Keys = ()
+    path: AnyPath, test: str | Assay[..., Any] | None = None, *, trust: Keys = ()
 ) -> CalibratedTest[..., Any]:
     """Check a bundle and run its self-tests, or raise InvalidBundle with all its problems.
 
-    With `test`, such as GUM, the bundle must be of that test, and options and results are typed.
+    With `test`, such as "gum", the bundle must be of that test; GUM also types options and results.
     With `trust` (public keys, or their files), only a bundle signed by one of them is admitted.
     """
     with explaining_imports():
@@ -79,8 +81,9 @@ def load(
         from mepat_protocol.document import read_bytes
 
     bundle = checked_bundle(read_bytes(Path(path)), str(path), trust)
-    if test and test.name != bundle.test:
-        raise WrongCall(f"{path} is a {bundle.test} bundle.", f"Give one of the {test.name} test.")
+    name = test.name if isinstance(test, Assay) else test
+    if name is not None and name != bundle.test:
+        raise WrongCall(f"{path} is a {bundle.test} bundle.", f"Give one of the {name} test.")
     return CalibratedTest(bundle, trusted=bool(trust))
 
 

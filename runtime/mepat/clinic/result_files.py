@@ -6,17 +6,30 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mepat.batches.tables import flat
 from mepat.clinic.migration import unstated_test
 from mepat.clinic.views.outcomes import Outcomes
 from mepat.core.registry import is_test
 from mepat.core.results import Result
-from mepat.readers.tables import column_key, parse_number, read_rows, read_text, split_header
+from mepat.core.sources import InMemory, Source
+from mepat.readers.tables import (
+    column_key,
+    is_frame,
+    parse_number,
+    read_rows,
+    read_text,
+    split_header,
+)
 from mepat_protocol.errors import Refusal, WrongCall
 
-Results = str | os.PathLike[str] | Result | Mapping[str, Any]
+if TYPE_CHECKING:
+    from pandas import DataFrame
+else:
+    DataFrame = Any  # pandas is optional
+
+Results: TypeAlias = str | os.PathLike[str] | Result | Mapping[str, Any] | DataFrame
 Row = dict[str, Any]
 _FROM_RUN = "Give what `mepat run` wrote with -o or --json."
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")  # what keeps a spreadsheet from computing a name
@@ -59,7 +72,7 @@ class Entry:
 
 
 def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
-    """An entry for each result in `sources`: results, their files, or lists of either."""
+    """An entry for each result in `sources`: results, their files or DataFrames, or lists."""
     given: list[Any] = []
     for each in sources:
         given += each if isinstance(each, list | tuple) else [each]
@@ -68,8 +81,13 @@ def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
         if isinstance(source, Result | Mapping):
             line = source.as_dict() if isinstance(source, Result) else source
             entries.append(Entry(f"result {number}", flat(line)))
-        else:
+        elif is_frame(source):
+            entries += _table_entries(InMemory(source, f"table {number}"))
+        elif isinstance(source, str | os.PathLike):
             entries += _file_entries(Path(source))
+        else:
+            cause = f"Results cannot be of the type {type(source).__name__}."
+            raise WrongCall(cause, "Give what `run` returned, its DataFrame, or a file of it.")
     if not entries:
         raise Refusal("There are no results.", _FROM_RUN, code="no-results")
     return entries
@@ -95,7 +113,7 @@ def _json_entries(path: Path, text: str) -> Iterator[Entry]:
         yield Entry(place, cells)
 
 
-def _table_entries(path: Path) -> Iterator[Entry]:
+def _table_entries(path: Source) -> Iterator[Entry]:
     rows = read_rows(path)
     keys, below = split_header(rows, ("subject", "visit", "status"))
     if not keys:

@@ -1,7 +1,7 @@
 """What a test takes and gives. Declaring it imports no numerical library."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, ParamSpec
 
@@ -27,6 +27,8 @@ class Assay(Generic[Keywords, ResultType]):
     # A sheet's file columns, each in place of an option of its name. A bare input is the first.
     files: tuple[Column, ...]
     side_files: tuple[Option, ...] = ()  # the kinds that its view can write, each to a folder
+    # Its results' lists of events, the main one first, with the keys that every such event has.
+    events: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def own_options(self) -> tuple[Option, ...]:

@@ -45,7 +45,7 @@ class Result:
         """The result with the test's `values`, and further `fields` such as `test` and `inputs`."""
         if refusal:
             fields |= {name: getattr(refusal, name) for name in ("code", "cause", "setting")}
-            fields |= {"reason": str(refusal), "remedy": refusal.remedy}
+            fields |= {"reason": refusal.worded(), "remedy": refusal.remedy}
         return cls(**values, **fields, value_names=tuple(values))
 
     @classmethod

@@ -36,7 +36,7 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
         try:
             bundle, data = _admitted(path, bundles, force)
         except MepatError as error:
-            refusals.append(str(error))
+            refusals.append(error.worded())
             continue
         published.append(folder / SUBFOLDER / f"{bundle.digest}.mepat.xml")
         write_file(published[-1], data)

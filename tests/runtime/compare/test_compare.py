@@ -146,7 +146,7 @@ def test_visits_are_put_in_order(order):
 
 def test_an_unclear_order_has_to_be_given():
     lines = [line("x", "02/01/2026", 0.7), line("x", "30/12/2025", 0.5)]
-    with pytest.raises(mepat.WrongCall, match="--visits"):
+    with pytest.raises(mepat.WrongCall, match="`visits=`"):
         mepat.compare(lines)
     assert patient(lines, visits=["30/12/2025", "02/01/2026"])["change"] == pytest.approx(0.2)
 

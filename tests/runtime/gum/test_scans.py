@@ -205,7 +205,7 @@ def test_a_folder_skips_clutter_and_a_name_that_contradicts_the_strokes(test, wa
         ("3_5chews.png", "refused"),
         ("10_20chews.png", "ok"),
     ]
-    with pytest.raises(mepat.WrongCall, match="--strokes"):
+    with pytest.raises(mepat.WrongCall, match="`strokes=`"):
         test.run(tmp_path / "day")
 
 

@@ -128,7 +128,7 @@ def test_seconds_keep_their_start(read):
 @pytest.mark.parametrize("text", [table("strain", "{v}"), table("", "{v}")])
 def test_no_time_needs_a_rate(read, text):
     np.testing.assert_array_equal(read(text, rate=50).values, VALUES)
-    with pytest.raises(Refusal, match="--rate"):
+    with pytest.raises(Refusal, match="`rate=`"):
         read(text)
 
 

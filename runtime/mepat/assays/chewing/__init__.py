@@ -38,4 +38,11 @@ _LABELS = Option(
     help="Write Audacity and ELAN labels to this folder.",
     flags=("--label-files",),
 )
-CHEWING = Assay("chewing", SignalOptions, ChewingResult, _FILES, (PICTURES, _LABELS))
+_SUMS = ("bouts", "chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds")
+_EVENTS = {
+    "bouts": ("start", "end", "chews"),
+    "episodes": ("start", "end", *_SUMS),
+    "no_data": ("start", "end", "cause"),
+    "days": ("day", "episodes", *_SUMS, "recorded_seconds", "no_data_seconds"),
+}
+CHEWING = Assay("chewing", SignalOptions, ChewingResult, _FILES, (PICTURES, _LABELS), _EVENTS)

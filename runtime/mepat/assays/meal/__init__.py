@@ -40,4 +40,5 @@ class MealResult(Result):
 
 
 _FILES = (Column("annotations", "file", unique=True), Column("recording", "file", unique=True))
-MEAL = Assay("meal", MealOptions, MealResult, _FILES)
+_EVENTS = {"wear": ("day", "wear_seconds", "no_data_seconds", "recording_started")}
+MEAL = Assay("meal", MealOptions, MealResult, _FILES, events=_EVENTS)

@@ -40,4 +40,5 @@ class SwallowResult(Result):
 
 
 _FILES = (Column("clip", "file", PURPOSES, unique=True),)
-SWALLOW = Assay("swallow", SwallowOptions, SwallowResult, _FILES, (PICTURES,))
+_EVENTS = {"swallows": ("start", "end", "pharyngeal_start", "pharyngeal_end")}
+SWALLOW = Assay("swallow", SwallowOptions, SwallowResult, _FILES, (PICTURES,), _EVENTS)

@@ -69,8 +69,8 @@ def comparison_of(
     paper = outcomes.paper if method == "paper" else None
     if method == "paper" and not paper:
         raise WrongCall(
-            "--method paper needs results of a test whose paper compares visits.",
-            "Leave out {method}.",
+            "These are not results of a test whose paper compares visits.",
+            "Leave out {method} paper.",
         )
     known = {each.name: each for each in outcomes.quantities}
     wanted = [known.get(name, Quantity(name, name)) for name in names]

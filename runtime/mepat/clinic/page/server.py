@@ -93,8 +93,10 @@ class Workbench:
 
 
 def _refused(request: Request, error: Exception, message: str = "") -> Response:
-    data = {"code": error.code, "setting": error.setting} if isinstance(error, MepatError) else {}
-    return JSONResponse({"error": message or str(error), **data}, 422)
+    if not isinstance(error, MepatError):
+        return JSONResponse({"error": str(error)}, 422)
+    data = {"code": error.code, "setting": error.setting}
+    return JSONResponse({"error": message or error.worded(), **data}, 422)
 
 
 def _malformed(request: Request, error: Exception) -> Response:
