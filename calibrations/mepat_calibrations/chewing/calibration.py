@@ -50,14 +50,12 @@ def _epoch_and_lag(work: Work) -> tuple[int, int]:
         raise WrongCall(
             "Only the paper's method has epochs and lags.",
             "Add {method} paper, or leave out {epoch} and {lag}.",
-            code="conflicting-options",
         )
     seconds, lag = work.options.get("epoch", paper.BEST[0]), work.options.get("lag", paper.BEST[1])
     if seconds not in paper.SECONDS or lag not in paper.LAGS:
         raise WrongCall(
             "The paper has no such setting.",
             "Give an {epoch} of 15, 30 or 60 and a {lag} of 0, 1 or 2.",
-            code="bad-option",
         )
     return seconds, lag
 

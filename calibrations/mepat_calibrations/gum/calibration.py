@@ -54,7 +54,6 @@ class GumCalibration(Calibration):
             raise WrongCall(
                 "The default method has no gate and no principal components.",
                 "{min_mcc} and {pca} belong to {method} paper.",
-                code="unused-option",
             )
         _check_design([case["strokes"] for case in cases], [case["subject"] for case in cases])
         recipe = _recipe(work.method, number_of_sides(cases))
