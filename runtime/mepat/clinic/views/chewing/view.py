@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from mepat.assays.chewing import ChewingResult
 from mepat.assays.chewing.recording import Recording
 from mepat.assays.spans import spans_of
-from mepat.clinic.views.chewing import days, labels
+from mepat.clinic.views.chewing import days
+from mepat.clinic.views.labels import bout_label_files
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
@@ -60,7 +61,7 @@ class ChewingView(PatientView[ChewingResult]):
             return {}
         values = values | values.get("features", {})
         if kind == "labels":
-            return labels.label_files(case.stem, recording, values)
+            return bout_label_files(case.stem, recording, values)
         from mepat.clinic.views.chewing.plot import recording_picture
 
         return {f"{case.stem}.png": recording_picture(recording, values, case["recording"].name)}
