@@ -6,10 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from mepat_schema import FORMAT, FORMATS
+
 NOT_STATED = "not stated"
 
 Facts = Mapping[str, str]
 Parameter = tuple[float, ...] | tuple[str, ...]
+
+
+def predates(version: str, since: str) -> bool:
+    """Whether format `version` lacks what format `since` brought in."""
+    return FORMATS.index(version) < FORMATS.index(since)
 
 
 @dataclass(frozen=True)
@@ -208,6 +215,7 @@ class Bundle:
     operator: Facts
     performance: Performance
     self_tests: tuple[SelfTest, ...]
+    format: str = FORMAT  # a bundle that was read is written again in its own format
     # These three describe the file that was read, and are never written from here.
     digest: str = field(default="", compare=False)
     signer: str | None = field(default=None, compare=False)  # the key of a signature that holds

@@ -11,7 +11,7 @@ from lxml import etree
 
 from mepat_protocol import limits
 from mepat_protocol.errors import InvalidBundle, Problem
-from mepat_schema import FORMAT, XSD
+from mepat_schema import FORMAT, XSDS
 
 Element: TypeAlias = etree._Element
 
@@ -43,8 +43,7 @@ def parse(data: bytes) -> Element:
         raise _invalid("xml", message, error.lineno) from error
     if root.getroottree().docinfo.internalDTD is not None:
         raise _invalid("doctype", "a bundle may not have a DOCTYPE. Get a fresh copy.", 1)
-    _check_format(root)
-    schema = _schema()
+    schema = _schema(_format_of(root))
     if not schema.validate(root):
         raise InvalidBundle(
             Problem("schema", " ".join(error.message.split())[:300], error.line)
@@ -90,17 +89,20 @@ def _normal_form(element: Element, tag: str) -> Iterator[str]:
         yield from _normal_form(child, child.tag)
 
 
-def _check_format(root: Element) -> None:
-    version = re.fullmatch(r"(\d{1,4})\.(\d{1,4})", collapse(root.get("format")), re.ASCII)
+def _format_of(root: Element) -> str:
+    """The format whose schema the document must follow. A newer one is refused."""
+    stated = collapse(root.get("format"))
+    version = re.fullmatch(r"(\d{1,4})\.(\d{1,4})", stated, re.ASCII)
     known = [int(part) for part in FORMAT.split(".")]
     if root.tag == "mepat" and version and [int(part) for part in version.groups()] > known:
-        message = f"this bundle has format {version[0]}; this mepat reads {FORMAT}. Upgrade mepat."
+        message = f"this bundle has format {stated}; this mepat reads {FORMAT}. Upgrade mepat."
         raise _invalid("newer", message, root.sourceline)
+    return stated if stated in XSDS else FORMAT
 
 
 @functools.cache
-def _schema() -> etree.XMLSchema:
-    return etree.XMLSchema(etree.fromstring(XSD.read_bytes()))
+def _schema(version: str) -> etree.XMLSchema:
+    return etree.XMLSchema(etree.fromstring(XSDS[version].read_bytes()))
 
 
 def _invalid(code: str, message: str, line: int | None = None) -> InvalidBundle:

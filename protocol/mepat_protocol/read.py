@@ -135,6 +135,7 @@ class _Reader:
             operator=self.facts(root.find("operator")),
             performance=self.performance(root.find("performance")),
             self_tests=tuple(self.self_test(test) for test in root.iterfind("selfTest")),
+            format=_attribute(root, "format"),
             digest=own_digest,
             signer=self.signer(root.find("signature"), own_digest),
             uploaded=_attribute(root, "uploaded") or None,

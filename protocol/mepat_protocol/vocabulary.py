@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mepat_protocol.bundle import Parameter, Step
+from mepat_protocol.bundle import Parameter, Step, predates
 from mepat_protocol.errors import Problem
+from mepat_schema import FORMAT
 
 Role = Literal["recipe", "decision", "domain"]
 
@@ -73,6 +74,7 @@ class StepDefinition:
     parameters: Mapping[str, Numbers | Texts]
     role: Role = "recipe"
     version: int = 1
+    since: str = "1.0"  # the first format whose bundles may name it
 
     def __call__(self, **given: Any) -> Step:
         values = {name: kind.default for name, kind in self.parameters.items()} | given
@@ -87,15 +89,22 @@ def _parameter(value: Any) -> Parameter:
 
 
 def step_problems(
-    step: Step, role: Role, vocabulary: Iterable[StepDefinition]
+    step: Step, role: Role, vocabulary: Iterable[StepDefinition], bundle_format: str = FORMAT
 ) -> Iterator[Problem]:
-    """Where `step` departs from its definition, or that the vocabulary has none."""
+    """Where `step` departs from its definition, or that the bundle's format has none."""
     known = {(each.name, each.version): each for each in vocabulary if each.role == role}
     definition = known.get((step.name, step.version))
     if definition is None:
         message = (
             f"this mepat has no {role} step '{step.name}', version {step.version}. "
             "If the bundle is newer, upgrade mepat."
+        )
+        yield Problem("step", message, step.line)
+        return
+    if predates(bundle_format, definition.since):
+        message = (
+            f"step '{step.name}', version {step.version}, needs format {definition.since}, "
+            f"but the bundle states {bundle_format}. Get a fresh copy."
         )
         yield Problem("step", message, step.line)
         return

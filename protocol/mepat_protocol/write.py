@@ -22,7 +22,6 @@ from mepat_protocol.bundle import (
     Step,
 )
 from mepat_protocol.document import Element, serialise
-from mepat_schema import FORMAT
 
 
 def write_bundle(bundle: Bundle) -> bytes:
@@ -67,7 +66,7 @@ def _bundle(tag: str, bundle: Bundle) -> Element:
         _facts("operator", bundle.operator),
         _performance(bundle.performance),
         *map(_self_test, bundle.self_tests),
-        format=FORMAT,
+        format=bundle.format,
         test=bundle.test,
         method=bundle.method,
         uid=bundle.uid,

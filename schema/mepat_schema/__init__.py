@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-FORMAT = "1.0"
-XSD = Path(__file__).with_name(f"mepat-{FORMAT}.xsd")
+FORMATS = ("1.0", "1.1")  # oldest first
+FORMAT = FORMATS[-1]  # the one in which new bundles are written
+XSDS = {version: Path(__file__).with_name(f"mepat-{version}.xsd") for version in FORMATS}
+XSD = XSDS[FORMAT]
 
 # A wheel holds the conformance suite in this package; a checkout has it in spec/.
 _PACKED = Path(__file__).with_name("conformance")

@@ -111,7 +111,7 @@ BREAKAGES = {
     "cut-off": ("xml", lambda root: serialise(root)[:900]),
     "doctype": ("doctype", prolog(b"<!DOCTYPE mepat>")),
     "external-entity": ("doctype", external_entity),
-    "newer": ("newer", put(".", "format", "1.1")),
+    "newer": ("newer", put(".", "format", "99.0")),
     "missing-element": ("schema", drop("performance/proof")),
     "unknown-element": ("schema", append("about", E.script("print(1)"))),
     "not-a-number": ("schema", put("performance/figure", "value", "NaN")),

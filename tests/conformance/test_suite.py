@@ -46,7 +46,7 @@ def test_run_refuses_what_validate_does_in_the_same_words(cli, path):
 
 def test_a_newer_bundle_gets_one_line(cli):
     [line] = cli("validate", CONFORMANCE / "invalid/newer.mepat.xml").out.splitlines()
-    assert "format 1.1; this mepat reads 1.0. Upgrade mepat." in line
+    assert "format 99.0; this mepat reads 1.1. Upgrade mepat." in line
 
 
 def test_the_command_passes_a_right_program_and_fails_wrong_ones(cli, tmp_path):

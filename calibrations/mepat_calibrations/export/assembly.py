@@ -12,6 +12,7 @@ from mepat_calibrations.interface import study_form
 from mepat_calibrations.interface.calibration import Calibration, Findings
 from mepat_protocol.bundle import Bundle, Settings
 from mepat_protocol.write import write_bundle
+from mepat_schema import FORMAT
 
 
 def assemble(calibration: Calibration, method: str, findings: Findings, study: Study) -> Bundle:
@@ -46,6 +47,7 @@ def assemble(calibration: Calibration, method: str, findings: Findings, study: S
 
 def finalise(bundle: Bundle) -> tuple[Bundle, bytes]:
     """The bundle with today's date and a UID of its content, as it loads, and its file."""
+    bundle = replace(bundle, format=FORMAT)  # also where it was adapted from an older one
     content = hashlib.sha256(write_bundle(replace(bundle, uid="", created=""))).hexdigest()
     uid = str(uuid.uuid5(uuid.NAMESPACE_OID, content))
     data = write_bundle(replace(bundle, uid=uid, created=datetime.date.today().isoformat()))

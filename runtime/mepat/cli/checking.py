@@ -12,6 +12,7 @@ import mepat
 from mepat.cli import options as shared
 from mepat.cli import verdicts
 from mepat.cli.options import PATH, flag
+from mepat_schema import FORMAT, FORMATS, XSDS
 
 app = click.Group()
 
@@ -63,11 +64,10 @@ def diff(old: Path, new: Path, as_json: bool) -> None:
 
 
 @app.command()
-def schema() -> None:
-    """Print the XSD of the bundle format."""
-    from mepat_schema import XSD
-
-    print(XSD.read_text(encoding="utf-8"), end="")
+@option("--format", "version", type=click.Choice(FORMATS), default=FORMAT, show_default=True)
+def schema(version: str) -> None:
+    """Print the XSD of a bundle format. The newest also takes bundles of the older."""
+    print(XSDS[version].read_text(encoding="utf-8"), end="")
 
 
 @app.command()

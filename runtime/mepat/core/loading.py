@@ -1,6 +1,7 @@
 """The one door through which a bundle comes in: `validate` and `run` both pass here."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from mepat.core.extras import explaining_imports
 from mepat.core.pipeline import pipeline_of
@@ -37,11 +38,11 @@ def _vocabulary_problems(bundle: Bundle) -> Iterator[Problem]:
         yield Problem("test", message, 2)
         return
     pipeline, recipe, classifier = pipeline_of(bundle.test), bundle.recipe, bundle.classifier
-    known = pipeline.vocabulary
-    problems = [each for step in recipe.steps for each in step_problems(step, "recipe", known)]
-    problems += step_problems(classifier.decision, "decision", known)
+    check = partial(step_problems, vocabulary=pipeline.vocabulary, bundle_format=bundle.format)
+    problems = [each for step in recipe.steps for each in check(step, "recipe")]
+    problems += check(classifier.decision, "decision")
     if classifier.domain:
-        problems += step_problems(classifier.domain, "domain", known)
+        problems += check(classifier.domain, "domain")
     yield from problems or (
         Problem("recipe", each, recipe.line) for each in _inconsistencies(bundle)
     )
