@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.swallow import flow, wavelets
-from mepat.assays.swallow.dates import Day, check_alike, stated_day
 from mepat.assays.swallow.pipeline import PIPELINE
 from mepat.assays.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording
 from mepat.assays.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELETS
 from mepat.core.cases import Case
 from mepat.core.engine import units_of
+from mepat.readers.days import Day, check_alike, stated_day
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Fold, by_person
 from mepat_calibrations.validation.work import Work

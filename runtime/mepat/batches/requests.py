@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mepat.assays.swallow.dates import stated_day
 from mepat.core.assay import assay_of
-from mepat.core.cases import EVERY_SHEET, Case, Column, Purpose, files_in
+from mepat.core.cases import EVERY_SHEET, TEST_DATE, Case, Column, Purpose, files_in
 from mepat.core.options import Input
 from mepat.core.pipeline import Pipeline
 from mepat.core.sources import InMemory, as_source, is_data
+from mepat.readers.days import stated_date, stated_day
 from mepat.readers.sheets import read_sheet
 from mepat.readers.study import read_study
 from mepat.readers.tables import parse_number
@@ -133,6 +133,8 @@ def checked_value(column: Column, value: Any) -> Any:
         return value if isinstance(source, Path) else source
     if column.kind == "date":
         try:
+            if column is TEST_DATE:
+                return stated_date(_as_typed(value))
             stated_day(_as_typed(value))
         except ValueError as fault:
             raise WrongCall(f"{fault}.", f"Correct {{{column.name}}}.") from fault

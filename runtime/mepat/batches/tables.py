@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, SupportsIndex, overload
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, SupportsIndex, overload
 from mepat.core.assay import assay_of
 from mepat.core.extras import explaining_imports
 from mepat.core.files import replacing
-from mepat.core.results import ResultType
+from mepat.core.results import SHEET_COLUMNS, ResultType, without_clashes
 from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 Rows = Callable[[], Iterable[Mapping[str, Any]]]  # called twice, so that none need be in memory
-_OF_RESULT = ("test", "inputs", "subject", "visit")  # what an event's row repeats
+_OF_RESULT = ("test", "inputs", "subject", "visit", "date")  # what an event's row repeats
+_NEGATIVE = re.compile(r"-\d+([.,]\d+)?")
 
 
 class Results(list[ResultType]):
@@ -93,10 +95,12 @@ def flat(line: Mapping[str, Any]) -> Row:
 def event_rows(line: Mapping[str, Any]) -> Iterator[Row]:
     """A row for each bout, episode, swallow or other event that a JSON line lists."""
     shared = flat({k: line[k] for k in _OF_RESULT if k in line})
+    own = {name: line[name] for name in line.get(SHEET_COLUMNS, ())}
     for kind, events in line.items():
         if _holds(events, Mapping):
             for event in events:
-                yield {**shared, "list": kind, **flat(event), "marks": " + ".join(line["marks"])}
+                row = {**shared, "list": kind, **flat(event)}
+                yield row | without_clashes(own, row) | {"marks": " + ".join(line["marks"])}
 
 
 def _holds(value: Any, kind: type) -> bool:
@@ -132,7 +136,7 @@ def dump_table(file: BinaryIO, rows: Rows, *, xlsx: bool) -> None:
 def _dump_csv(file: BinaryIO, header: list[str], lines: Iterable[list[Any]], encoding: str) -> None:
     def inert(cell: Any) -> Any:
         formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if formula else cell
+        return f"'{cell}" if formula and not _NEGATIVE.fullmatch(cell) else cell
 
     text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
     writer = csv.writer(text)

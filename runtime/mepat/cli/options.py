@@ -124,5 +124,6 @@ INPUTS = together(
     option("--sheet", type=PATH, help="A sheet that lists the inputs, in their place."),
     option("--subject", help="Copied to the results."),
     option("--visit", help="Copied to the results."),
+    option("--date", metavar="YYYY-MM-DD", help="The day of the test, for the results."),
     STUDY,
 )

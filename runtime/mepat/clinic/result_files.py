@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from mepat.batches.tables import flat
 from mepat.clinic.migration import unstated_test
 from mepat.clinic.views.outcomes import Outcomes
+from mepat.core.assay import assay_of
 from mepat.core.registry import is_test
-from mepat.core.results import Result
+from mepat.core.results import SHEET_COLUMNS, Result
 from mepat.core.sources import InMemory, Source
+from mepat.readers.days import date_order, stated_date
 from mepat.readers.tables import (
     column_key,
     is_frame,
@@ -42,6 +44,7 @@ class Entry:
     place: str
     cells: Mapping[str, Any]
     from_table: bool = False
+    date_order: str | None = None  # as the other dates of its table show it
 
     @property
     def test(self) -> str | None:
@@ -50,6 +53,29 @@ class Entry:
         if named and ("bundle" in self.cells or is_test(named)):
             return named
         return unstated_test(self.cells)
+
+    @property
+    def own_columns(self) -> dict[str, str]:
+        """The filled cells that came from a sheet's own columns, by their headings."""
+        names = filter(None, str(self.cells.get(SHEET_COLUMNS) or "").split(" + "))
+        return {name: text for name in names if (text := self.text(name))}
+
+    def text(self, heading: str) -> str:
+        """The cell under a heading in any case or spacing; empty if there is none."""
+        key = column_key(heading)
+        alike = (cell for name, cell in self.cells.items() if column_key(name) == key)
+        cell = self.cells[heading] if heading in self.cells else next(alike, None)
+        return "" if cell is None else str(cell).strip()
+
+    @property
+    def date(self) -> str | None:
+        """The test date as YYYY-MM-DD. Results of version 0.1 have only their recording's."""
+        if text := str(self.cells.get("date") or "").strip():
+            try:
+                return stated_date(text, self.date_order)
+            except ValueError as fault:
+                raise Refusal(f"{self.place}, column date: {fault}.", code="bad-sheet") from fault
+        return assay_of(test).result.clock_date(self.cells) if (test := self.test) else None
 
     def row(self, outcomes: Outcomes) -> Row:
         """Its filled cells: numbers, flags and lists as `outcomes` declares, the rest as text."""
@@ -124,10 +150,11 @@ def _table_entries(path: Source) -> Iterator[Entry]:
     # Features may differ in case alone (MpS, Mps), so those keep the heading as it is written.
     written = rows[len(rows) - len(below) - 1].cells
     keys = [own if keys.count(key) > 1 else key for key, own in zip(keys, written, strict=True)]
+    order = date_order(row.cell(keys.index("date")) for row in below if "date" in keys)
     for row in below:
         place = f"{path}, row {row.number}"
         if any(row.cells[len(keys) :]):
             remedy = "Put quotes round a decimal comma."
             raise Refusal(f"{place}: more cells than headings.", remedy, code="bad-sheet")
         cells = (_GUARD.sub("", cell) for cell in row.cells)
-        yield Entry(place, dict(zip(keys, cells, strict=False)), from_table=True)
+        yield Entry(place, dict(zip(keys, cells, strict=False)), True, order)

@@ -36,9 +36,12 @@ class Column:
         return int(number) if self.whole else number
 
 
+TEST_DATE = Column("date", "date", carried=True)  # held as YYYY-MM-DD
+OWN_COLUMNS = "own_columns"  # in a case's values: the cells of a sheet's other columns, by heading
 EVERY_SHEET = (
     Column("subject", "text", ("calibrate",), carried=True),
     Column("visit", "text", carried=True),
+    TEST_DATE,
     Column("generated", "number", high=1, whole=True),  # 1 marks a bundle made from this row
 )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from mepat.core.assay import assay_of
-from mepat.core.cases import EVERY_SHEET, Case
+from mepat.core.cases import EVERY_SHEET, OWN_COLUMNS, Case
 from mepat.core.extras import explaining_imports, is_library_fault
 from mepat.core.models import by_name, score
 from mepat.core.pipeline import pipeline_of
@@ -164,5 +164,7 @@ def _result(
     }
     own, refusal = (outcome.known, outcome) if isinstance(outcome, Refusal) else (outcome, None)
     values = plain({**carried, **absent, **carried, **own})
+    date = values.pop("date", None) or assay.result.clock_date(values)
+    labels = {"date": date, "columns": case.get(OWN_COLUMNS, {}), "inputs": case.inputs}
     origin = {"bundle": bundle.digest, "marks": bundle.about.marks} if bundle else {}
-    return assay.result.of(values, refusal, test=test, inputs=case.inputs, files=files, **origin)
+    return assay.result.of(values, refusal, test=test, files=files, **labels, **origin)

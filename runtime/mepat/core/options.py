@@ -1,6 +1,7 @@
 """A test's options, declared once for Python's keywords, flags, sheet columns and page fields."""
 
 import dataclasses
+import datetime
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -63,6 +64,7 @@ class Options:
     study: AnyPath | None = None  # a study.toml, with defaults for the test's options
     subject: str | None = None
     visit: str | None = None
+    date: str | datetime.date | None = None  # of the test; by default, from a recording's clock
     features: bool = False  # add each unit's features to a result
     side_files: Sequence[str] = ()  # the kinds, such as "pictures", to put in `Result.files`
     jobs: int | None = None  # workers; by default, all cores once a batch is long enough

@@ -3,16 +3,18 @@
 import dataclasses
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from mepat.core.registry import part_of
 from mepat_protocol.errors import Refusal
 
 Values = dict[str, Any]
 _OPENING = ("test", "inputs", "status", "reason", "code", "cause", "setting")  # of a JSON line
+SHEET_COLUMNS = "sheet_columns"  # the key that lists which keys are a sheet's own columns
+FIRST_CLOCK_YEAR = 1990  # a clock that was never set says 1970 or 1980, and an anonymous EDF 1985
 
 
 def occasional() -> Any:
@@ -23,6 +25,8 @@ def occasional() -> Any:
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """What every result has. Each test's subclass adds its values, which are None if refused."""
+
+    clock_key: ClassVar[str | None] = None  # the value that starts with the recording's own date
 
     test: str
     inputs: tuple[str, ...]
@@ -36,6 +40,8 @@ class Result:
     # Side files by kind and name; a case's first result holds them all.
     files: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
     value_names: tuple[str, ...] = ()  # the fields from here on that the JSON holds, in order
+    date: str | None = None  # of the test, as YYYY-MM-DD: as stated, or by the recording's clock
+    columns: Mapping[str, str | None] = field(default_factory=dict)  # a sheet's own, as typed
     subject: str | None = None
     visit: str | None = None
     features: dict[str, Any] | None = None  # from `measure`, or with `features=True`
@@ -53,6 +59,12 @@ class Result:
         """The test's values that every result of `run` holds, if only as null."""
         own = dataclasses.fields(cls)[len(dataclasses.fields(Result)) :]
         return tuple(each.name for each in own if not each.metadata)
+
+    @classmethod
+    def clock_date(cls, values: Mapping[str, Any]) -> str | None:
+        """The date, as YYYY-MM-DD, that the recording's clock gave to a result's `values`."""
+        found = re.match(r"(\d{4})-\d\d-\d\d", str(values.get(cls.clock_key or "")))
+        return found[0] if found and int(found[1]) >= FIRST_CLOCK_YEAR else None
 
     @property
     def status(self) -> str:
@@ -79,20 +91,54 @@ class Result:
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def as_dict(self) -> Values:
-        """The object that `--json` prints."""
-        line = {name: getattr(self, name) for name in _OPENING} | self.values
+        """The object that `--json` prints. A sheet's own columns follow the date."""
+        values, line = self.values, {name: getattr(self, name) for name in _OPENING}
+        line |= {name: values[name] for name in ("subject", "visit") if name in values}
+        line["date"] = self.date
+        if self.columns:
+            taken = {*_keys(values), *vars(self), "status", SHEET_COLUMNS}
+            own = without_clashes(self.columns, taken)
+            line |= own
+            values[SHEET_COLUMNS] = list(own)
+        line |= values
         return line | {"inputs": [*self.inputs], "bundle": self.bundle, "marks": [*self.marks]}
 
     @staticmethod
     def from_dict(line: Mapping[str, Any]) -> "Result":
         """The reverse of `as_dict`, as the type of the line's test. It may hold `remedy` too."""
         values = {name: value for name, value in line.items() if name != "status"}
-        own = {k: values.pop(k) for k in (*_OPENING, "remedy", "bundle", "marks") if k in values}
+        shared = (*_OPENING, "date", "remedy", "bundle", "marks")
+        own = {name: values.pop(name) for name in shared if name in values}
+        own["columns"] = {name: values.pop(name) for name in values.pop(SHEET_COLUMNS, ())}
         own |= {"inputs": tuple(own["inputs"]), "marks": tuple(own["marks"])}
         return part_of(line["test"], "assay").result.of(values, **own)
 
 
 ResultType = TypeVar("ResultType", bound=Result)
+
+
+def _folded(heading: str) -> str:
+    """Headings that differ only in case or spacing are one column to a table's reader."""
+    return re.sub(r"[\s_-]", "", heading.casefold())
+
+
+def without_clashes(columns: Mapping[str, Any], taken: Iterable[str]) -> Values:
+    """A sheet's own `columns`, where one that is headed like a `taken` name is sheet_NAME."""
+    keys, renamed = set(map(_folded, taken)), {}
+    for name, cell in columns.items():
+        while _folded(name) in keys:
+            name = f"sheet_{name}"
+        keys.add(_folded(name))
+        renamed[name] = cell
+    return renamed
+
+
+def _keys(values: Mapping[str, Any]) -> Iterator[str]:
+    """The names of `values` and of those nested in them, which a table puts side by side."""
+    for name, value in values.items():
+        yield name
+        if isinstance(value, Mapping):
+            yield from _keys(value)
 
 
 def without_folders(text: str, paths: Iterable[str]) -> str:

@@ -8,11 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from mepat.core.cases import Case, Column, Purpose
+from mepat.core.cases import OWN_COLUMNS, TEST_DATE, Case, Column, Purpose
 from mepat.core.sources import InMemory, Source, as_source
+from mepat.readers.dates import plain_date
+from mepat.readers.days import date_order, stated_date
 from mepat.readers.refusals import bad_sheet
 from mepat.readers.tables import (
     IN_MEMORY,
+    Row,
     check_not_thousands,
     parse_number,
     read_rows,
@@ -28,7 +31,12 @@ def read_sheet(
 
     A DataFrame's paths start from the working folder, and its cells may hold the data itself.
     """
-    keys, rows = split_header(read_rows(path), [column.name for column in columns])
+    if purpose == "calibrate":  # which gives no results to date
+        columns = [column for column in columns if column is not TEST_DATE]
+    table = read_rows(path)
+    keys, rows = split_header(table, [column.name for column in columns])
+    if "test_date" in keys and TEST_DATE.name not in keys:
+        keys[keys.index("test_date")] = TEST_DATE.name
     _check_header(path, keys, columns, purpose, options)
     if not rows:
         raise bad_sheet(
@@ -36,12 +44,16 @@ def read_sheet(
         )
     present = {column: keys.index(column.name) for column in columns if column.name in keys}
     texts = {column: {row.cell(index) for row in rows} for column, index in present.items()}
+    own = _own_headings(table[-len(rows) - 1], rows, set(present.values()))
+    order = date_order(texts.get(TEST_DATE, ()))
     seen = _SeenFiles(by_content=purpose == "calibrate")
     spellings: dict[str, tuple[str, str]] = {}
     folder = path.parent if isinstance(path, Path) else Path()
     cases = []
     for row in rows:
         values, faults = dict(options), []
+        if own:
+            values[OWN_COLUMNS] = {name: _own_cell(row.cell(i)) for name, i in own.items()}
         if any(row.cells[len(keys) :]):
             faults.append("more cells than the header has. Put quotes round a decimal comma")
         for column, index in present.items():
@@ -50,6 +62,8 @@ def read_sheet(
                 if text == IN_MEMORY and column.kind == "file" and isinstance(path, InMemory):
                     data = path.data.iloc[row.number - 1, index - len(keys)]
                     values[column.name] = as_source(data, f"row{row.number}-{column.name}")
+                elif text and column is TEST_DATE:
+                    values[column.name] = stated_date(text, order)
                 elif text:
                     values[column.name] = _value(text, column, texts[column], folder)
                     if column.kind == "file":
@@ -64,6 +78,21 @@ def read_sheet(
         refusal = bad_sheet(problem) if faults else None
         cases.append(Case.of(columns, values, refusal))
     return cases
+
+
+def _own_headings(header: Row, rows: Sequence[Row], known: set[int]) -> dict[str, int]:
+    """The index of each column that the test does not know. An unnamed one is column_NUMBER."""
+    own: dict[str, int] = {}
+    for index, heading in enumerate(header.cells):
+        if index not in known and (heading or any(row.cell(index) for row in rows)):
+            name = " ".join(heading.replace(" + ", "+").split())  # a table joins lists by " + "
+            own[name if name and name not in own else f"{name or 'column'}_{index + 1}"] = index
+    return own
+
+
+def _own_cell(text: str) -> str | None:
+    """As typed, but for the midnight that a workbook adds to a date."""
+    return plain_date(text) if text.endswith(" 00:00:00") else text or None
 
 
 def _check_header(

@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import binom
 
 from mepat.assays.swallow import SwallowResult
-from mepat.assays.swallow.dates import named_day, stated_day
 from mepat.assays.swallow.decision import Rule, drift
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL
 from mepat.clinic.views.swallow.days import by_day, counted_labels, least_positive
+from mepat.readers.days import named_day, stated_day
 from mepat_protocol.errors import Refusal
 
 DECISION = LABEL(

@@ -13,6 +13,8 @@ from mepat.core.results import Result, occasional
 class ChewingResult(Result):
     """One recording. Bouts, episodes and spans with no data have `start` and `end` in seconds."""
 
+    clock_key = "started"
+
     chews: int | None = None
     chewing_seconds: float | None = None
     chewing_rate: float | None = None  # chews a second of chewing

@@ -21,6 +21,8 @@ class MealOptions(SignalOptions):
 class MealResult(Result):
     """One meal, in g and kcal, with 90% intervals and the estimates to use in sums."""
 
+    clock_key = "day"
+
     mass: float | None = None
     mass_low: float | None = None
     mass_high: float | None = None

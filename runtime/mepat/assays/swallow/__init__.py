@@ -29,6 +29,8 @@ class SwallowOptions(Options):
 class SwallowResult(Result):
     """One recording. Each swallow has `start` and `end` in seconds, and under a bundle a label."""
 
+    clock_key = "day"
+
     swallows: list[dict[str, Any]] | None = None
     counts: dict[str, int] | None = None  # swallows_LABEL
     seconds: float | None = None

@@ -6,14 +6,13 @@ No LOINC or SNOMED CT code is claimed: the codes are mepat's own, and are the re
 import json
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from mepat.clinic.result_files import Entry, Results, Row, read_entries
 from mepat.clinic.views.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.core.results import without_folders
 from mepat.documents.wording import DISCLAIMER, mark_warnings
-from mepat.readers.dates import find_date
+from mepat.readers.tables import column_key
 from mepat_protocol.bundle import NOT_STATED, Bundle
 from mepat_protocol.errors import Refusal
 
@@ -22,6 +21,7 @@ Resource = dict[str, Any]
 UCUM = "http://unitsofmeasure.org"
 ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
 CODES = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat result keys')}"
+SHEET_COLUMN = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat sheet column')}"
 
 
 def fhir_bundle(results: Sequence[Results | Sequence[Results]], bundle: Bundle) -> Resource:
@@ -33,13 +33,18 @@ def fhir_bundle(results: Sequence[Results | Sequence[Results]], bundle: Bundle) 
     entries = [device]
     for number, result in enumerate(read_entries(*results), 1):
         observation = _observation(_checked_row(result, outcomes, bundle), outcomes, bundle)
+        if date := result.date:
+            observation["effectiveDateTime"] = date
+        if own := result.own_columns:
+            observation["extension"] = [_sheet_column(*each) for each in own.items()]
         observation["device"] = {"reference": device["fullUrl"]}
         entries.append(_entry(observation, number))
     return {"resourceType": "Bundle", "type": "collection", "entry": entries}
 
 
 def _checked_row(result: Entry, outcomes: Outcomes, bundle: Bundle) -> Row:
-    row = result.row(outcomes)
+    own = set(map(column_key, result.own_columns))
+    row = {k: cell for k, cell in result.row(outcomes).items() if column_key(k) not in own}
     if row.get("bundle") != bundle.digest or result.test not in (None, bundle.test):
         remedy = "Give the bundle that made it, or run this one again."
         cause = f"{result.place}: not made with this bundle, but with {row.get('bundle', 'none')}."
@@ -48,6 +53,11 @@ def _checked_row(result: Entry, outcomes: Outcomes, bundle: Bundle) -> Row:
         cause = f"{result.place}: it has no value and no reason."
         raise Refusal(cause, "Export what `mepat run` wrote.", code="no-results")
     return row
+
+
+def _sheet_column(name: str, value: str) -> Resource:
+    parts = [{"url": "name", "valueString": name}, {"url": "value", "valueString": value}]
+    return {"url": SHEET_COLUMN, "extension": parts}
 
 
 def _entry(resource: Resource, *distinction: Any) -> Resource:
@@ -81,10 +91,6 @@ def _observation(row: Row, outcomes: Outcomes, bundle: Bundle) -> Resource:
         observation["subject"] = {"type": "Patient", "identifier": {"value": row["subject"]}}
     if "visit" in row:
         observation["encounter"] = {"type": "Encounter", "display": row["visit"]}
-    with suppress(ValueError):  # a date whose day and month could be swapped is not stated
-        if moment := find_date(row.get(outcomes.date_key or "", "")):
-            # FHIR takes no time of day without its zone.
-            observation["effectiveDateTime"] = moment.date().isoformat()
     if inputs:
         observation["derivedFrom"] = [{"display": without_folders(p, inputs)} for p in inputs]
     notes = [f"{warning}." for warning in mark_warnings(bundle.about.marks)]

@@ -10,9 +10,9 @@ from pathlib import PurePath
 import numpy as np
 
 from mepat.assays.swallow import SwallowResult
-from mepat.assays.swallow.dates import Day, check_alike, named_day, stated_day
 from mepat.assays.swallow.vocabulary import UNCERTAIN
 from mepat.clinic.days import Entry, Row, day_totals
+from mepat.readers.days import Day, check_alike, named_day, stated_day
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 

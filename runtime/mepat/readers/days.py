@@ -1,4 +1,4 @@
-"""The day of a recording, as a sheet states it or as its file or folder is named."""
+"""The day of a test, as a sheet or an option states it, or as a file or folder is named."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import PurePath
 
-from mepat.readers.dates import find_date
+from mepat.readers.dates import find_date, plain_date
 
 _NUMBERED = re.compile(r"(?:day|d)?[ _-]*(\d{1,4})(?:[.,]0+|st|nd|rd|th)?(?: day)?", re.IGNORECASE)
+_YEAR_LAST = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})(?!\d)")
 
 
 @dataclass(frozen=True, order=True)
@@ -30,6 +31,27 @@ def stated_day(text: str) -> Day:
     if day := _date_in(text):
         return day
     raise ValueError(f"'{text}' is no day. Write a date as YYYY-MM-DD, or the day's number")
+
+
+def stated_date(text: str, order: str | None = None) -> str:
+    """A test date as YYYY-MM-DD. Raises ValueError with the cause.
+
+    `order` is what `date_order` found in its column.
+    """
+    typed = text
+    if order and (found := _YEAR_LAST.match(text)):
+        day, month = found.group(1, 2) if order == "dmy" else found.group(2, 1)
+        text = f"{found[3]}-{month}-{day}"
+    if not (moment := find_date(plain_date(text))):
+        raise ValueError(f"'{typed}' is no full date. Write it as YYYY-MM-DD")
+    return moment.date().isoformat()
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """'dmy' or 'mdy' where a column's dates such as 20/03/2026 show it and none contradicts."""
+    found = [match for cell in cells if (match := _YEAR_LAST.match(cell))]
+    orders = {o for match in found for i, o in ((1, "dmy"), (2, "mdy")) if int(match[i]) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def named_day(path: str) -> Day:
