@@ -15,6 +15,12 @@ Keywords = ParamSpec("Keywords")
 PICTURES = Option(
     "pictures", "file", help="Write pictures to this folder.", flags=("--pictures", "--overlays")
 )
+LABEL_FILES = Option(
+    "labels",
+    "file",
+    help="Write Audacity and ELAN labels to this folder.",
+    flags=("--label-files",),
+)
 
 
 @dataclass(frozen=True)

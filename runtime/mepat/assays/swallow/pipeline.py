@@ -1,9 +1,12 @@
 """The swallow test on the engine: one result for each recording, listing its swallows."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from mepat.assays.swallow import timing
+from mepat.assays.swallow.corrections import read_marks
 from mepat.assays.swallow.decision import Rule, drift, mean_ratio
 from mepat.assays.swallow.units import (
     FINDING_STEPS,
@@ -22,6 +25,7 @@ from mepat_protocol.bundle import Bundle, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 
 LEAST_SECONDS = 1.0  # of sound, to say that a recording holds no swallow
+RSST_SHORTFALL = 0.1  # seconds by which a recorder set to 30 s may stop early
 
 
 class SwallowPipeline(Pipeline[Recording]):
@@ -57,13 +61,22 @@ class SwallowPipeline(Pipeline[Recording]):
     def read(self, case: Case, recipe: Recipe) -> Record:
         if case.get("rate") and not isinstance(case["clip"], InMemory):
             raise WrongCall("A sound file states its own sampling rate.", "Leave out {rate}.")
-        return {"sound": audio.read_audio(case["clip"], RATE, case.get("rate"))}
+        record = {"sound": audio.read_audio(case["clip"], RATE, case.get("rate"))}
+        if case.get("annotations") is not None:
+            coded = read_marks(case)
+            record |= {"marks": coded.swallows, "unknown_labels": np.array(coded.unknown, str)}
+        if case.get("rsst_start") is not None:
+            record["rsst_start"] = np.array(case["rsst_start"], float)
+        return record
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         sound = record["sound"]
         if sound.ndim != 1 or sound.dtype != np.float32:
             raise Refusal("the sound must be one row of float32 samples.", code="bad-record")
-        return [recording_of(sound, recipe)]
+        units = recording_of(sound, recipe, record.get("marks"))
+        unknown = [str(each) for each in record.get("unknown_labels", ())]
+        start = float(record["rsst_start"]) if "rsst_start" in record else None
+        return [replace(units, unknown_labels=unknown, rsst_start=start)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not (live := units.live_seconds()):
@@ -77,32 +90,82 @@ class SwallowPipeline(Pipeline[Recording]):
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         decision = bundle.classifier.decision
         answers, labels = Rule.of(decision).apply(scores), (*decision.texts("labels"), UNCERTAIN)
+        for each in units.unknown_labels:
+            if each.casefold() in map(str.casefold, labels):
+                raise Refusal(
+                    f"the annotations say '{each}', but only the bundle says what a swallow is like.",
+                    "Label each one 'swallow', or map that label to swallow with {labels}.",
+                    code="unknown-label",
+                )
         doubts = np.select(
             [answers.unlike, answers.close], ["unlike the calibration", "too close to call"], ""
         )
         swallows = [
-            {**each.times(), "label": labels[index], "score": round(score, 3), "doubt": why or None}
+            {**each, "label": labels[index], "score": round(score, 3), "doubt": why or None}
             for each, index, score, why in zip(
-                units.swallows, answers.index, answers.score.tolist(), doubts.tolist(), strict=True
+                _timed(units), answers.index, answers.score.tolist(), doubts.tolist(), strict=True
             )
         ]
         drifting = drift(units.ratios()[~answers.unlike], bundle.recipe[DRIFT.name])
         found = [each["label"] for each in swallows]
         counts = {f"swallows_{label}": found.count(label) for label in labels}
-        return {"swallows": swallows, "counts": counts, **_lengths(units), **drifting}
+        return {
+            "swallows": swallows,
+            "counts": counts,
+            **_totals(units),
+            **drifting,
+            **_marked(units),
+        }
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         recipe = Recipe(FINDING_STEPS, ())
         [units] = self.units(self.read(case, recipe), recipe)
-        swallows = [each.times() for each in units.swallows]
+        swallows = _timed(units)
         ratio = mean_ratio(units.ratios())
-        features = {"swallows": swallows, **_lengths(units), "high_to_low_ratio": ratio}
-        return [(units, {"swallows": swallows, "features": features})]
+        features = {"swallows": swallows, **_totals(units), "high_to_low_ratio": ratio}
+        return [(units, {"swallows": swallows, "features": features, **_marked(units)})]
 
 
-def _lengths(units: Recording) -> Values:
-    seconds = round(len(units.sound) / RATE, 3)
-    return {"seconds": seconds, "flat_seconds": round(seconds - units.live_seconds(), 3)}
+def _timed(units: Recording) -> list[Values]:
+    times = [each.times() for each in units.swallows]
+    gaps = timing.intervals(np.array([each["start"] for each in times]))
+    return [{**each, "interval": gap} for each, gap in zip(times, gaps, strict=True)]
+
+
+def _totals(units: Recording) -> Values:
+    seconds, live = round(len(units.sound) / RATE, 3), units.live_seconds()
+    spans = np.reshape([each.whole for each in units.swallows], (-1, 2)) / RATE
+    totals = {"seconds": seconds, "flat_seconds": round(seconds - live, 3)}
+    totals |= timing.pace(spans[:, 0], live)
+    if (start := units.rsst_start) is not None:
+        count = timing.rsst_count(spans.mean(axis=1), start)
+        _check_rsst(units, start, count)
+        totals |= {"rsst_start": start, "rsst_count": count}
+    return totals
+
+
+def _check_rsst(units: Recording, start: float, count: int) -> None:
+    """A low count must not come from time in which nothing was recorded."""
+    seconds, end = len(units.sound) / RATE, start + timing.RSST_SECONDS
+    if end > seconds + RSST_SHORTFALL:
+        raise Refusal(
+            f"the 30 s from {start:g} s pass the end of the recording, at {seconds:.1f} s.",
+            "Choose an earlier {rsst_start}, or record for longer.",
+            code="outside-recording",
+        )
+    window = replace(units, sound=units.sound[round(start * RATE) : round(end * RATE)])
+    flat = len(window.sound) / RATE - window.live_seconds()
+    if count < timing.RSST_LEAST and flat >= LEAST_SECONDS and not units.corrected:
+        raise Refusal(
+            f"the signal is flat for {flat:.0f} of the 30 s, so swallows may be missing.",
+            "Check the microphone and record again, or mark the swallows and give {annotations}.",
+            code="no-data",
+        )
+
+
+def _marked(units: Recording) -> Values:
+    unknown = {"unknown_labels": units.unknown_labels} if units.unknown_labels else {}
+    return {"corrected": units.corrected, **unknown}
 
 
 PIPELINE = SwallowPipeline()

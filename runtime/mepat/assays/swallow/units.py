@@ -7,6 +7,7 @@ import numpy as np
 
 from mepat.assays.swallow import flow, wavelets
 from mepat.assays.swallow.bands import flow_between
+from mepat.assays.swallow.corrections import check_marks, is_point, marked_spans
 from mepat.assays.swallow.finding import find_swallows
 from mepat.assays.swallow.phases import pharyngeal_phase, widen
 from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS
@@ -47,6 +48,9 @@ class Recording:
     sound: np.ndarray
     above_hz: float
     swallows: Sequence[Swallow]
+    corrected: bool = False  # a person marked the swallows
+    unknown_labels: Sequence[str] = ()  # what else they marked
+    rsst_start: float | None = None  # in seconds
 
     def phase(self, swallow: Swallow, signal: str = "whole") -> np.ndarray:
         """The measured span of the whole sound, or of its flow."""
@@ -70,16 +74,24 @@ class Recording:
         return round(float(lengths[spread > _FLAT].sum()) / RATE, 3)
 
 
-def recording_of(sound: np.ndarray, recipe: Recipe) -> Recording:
-    """Find the swallows in sound at RATE Hz, each with its pharyngeal phase."""
+def recording_of(sound: np.ndarray, recipe: Recipe, marks: np.ndarray | None = None) -> Recording:
+    """The swallows in sound at RATE Hz, each with its pharyngeal phase.
+
+    They are found, or else are the `marks`: rows of (start, end) in seconds, in order.
+    """
     above_hz, swallows = recipe[FIND.name].number("above_hz"), []
     shortest = round(recipe[PHASE.name].number("shortest_seconds") * RATE)
-    for start, end in find_swallows(sound, RATE, recipe[FIND.name]):
+    search = marks is None or is_point(marks).any()
+    spans = find_swallows(sound, RATE, recipe[FIND.name]) if search else []
+    if marks is not None:
+        check_marks(marks, len(sound) / RATE)
+        spans = marked_spans(marks, len(sound), spans)
+    for start, end in spans:
         high = flow_between(sound, RATE, above_hz, start, end)
         first, last = (start + at for at in pharyngeal_phase(high, RATE, recipe[PHASE.name]))
         measured = widen(first, last, shortest, len(sound))
         swallows.append(Swallow((start, end), (first, last), measured, float(high @ high)))
-    return Recording(sound, above_hz, swallows)
+    return Recording(sound, above_hz, swallows, corrected=marks is not None)
 
 
 def feature_rows(recording: Recording, recipe: Recipe) -> np.ndarray:

@@ -33,9 +33,14 @@ def least_positive(swallows: int, bound: float) -> int:
     return int(np.count_nonzero(probabilities[::-1].cumsum().round(12) >= LEVEL))
 
 
+def capsule_labels(labels: Sequence[str]) -> list[str]:
+    """The labels that name a capsule or the like."""
+    return [label for label in labels if _CAPSULE.search(label)]
+
+
 def counted_labels(labels: Sequence[str]) -> list[str]:
     """The labels that name a capsule or the like; where none does, all of them."""
-    return [label for label in labels if _CAPSULE.search(label)] or list(labels)
+    return capsule_labels(labels) or list(labels)
 
 
 def by_day(results: Sequence[SwallowResult], decision: Step) -> list[Row]:
@@ -75,6 +80,7 @@ def _entry(day: Day, result: SwallowResult) -> Entry:
     days: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for later in range(int(np.ceil((day.start_seconds + result.seconds) / DAY_SECONDS))):
         days[day.number + later]["recordings"] = 1
+        days[day.number + later]["corrected"] = int(bool(result.corrected))
     for swallow in result.swallows:
         later = int((day.start_seconds + swallow["start"]) // DAY_SECONDS)
         days[day.number + later].update(["swallows", f"like {swallow['label']}"])
@@ -103,4 +109,5 @@ def _row(sums: Counter[str], label: str, decision: Step) -> Row:
         "label": label,
         **(counts if sums["recordings"] else dict.fromkeys(counts)),
         "reading": reading if sums["recordings"] else "no data",
+        "corrected": sums["corrected"] > 0,
     }

@@ -35,6 +35,12 @@ OUTCOMES = Outcomes(
     "Swallowing sounds",
     (
         Quantity("swallows", "Swallows", "swallows", "{swallows}"),
+        Quantity("rsst_count", "Swallows in 30 s (RSST)", "swallows", "{swallows}"),
+        Quantity("rate_per_minute", "Swallowing rate", "a minute", "/min"),
+        Quantity("mean_interval_seconds", "Mean time between swallows", "s", "s"),
+        Quantity(
+            "median_interval_seconds", "Median time between swallows", "s", "s", compared=False
+        ),
         Quantity("high_to_low_ratio", "High-to-low frequency ratio"),
         Quantity("seconds", "Time recorded", "s", "s", compared=False),
         Quantity("flat_seconds", "Time without data", "s", "s", compared=False),
@@ -44,6 +50,7 @@ OUTCOMES = Outcomes(
         "accuracy": ("an accuracy", "%"),
         "lowest_class_accuracy": ("an accuracy in the worst class", "%"),
     },
+    corrected_key="corrected",
     date_key="day",
     flags=("drifted",),
     details=_by_label,

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from mepat.assays.spans import spans_of
 from mepat.assays.swallow import SwallowResult
+from mepat.assays.swallow.timing import RSST_LEAST, RSST_SECONDS
 from mepat.assays.swallow.units import Recording
 from mepat.assays.swallow.vocabulary import RATE, UNCERTAIN
-from mepat.clinic.views.swallow.days import by_day, counted_labels, least_positive
+from mepat.clinic.views.swallow.days import by_day, capsule_labels, least_positive
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
@@ -23,15 +24,27 @@ from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
 from mepat.documents.wording import counted
 from mepat.readers import limits
+from mepat.readers.annotations import left_out_in_words, left_out_line
 from mepat_protocol.bundle import Bundle, Step
 
 MOST_SCALES = 2  # more would not fit on a page
 MOST_TIMES = 12  # listed in a line of text
-MEANING = (
-    "A microphone on the neck picked up the sound of each swallow, and each was compared with "
-    "the calibration’s swallows. One that could not be placed is called uncertain.",
-    "A swallow that sounds like another is no proof of what was swallowed, and a missing one is "
-    "no proof that nothing was. Never decide on a dose from this result alone.",
+FOUND = (
+    "A microphone on the neck picked up the sound of each swallow. A faint swallow can be missed, "
+    "and another sound can pass for one. The figures describe this recording and are no diagnosis."
+)
+LABELLED = (
+    "Each swallow was compared with the calibration’s swallows. One that could not be placed is "
+    "called uncertain. A swallow that sounds like another is no proof of what was swallowed."
+)
+DOSE = (
+    "A missing swallow is no proof that nothing was taken. Never decide on a dose from this "
+    "result alone."
+)
+RSST = (
+    "In the repetitive saliva swallowing test (RSST), a person swallows as often as they can for "
+    f"{RSST_SECONDS} s. Fewer than {RSST_LEAST} swallows warrant a closer look (Oguchi et al., "
+    "2000). That limit was set for swallows felt at the throat, and is untested for sound."
 )
 
 
@@ -39,7 +52,7 @@ class SwallowView(PatientView[SwallowResult]):
     """Swallows and what each sounded like, in words and pictures."""
 
     title = "Swallowing sounds"
-    picture_caption = "The recording, with each swallow that was found."
+    picture_caption = "The recording, with each swallow marked."
 
     def describe(self, values: Values) -> str:
         values = values | (values.get("features") or {})
@@ -53,13 +66,20 @@ class SwallowView(PatientView[SwallowResult]):
             )
         elif swallows and "label" in swallows[0]:
             line += f": {_tally(swallows)}"
-        return " ".join([f"{line}.", *_cautions(values)]).removesuffix(".")
+        line += "; corrected by hand" * bool(values.get("corrected"))
+        line = " ".join([f"{line}.", *_pace(values), *_rsst(values), *_cautions(values)])
+        return line.removesuffix(".") + left_out_line(values.get("unknown_labels", ()))
 
     def side_files(self, kind: str, case: Case, found: Shown) -> Files:
+        [(units, values)] = found
+        if kind == "labels":
+            from mepat.clinic.views.labels import label_files, tiers_of
+
+            tiers = tiers_of({"swallow": [each.times() for each in units.swallows]})
+            return label_files(case.stem, tiers, units.sound, RATE)
         from mepat.clinic.views.swallow.plot import recording_figure
         from mepat.documents.plots import png
 
-        [(units, values)] = found
         swallows = values["swallows"] if values else [{}] * len(units.swallows)
         labels = [_like(each.get("label", "")) for each in swallows]
         return {f"{case.stem}.png": png(recording_figure(units, labels, case.stem))}
@@ -67,22 +87,39 @@ class SwallowView(PatientView[SwallowResult]):
     def by_day(self, results: Sequence[SwallowResult], bundle: Bundle) -> list[Values]:
         return by_day(results, bundle.classifier.decision)
 
-    def explain(self, result: SwallowResult, bundle: Bundle) -> Explanation:
-        length, cautions = f"{result.seconds:,.1f} s of sound", _cautions(result.values)
-        if not result.swallows:
-            return Explanation("No swallow found", f"In {length}.", (), MEANING, cautions)
-        found, decision = [each["label"] for each in result.swallows], bundle.classifier.decision
-        labels = counted_labels(decision.texts("labels"))[:MOST_SCALES]
-        scales = [_against_chance(each, found.count(each), len(found), decision) for each in labels]
-        detail = f"{_tally(result.swallows)}, in {length}."
-        return Explanation(counted(len(found), "swallow"), detail, scales, MEANING, cautions)
+    def explain(self, result: SwallowResult, bundle: Bundle | None) -> Explanation:
+        values = result.values if bundle else result.values | (result.features or {})
+        swallows, cautions = values["swallows"], _cautions(values)
+        headline = counted(len(swallows), "swallow") if swallows else "No swallow found"
+        length = f"{values['seconds']:,.1f} s of sound"
+        detail = [f"{_tally(swallows)}, in {length}." if bundle and swallows else f"In {length}."]
+        scales, meaning = [], [FOUND]
+        if (count := values.get("rsst_count")) is not None:
+            headline = f"{counted(count, 'swallow')} in {RSST_SECONDS} s"
+            whole = _tally(swallows) if bundle and swallows else counted(len(swallows), "swallow")
+            detail = [*_rsst(values), f"In the whole {length}: {whole}."]
+            scales, meaning = [_rsst_scale(count)], [RSST, FOUND]
+        if bundle and swallows:
+            found, decision = [each["label"] for each in swallows], bundle.classifier.decision
+            capsules = capsule_labels(decision.texts("labels")) if count is None else []
+            scales += [_against_chance(k, found.count(k), len(found), decision) for k in capsules]
+            meaning.append(f"{LABELLED} {DOSE}" if capsules else LABELLED)
+        detail += _pace(values)
+        if result.corrected:
+            detail.append("The swallows were corrected by hand.")
+        if result.unknown_labels:
+            cautions.append(f"Of the corrections, {left_out_in_words(result.unknown_labels)}.")
+        return Explanation(headline, " ".join(detail), scales[:MOST_SCALES], meaning, cautions)
 
     def pictures(self, case: Case, units: Recording, values: Values | None) -> dict[str, bytes]:
         swallows = values["swallows"] if values else []
+        names = [_like(each.get("label", "")) or "swallows" for each in swallows]
         lanes = {
-            _like(label): spans_of(each for each in swallows if each["label"] == label)
-            for label in sorted({each["label"] for each in swallows})
+            lane: spans_of(each for each, name in zip(swallows, names, strict=True) if name == lane)
+            for lane in sorted(set(names))
         }
+        if (start := units.rsst_start) is not None:
+            lanes["the 30 s counted"] = spans_of([{"start": start, "end": start + RSST_SECONDS}])
         seconds = len(units.sound) / RATE
         return {f"{case.stem}.png": timeline(lanes, 0, seconds, ("sound", units.sound))}
 
@@ -96,7 +133,7 @@ class SwallowView(PatientView[SwallowResult]):
         )
 
     def form(self, bundle: Bundle) -> Form:
-        fields = fields_of(bundle.test, "day")
+        fields = fields_of(bundle.test, "day", "rsst_start")
         return Form("recordings", "WAV, FLAC, MP3, OGG or m4a", limits.AUDIO_BYTES, fields)
 
 
@@ -107,6 +144,28 @@ def _like(label: str) -> str:
 def _tally(swallows: Sequence[Values]) -> str:
     counts = Counter(_like(each["label"]) for each in swallows)
     return ", ".join(f"{count} {like}" for like, count in counts.most_common())
+
+
+def _rsst(values: Values) -> list[str]:
+    if (count := values.get("rsst_count")) is None:
+        return []
+    verdict = f"{RSST_LEAST} or more is usual"
+    if count < RSST_LEAST:
+        verdict = f"fewer than {RSST_LEAST} warrants a closer look"
+    return [f"RSST: {count} in the {RSST_SECONDS} s from {values['rsst_start']:g} s; {verdict}."]
+
+
+def _rsst_scale(count: int) -> Scale:
+    ticks = round_ticks(max(count, 10), whole=True)
+    caption = f"The dot is the number of swallows. The bar is the usual {RSST_LEAST} or more."
+    return Scale(caption, ticks[-1].value, ticks, count, str(count), (RSST_LEAST, ticks[-1].value))
+
+
+def _pace(values: Values) -> list[str]:
+    rate, interval = values.get("rate_per_minute"), values.get("mean_interval_seconds")
+    if rate is None or interval is None:
+        return []
+    return [f"That is {rate:.1f} a minute, and {interval:.1f} s apart on average."]
 
 
 def _cautions(values: Values) -> list[str]:
