@@ -93,7 +93,7 @@ class SwallowPipeline(Pipeline[Recording]):
         for each in units.unknown_labels:
             if each.casefold() in map(str.casefold, labels):
                 raise Refusal(
-                    f"the annotations say '{each}', but only the bundle says what a swallow is like.",
+                    f"the annotations say '{each}', but that is for the bundle to say.",
                     "Label each one 'swallow', or map that label to swallow with {labels}.",
                     code="unknown-label",
                 )
