@@ -52,6 +52,12 @@ class Work:
             )
         return measured
 
+    def once(self, make: Callable[[], Outcome]) -> Outcome:
+        """What `make`, a module's own function, gives; from the cache if there."""
+        if self.cache is None:
+            return make()
+        return Memory(self.cache, verbose=0).cache(_made)(make, _code_stamp())
+
     def each_fit(
         self,
         fit: Callable[..., Outcome],
@@ -81,6 +87,11 @@ def _attempt(
 def _measured(measure: Callable[..., Any], case: Case, arguments: Any, *stamps: Any) -> Any:
     """The stamps only key the cache."""
     return measure(case, *arguments)
+
+
+def _made(make: Callable[[], Any], code: str) -> Any:
+    """`code` only keys the cache."""
+    return make()
 
 
 def _files_within(paths: Sequence[Path]) -> list[Path]:
