@@ -36,6 +36,7 @@ def located(place: object) -> Iterator[None]:
     except Refusal as refusal:
         if refusal.cause.startswith((f"{place}:", f"{place},")):
             raise
-        raise Refusal(f"{place}: {refusal.cause}", refusal.remedy, code=refusal.code) from refusal
+        cause = f"{place}: {refusal.cause}"
+        raise Refusal(cause, refusal.remedy, code=refusal.code, **refusal.known) from refusal
     except ValueError as error:  # a library's own complaint about the data
         raise unreadable(f"{place}: {error}.") from error

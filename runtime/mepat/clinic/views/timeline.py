@@ -7,6 +7,7 @@ import numpy as np
 
 COLUMNS = 2000  # a longer signal is drawn as each column's range
 INK, QUIET, FILL, TRACK = "#12395b", "#4d5966", "#2f7fb5", "#eef2f6"
+NO_DATA = "no data"  # the lane that is drawn hatched in grey, unlike anything that was found
 UNITS = ((3 * 3600, 3600, "hours"), (180, 60, "minutes"), (0, 1, "seconds"))  # from, size, name
 
 
@@ -41,10 +42,12 @@ def timeline(
     unit, unit_name = next((size, name) for least, size, name in UNITS if end - start >= least)
     figure, axes = new_figure(size=(8, 0.7 + 0.36 * (len(lanes) + 3 * bool(signal))))
     names = {-row: literal(name[:30]) for row, name in enumerate(lanes)}
-    for row, spans in zip(names, lanes.values(), strict=True):
+    for row, (name, spans) in zip(names, lanes.items(), strict=True):
         bars = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]) / unit
         axes.axhspan(row - 0.3, row + 0.3, color=TRACK, linewidth=0, zorder=0)
-        axes.broken_barh(bars.tolist(), (row - 0.3, 0.6), color=FILL, linewidth=0.5)
+        style = {"facecolor": "white", "edgecolor": "#777777", "hatch": "/////"}
+        style = style if name == NO_DATA else {"color": FILL}
+        axes.broken_barh(bars.tolist(), (row - 0.3, 0.6), linewidth=0.5, **style)
     if signal:
         names[2], values = signal
         above = axes.inset_axes((0, 0.6, 1, 2.8), transform=axes.get_yaxis_transform())

@@ -111,6 +111,8 @@ class PatientView(ABC, Generic[ResultType]):
     picture_caption: str
     # By a refusal's code, or else its setting: what the page says in place of its remedy.
     remedies: Mapping[str, str] = {}
+    # The test's usual steps, for the page to show where no bundle states its own.
+    general_procedure: Sequence[str] = ("Do the test in the same way at every visit.",)
 
     @abstractmethod
     def describe(self, values: Values) -> str:
@@ -123,6 +125,10 @@ class PatientView(ABC, Generic[ResultType]):
     def by_day(self, results: Sequence[ResultType], bundle: Bundle) -> list[Values]:
         """One row for each day that the results span."""
         raise WrongCall(f"The {bundle.test} test has no table by day.", "Leave out {by_day}.")
+
+    def describe_day(self, row: Values) -> str:
+        """What a row of the table by day means, if only a whole day can be judged; else empty."""
+        return ""
 
     @abstractmethod
     def explain(self, result: ResultType, bundle: Bundle) -> Explanation:
@@ -147,6 +153,14 @@ class PatientView(ABC, Generic[ResultType]):
     def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
         """The files that belong together by their names alone."""
         return []
+
+    def pair_fault(self, first: Path, second: Path) -> str | None:
+        """Why two files can never be one case, by what they hold."""
+        return None
+
+    def pair_doubt(self, first: str, second: str) -> str | None:
+        """Why two files seem not to belong together, by their names."""
+        return None
 
     def second_first(self, first: Path, second: Path) -> bool:
         """Whether two paired files came in the wrong order for the form's `second`."""

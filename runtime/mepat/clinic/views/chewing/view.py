@@ -38,6 +38,11 @@ class ChewingView(PatientView[ChewingResult]):
 
     title = "Chewing over time"
     picture_caption = "The recording, with the chewing that was found in it."
+    general_procedure = (
+        "Fix the sensor where it follows the jaw, such as just below the ear.",
+        "Start the recording, and check that a few chews show without reaching its limits.",
+        "Let the patient eat as usual, then save the recording with its times.",
+    )
 
     def describe(self, values: Values) -> str:
         values = values | (values.get("features") or {})

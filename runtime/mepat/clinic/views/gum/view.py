@@ -39,6 +39,11 @@ class GumView(PatientView[GumResult]):
         "several-wafers": "Scan one wafer at a time, or tick {pair_wafers}.",
         "too-many-sides": "Give a file with one page for each side that it takes.",
     }
+    general_procedure = (
+        "The patient sits upright and chews the two-colour gum as usual. Count the strokes.",
+        "Dry the gum, put it between two clear sheets, and press it into a wafer 1 mm thick.",
+        "Scan the wafer in colour, on a plain background, with automatic corrections off.",
+    )
     describe = staticmethod(wording.one_line)
     canvases = staticmethod(brush.canvases)
     corrected = staticmethod(brush.corrected)
@@ -89,6 +94,10 @@ class GumView(PatientView[GumResult]):
         """A pair that comes out the same from either order was paired by name, not by place."""
         found = [group for group, _ in pair_sides(names) if len(group) == 2]
         return [(a, b) for a, b in found if pair_sides([b, a])[0][0] == (a, b)]
+
+    def pair_doubt(self, first: str, second: str) -> str | None:
+        doubted = any(problem for _, problem in pair_sides([first, second]))
+        return "their names are not those of one wafer’s two sides" if doubted else None
 
 
 VIEW = GumView()

@@ -12,7 +12,7 @@ from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
 from mepat.assays.meal.records import SIGNAL_SUFFIXES
 from mepat.assays.meal.vocabulary import FEATURES, SIGNAL, TARGETS
-from mepat.clinic.views.meal import days
+from mepat.clinic.views.meal import days, pairs
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
@@ -49,6 +49,13 @@ class MealView(PatientView[MealResult]):
         "annotations": "Pair the meal’s recording with its annotations.",
         "labels": "Say what the file’s labels stand for under {labels}.",
     }
+    general_procedure = (
+        "Serve food like that of the calibration, and let the patient eat at their own pace.",
+        "Record the whole meal, on video or with the jaw sensor.",
+        "Where annotations are asked for, mark each bite, bout of chewing and swallow.",
+    )
+    pair_fault = staticmethod(pairs.pair_fault)
+    pair_doubt = staticmethod(pairs.pair_doubt)
 
     def describe(self, values: Values) -> str:
         if "mass" in values:
