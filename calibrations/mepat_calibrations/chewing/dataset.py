@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mepat.assays.chewing.bouts import covered, mostly_covered
-from mepat.assays.chewing.pipeline import PIPELINE, annotations_of
+from mepat.assays.chewing.corrections import annotations_of, uncorrected
+from mepat.assays.chewing.pipeline import PIPELINE
 from mepat.assays.chewing.recording import Recording
 from mepat.core.cases import Case
 from mepat.core.models import by_name, score
@@ -77,6 +78,6 @@ def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[li
 
 def _read_labelled(case: Case, recipe: Recipe) -> Labelled:
     coded = annotations_of(case)
-    [recording] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
+    [recording] = PIPELINE.units(PIPELINE.read(uncorrected(case), recipe), recipe)
     bouts = recording.aligned(coded)
     return Labelled(recording, recording.features(), bouts, coded.chews, coded.unknown)

@@ -12,6 +12,7 @@ import numpy as np
 
 import mepat
 from mepat.assays.chewing import recording
+from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.meal.meals import COUNTS, events_step
 from mepat.assays.meal.pipeline import PIPELINE
 from mepat.assays.meal.records import record_of
@@ -250,6 +251,7 @@ def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
 
 def _judged(case: Case, bundle: Bundle) -> dict[str, np.ndarray]:
     """The meal's features and scores under `bundle`."""
+    case = uncorrected(case) if bundle.recipe.detector else case
     meals = PIPELINE.units(PIPELINE.read(case, bundle.recipe), bundle.recipe)
     judgement = judge(bundle, weighed_episode(meals) if bundle.recipe.detector else meals[0])
     return {**judgement.features, **judgement.scores}

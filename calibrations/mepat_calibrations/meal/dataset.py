@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.meal import episodes
 from mepat.assays.meal.meals import KINDS, Meal, coding, event_features, signal_features
 from mepat.assays.meal.records import coded_meal, read_coded
@@ -107,7 +108,7 @@ def measure_study(cases: Sequence[Case], detector: Bundle | None, work: Work) ->
 
 def _measure(case: Case, detector: Bundle | None) -> tuple[Annotations, dict[str, float]]:
     if detector:
-        record = episodes.read_recording(case, detector)
+        record = episodes.read_recording(uncorrected(case), detector)
         meal = weighed_episode(episodes.detected_meals(record, detector))
     else:
         meal = coded_meal(read_coded(case, with_signal=case.get("recording") is not None))

@@ -11,6 +11,7 @@ from mepat.core.assay import assay_of
 from mepat.core.cases import Case, Column
 from mepat.core.registry import part_of
 from mepat.core.results import Values
+from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,6 +48,10 @@ class Pipeline(ABC, Generic[Units]):
 
     def cases(self, paths: Sequence[str], options: Mapping[str, Any]) -> Iterator[Case]:
         """The jobs for inputs given without a sheet. One in memory stands here by its name."""
+        for own in (each.name for each in self.columns[1:] if each.unique):
+            if own in options and len(paths) > 1:
+                cause = f"One file of {own} cannot go with {len(paths)} inputs."
+                raise WrongCall(cause, "Give one input, or list each with its own in {sheet}.")
         for path in paths:
             yield Case.of(self.columns, {**options, self.columns[0].name: path})
 

@@ -8,6 +8,8 @@ from mepat.core.cases import PURPOSES, Column
 from mepat.core.options import Option, SignalOptions
 from mepat.core.results import Result, occasional
 
+CORRECTED_BOUTS = "The chewing bouts were corrected by hand."
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ChewingResult(Result):
@@ -27,7 +29,8 @@ class ChewingResult(Result):
     episodes: list[dict[str, Any]] | None = None
     no_data: list[dict[str, Any]] | None = None
     days: list[dict[str, Any]] | None = None
-    unknown_labels: list[str] | None = occasional()  # of annotations that were measured
+    corrected: bool | None = None  # the bouts are those of the `annotations`
+    unknown_labels: list[str] | None = occasional()  # of the annotations
 
 
 _FILES = (

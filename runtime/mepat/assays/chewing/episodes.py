@@ -17,14 +17,18 @@ SUMS = (
 )
 
 
-def summary(recording: Recording, bouts: np.ndarray) -> Values:
+def summary(recording: Recording, bouts: np.ndarray, counted: np.ndarray | None = None) -> Values:
     """The result for `bouts`, which are seconds from the first sample.
 
     A pause is the time between two bouts of one episode. Time with no data is neither chewing
-    nor pause, and a bout that lies wholly in it has no count.
+    nor pause, and a bout that lies wholly in it has no count. `counted` holds a coder's chews in
+    each bout; where that is NaN, they are counted from the recording.
     """
     chews = np.array([len(times) for times in recording.chews(bouts)], int)
     chewing = _observed(recording, bouts)
+    if counted is not None:  # less each bout's share that has no data, as for the time
+        seen = np.round(counted * chewing / np.maximum(bouts[:, 1] - bouts[:, 0], 1e-9))
+        chews = np.where(np.isnan(seen), chews, seen).astype(int)
     episodes = joined(bouts, recording.recipe["chewing.episodes"].number("apart"))
     episode_of = np.searchsorted(episodes[:, 0], bouts[:, 0], "right") - 1
     pause_after = _observed(recording, np.column_stack([bouts[:, 1], np.roll(bouts[:, 0], -1)]))

@@ -2,10 +2,17 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mepat.assays.chewing import episodes, epochs, rhythm
+from mepat.assays.chewing.corrections import (
+    annotations_of,
+    corrections_in,
+    corrections_record,
+    uncorrected,
+)
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
     CHEWS,
@@ -19,7 +26,6 @@ from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
-from mepat.readers.annotations import Annotations, read_annotations
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest
 from mepat_protocol.errors import Refusal
 
@@ -33,12 +39,6 @@ TOTALS = (
     *("chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds"),
     *("recorded_seconds", "no_data_seconds"),
 )
-
-
-def annotations_of(case: Case) -> Annotations:
-    """The case's coded bouts. A label with no text, as Audacity makes them, is a bout."""
-    labels = {"": "chew", **case.get("labels", {})}
-    return read_annotations(case["annotations"], labels, case["recording"], case.get("subject"))
 
 
 class ChewingPipeline(Pipeline[Recording]):
@@ -74,23 +74,28 @@ class ChewingPipeline(Pipeline[Recording]):
 
     def read(self, case: Case, recipe: Recipe) -> Record:
         reading = {name: case.get(name) for name in ("column", "rate", "timezone")}
-        return record_of(signals.read_signal(case["recording"], **reading))
+        corrections = corrections_record(case)
+        return record_of(signals.read_signal(case["recording"], **reading)) | corrections
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
-        return [Recording.of(record, recipe)]
+        return [replace(Recording.of(record, recipe), corrections=corrections_in(record))]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         return units.features()
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
-        return episodes.summary(units, units.bouts(scores, bundle.classifier.decision))
+        if coded := units.corrections:
+            values = episodes.summary(units, units.aligned(coded), coded.chews)
+            return values | {"corrected": True, "unknown_labels": coded.unknown}
+        bouts = units.bouts(scores, bundle.classifier.decision)
+        return episodes.summary(units, bouts) | {"corrected": False}
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         coded = annotations_of(case)
         if not len(coded.bouts):
             cause = f"{case['annotations']}: it holds no chewing bout."
             raise Refusal(cause, "Label them 'chewing'.", code="missing-events")
-        recording = Recording.of(self.read(case, COUNTING), COUNTING)
+        recording = Recording.of(self.read(uncorrected(case), COUNTING), COUNTING)
         values = episodes.summary(recording, recording.aligned(coded))
         if not values["chewing_seconds"]:
             cause = "the recording has no data in any of the bouts."

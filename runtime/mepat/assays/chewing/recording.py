@@ -54,6 +54,7 @@ class Recording:
     clock: datetime | None
     no_data: list[dict[str, Any]]
     resolution: float
+    corrections: Annotations | None = None  # a person's bouts, which replace those found
 
     @classmethod
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":

@@ -37,6 +37,7 @@ class MealResult(Result):
     start: float | None = occasional()  # seconds
     end: float | None = occasional()
     chews: int | None = occasional()
+    corrected: bool | None = occasional()  # its bouts are those of the `annotations`
     note: str | None = occasional()
     wear: list[dict[str, Any]] | None = occasional()  # by day, in a recording's first result
 

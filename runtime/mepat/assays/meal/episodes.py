@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.meal.meals import Meal
 from mepat.assays.spans import spans_of
 from mepat.core.cases import Case
@@ -20,11 +21,13 @@ _NONE = np.empty((0, 2))
 
 
 def read_recording(case: Case, detector: Bundle) -> Record:
-    """The case's recording, as the detector's own test reads it."""
+    """The case's recording, and any corrected bouts, as the detector's own test reads them."""
     path = case.get("recording") or case.get("given")
     if path is None:
         cause = "the detector needs the jaw sensor's recording."
         raise Refusal(cause, "Add the column 'recording'.", code="missing-recording")
+    if case.get("given"):  # a file given alone stands as the annotations too
+        case = uncorrected(case)
     own = Case(case.inputs, {**case.values, "recording": path})
     return pipeline_of(detector.test).read(own, detector.recipe)
 
@@ -42,12 +45,13 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
         | {"no_data_seconds": day["no_data_seconds"], "recording_started": found["started"]}
         for day in found["days"]
     ]
+    marked = {name: found[name] for name in ("corrected", "unknown_labels") if name in found}
     meals = []
     for number, (episode, day) in enumerate(zip(found["episodes"], days, strict=True), 1):
         start, end = episode["start"], episode["end"]
         own = (bouts[:, 0] >= start) & (bouts[:, 1] <= end)
         events = Annotations(_NONE, bouts[own], chews[own], _NONE).since(record["start"].item())
-        known = {"episode": number, "day": day, "start": start, "end": end}
+        known = {"episode": number, "day": day, "start": start, "end": end, **marked}
         known |= {"chews": episode["chews"], "note": DRINKS, "wear": wear if number == 1 else []}
         unseen, problem = np.diff(holes.clip(start, end)).sum(), None
         if unseen > MOST_UNSEEN * (end - start):
@@ -55,9 +59,14 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
             problem = Refusal(cause, "Check the sensor.", code="no-data")
         meals.append(Meal(events, record["signal"], record["rate"].item(), known, problem))
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
-    remedy = "If the person ate, check where the sensor sat."
-    problem = Refusal("no eating episode was detected.", remedy, code="no-eating")
-    return meals or [Meal(nothing, known={"wear": wear}, problem=problem)]
+    cause, remedy = (
+        "no eating episode was detected.",
+        "If the person ate, check where the sensor sat.",
+    )
+    if found["corrected"]:
+        cause, remedy = "the corrections leave no eating episode.", "If the person ate, add bouts."
+    problem = Refusal(cause, remedy, code="no-eating")
+    return meals or [Meal(nothing, known={"wear": wear, **marked}, problem=problem)]
 
 
 def in_words(values: Mapping[str, Any]) -> str:

@@ -85,6 +85,8 @@ class Annotations:
 
 def read_events(path: Source, recording: Source | None = None) -> list[Event]:
     """All that a file holds, in its own order and under its own labels."""
+    if path.suffix.lower() == ".txt" and isinstance(path, Path) and _is_empty(path):
+        return []  # Audacity's export of a track with no labels
     limits.check_file(path, limits.TABLE_BYTES)
     with located(path):
         events = read_table(path) if isinstance(path, InMemory) else _read_file(path, recording)
@@ -101,6 +103,10 @@ def read_events(path: Source, recording: Source | None = None) -> list[Event]:
                 "Write all times as seconds, or all as dates with a time zone.",
             )
     return events
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and not path.stat().st_size
 
 
 def _read_file(path: Path, recording: Source | None) -> list[Event]:

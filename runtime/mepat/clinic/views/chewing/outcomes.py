@@ -1,5 +1,6 @@
 """What a chewing result measures, for comparisons and exports."""
 
+from mepat.assays.chewing import CORRECTED_BOUTS
 from mepat.clinic.views.outcomes import Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
 
@@ -33,4 +34,7 @@ OUTCOMES = Outcomes(
         "count_error": ("a mean absolute error of the chew count", "%"),
     },
     date_key="started",
+    corrected_key="corrected",
+    flags=("corrected",),
+    remarks=lambda line: [CORRECTED_BOUTS] * bool(line.get("corrected")),
 )

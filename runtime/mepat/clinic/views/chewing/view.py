@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mepat.assays.chewing import ChewingResult
+from mepat.assays.chewing import CORRECTED_BOUTS, ChewingResult
 from mepat.assays.chewing.recording import Recording
 from mepat.assays.spans import spans_of
 from mepat.clinic.views.chewing import days
@@ -22,7 +22,7 @@ from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
 from mepat.documents.wording import counted
 from mepat.readers import limits
-from mepat.readers.annotations import left_out_line
+from mepat.readers.annotations import left_out_in_words, left_out_line
 from mepat_protocol.bundle import Bundle
 
 MEANING = (
@@ -37,7 +37,7 @@ class ChewingView(PatientView[ChewingResult]):
     """Chews, bouts and episodes in words, pictures and label files."""
 
     title = "Chewing over time"
-    picture_caption = "The recording, with the chewing that was found in it."
+    picture_caption = "The recording, with the chewing that was counted in it."
     general_procedure = (
         "Fix the sensor where it follows the jaw, such as just below the ear.",
         "Start the recording, and check that a few chews show without reaching its limits.",
@@ -45,8 +45,12 @@ class ChewingView(PatientView[ChewingResult]):
     )
 
     def describe(self, values: Values) -> str:
-        values = values | (values.get("features") or {})
-        line = "no chewing found"
+        line = self._counts(values | (values.get("features") or {}))
+        line += "; corrected by hand" * bool(values.get("corrected"))
+        return line + left_out_line(values.get("unknown_labels", ()))
+
+    def _counts(self, values: Values) -> str:
+        line = "no chewing" if values.get("corrected") else "no chewing found"
         if values["bouts"]:
             line = (
                 f"{counted(values['chews'], 'chew')} in {counted(len(values['bouts']), 'bout')} "
@@ -58,7 +62,7 @@ class ChewingView(PatientView[ChewingResult]):
         if values["no_data"]:
             causes = ", ".join(dict.fromkeys(each["cause"] for each in values["no_data"]))
             line += f"; no data for {_duration(values['no_data_seconds'])} ({causes})"
-        return line + left_out_line(values.get("unknown_labels", ()))
+        return line
 
     def side_files(self, kind: str, case: Case, found: Shown) -> Files:
         [(recording, values)] = found
@@ -75,13 +79,17 @@ class ChewingView(PatientView[ChewingResult]):
         return days.by_day(results)
 
     def explain(self, result: ChewingResult, bundle: Bundle) -> Explanation:
-        line = self.describe(result.values)
-        cautions = ["Time with no data says nothing of eating."] * bool(result.no_data)
+        line = self._counts(result.values)
+        cautions = [CORRECTED_BOUTS] * bool(result.corrected)
+        cautions += ["Time with no data says nothing of eating."] * bool(result.no_data)
+        if unknown := result.unknown_labels:
+            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
         if not result.bouts:
-            return Explanation("No chewing found", f"{line.capitalize()}.", (), MEANING, cautions)
+            headline = "No chewing" if result.corrected else "No chewing found"
+            return Explanation(headline, f"{line.capitalize()}.", (), MEANING, cautions)
         chews, span = result.chews or 0, None
         caption = "The dot is the number of chews counted."
-        if figure := bundle.performance.figures.get("count_error"):
+        if not result.corrected and (figure := bundle.performance.figures.get("count_error")):
             span = (chews * (1 - figure.value), chews * (1 + figure.value))
             caption += (
                 f" The bar is the average counting error on the reference people, "

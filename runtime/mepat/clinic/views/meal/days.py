@@ -25,6 +25,7 @@ def by_day(results: Sequence[MealResult], targets: Sequence[str]) -> list[Row]:
             "episodes": sums["episodes"],
             "refused": sums["refused"],
             "wear_seconds": float(sums["wear_seconds"]),
+            "corrected": bool(sums["corrected"]),
             "note": DRINKS,
         }
 
@@ -41,7 +42,8 @@ def _entry(results: Sequence[MealResult]) -> Entry:
     inputs, subject = results[0].inputs, results[0].subject
     if (wear := results[0].wear) is None:
         return Entry(inputs, subject, {None: {"refused": 1}})
-    days = {day["day"]: Counter(wear_seconds=day["wear_seconds"]) for day in wear}
+    marked = int(bool(results[0].corrected))
+    days = {day["day"]: Counter(wear_seconds=day["wear_seconds"], corrected=marked) for day in wear}
     episodes = [each for each in results if each.episode]
     for each in episodes:
         sums = days.setdefault(each.day, Counter())

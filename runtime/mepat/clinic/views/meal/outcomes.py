@@ -1,5 +1,6 @@
 """What a meal result measures, for comparisons and exports."""
 
+from mepat.assays.chewing import CORRECTED_BOUTS
 from mepat.assays.meal.vocabulary import TARGETS
 from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
@@ -9,7 +10,7 @@ def _remarks(line: Line) -> list[str]:
     remarks = ["Estimated from the way of eating, not weighed."]
     if "episode" in line:
         remarks.append(f"Eating episode {line['episode']} of the recording. Drinks are missed.")
-    return remarks
+    return remarks + [CORRECTED_BOUTS] * bool(line.get("corrected"))
 
 
 def _method(bundle: Bundle) -> str:
@@ -30,5 +31,7 @@ OUTCOMES = Outcomes(
     {f"{name}_mape": (f"a mean absolute percentage error of {name}", "%") for name in TARGETS},
     part_key="episode",
     date_key="day",
+    corrected_key="corrected",
+    flags=("corrected",),
     remarks=_remarks,
 )

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from mepat.assays.chewing import CORRECTED_BOUTS
 from mepat.assays.meal import MealResult, episodes
 from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
@@ -66,8 +67,9 @@ class MealView(PatientView[MealResult]):
             rows = [f"\n  {name:<24}{value:>12.5g}" for name, value in found.items()]
             line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
         if "episode" in values:
-            return f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
-        return line + left_out_line(values["unknown_labels"])
+            line = f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
+        line += "; corrected by hand" * bool(values.get("corrected"))
+        return line + left_out_line(values.get("unknown_labels", ()))
 
     def by_day(self, results: Sequence[MealResult], bundle: Bundle) -> list[Values]:
         if bundle.recipe.detector is None:
@@ -84,6 +86,7 @@ class MealView(PatientView[MealResult]):
             ticks = round_ticks(span[1])
             scales.append(Scale(caption, ticks[-1].value, ticks, result[target], amount, span))
         cautions = [f"{episodes.DRINKS.capitalize()}."] if result.episode else []
+        cautions += [CORRECTED_BOUTS] * bool(result.corrected)
         if unknown := result.unknown_labels:
             cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
         headline, spans = (" and ".join(each) for each in zip(*amounts.values(), strict=True))
