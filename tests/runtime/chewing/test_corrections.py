@@ -74,6 +74,15 @@ def test_a_file_of_other_events_is_no_deletion(chewing):
     assert result.code == "missing-events"
 
 
+@pytest.mark.parametrize(
+    ("factor", "code"), [(1 / 60, "implausible-times"), (25, "outside-recording")]
+)
+def test_uncounted_bouts_in_another_unit_are_refused(chewing, found, factor, code):
+    frame = coded([(each["start"] * factor, each["end"] * factor) for each in found.bouts])
+    assert chewing.run(JAW, annotations=frame)[0].code == code
+    assert mepat.measure("chewing", JAW, annotations=frame)[0].code == code
+
+
 def test_the_meal_is_estimated_from_the_corrected_bouts(meal, found):
     [whole], [same] = meal.run(JAW), meal.run(JAW, annotations=coded(found.bouts))
     assert (whole.corrected, same.corrected, same.mass) == (False, True, whole.mass)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from mepat.core.cases import Case
 from mepat.readers.annotations import Annotations, left_out_in_words, read_annotations
 from mepat_protocol.errors import Refusal
 
-_KINDS = ("bites", "bouts", "chews", "swallows")
+_FIELDS = ("bites", "bouts", "chews", "swallows", "clock", "unknown", "brief_spans")
 
 
 def annotations_of(case: Case) -> Annotations:
@@ -44,8 +43,7 @@ def corrections_record(case: Case) -> dict[str, np.ndarray]:
             "Code the bouts as 'chewing', or leave out {annotations}.",
             code="missing-events",
         )
-    texts = {"coded_clock": np.array(coded.clock), "coded_unknown": np.array(coded.unknown, str)}
-    return {f"coded_{kind}": getattr(coded, kind) for kind in _KINDS} | texts
+    return {f"coded_{name}": np.asarray(getattr(coded, name)) for name in _FIELDS}
 
 
 def corrections_in(record: Mapping[str, np.ndarray]) -> Annotations | None:
@@ -54,7 +52,6 @@ def corrections_in(record: Mapping[str, np.ndarray]) -> Annotations | None:
         return None
     if record["coded_clock"].dtype.kind != "U":  # no self-test can store text
         raise Refusal("a self-test holds no corrections.", code="bad-record")
-    bites, bouts, chews, swallows = (record[f"coded_{kind}"] for kind in _KINDS)
-    clock: Any = record["coded_clock"].item()
-    unknown = tuple(record["coded_unknown"].tolist())
-    return Annotations(bites, bouts, chews, swallows, clock, unknown)
+    bites, bouts, chews, swallows, clock, unknown, brief = (record[f"coded_{n}"] for n in _FIELDS)
+    labels = tuple(unknown.tolist())
+    return Annotations(bites, bouts, chews, swallows, clock.item(), labels, bool(brief))

@@ -15,6 +15,7 @@ from mepat.assays.chewing.chews import chew_times
 from mepat.assays.spans import spans_of
 from mepat.core import threads
 from mepat.readers.annotations import Annotations
+from mepat.readers.annotations.plausibility import check_extent
 from mepat.readers.resampling import resample
 from mepat.readers.signals import Signal
 from mepat.readers.signals.timing import runs
@@ -164,6 +165,8 @@ class Recording:
         """Coded bouts on this recording's time, or a Refusal if they cannot belong to it."""
         origin = self.start if coded.clock == "elapsed" else 0
         bouts = np.round(coded.on_clock(self.clock).bouts - origin, 4)
+        if coded.brief_spans and coded.clock == "elapsed":
+            check_extent(bouts, self.seconds)
         outside = (bouts[:, 0] < -OVERHANG) | (bouts[:, 1] > self.seconds + OVERHANG)
         if outside.any():
             start, end = bouts[outside][0] + self.start

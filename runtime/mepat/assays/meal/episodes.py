@@ -59,10 +59,8 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
             problem = Refusal(cause, "Check the sensor.", code="no-data")
         meals.append(Meal(events, record["signal"], record["rate"].item(), known, problem))
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
-    cause, remedy = (
-        "no eating episode was detected.",
-        "If the person ate, check where the sensor sat.",
-    )
+    cause = "no eating episode was detected."
+    remedy = "If the person ate, check where the sensor sat."
     if found["corrected"]:
         cause, remedy = "the corrections leave no eating episode.", "If the person ate, add bouts."
     problem = Refusal(cause, remedy, code="no-eating")

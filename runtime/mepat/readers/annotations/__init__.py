@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.annotations.events import COUNT, Clock, Event
+from mepat.readers.annotations.plausibility import check_times
 from mepat.readers.annotations.tables import read_table
 from mepat.readers.annotations.tiers import read_elan, read_praat
 from mepat.readers.dates import epoch_seconds
@@ -55,6 +56,7 @@ class Annotations:
     swallows: Array
     clock: Clock = "elapsed"
     unknown: tuple[str, ...] = ()  # labels that were left out because nothing maps them
+    brief_spans: bool = False  # most chews are short spans, as bouts in minutes would be too
 
     def since(self, origin: float) -> "Annotations":
         """The same events, in seconds from `origin` on their own clock."""
@@ -124,15 +126,20 @@ def read_annotations(
     labels: Mapping[str, str] | None = None,
     recording: Source | None = None,
     subject: str | None = None,
+    *,
+    tier: str | None = None,
 ) -> Annotations:
     """The bites, chewing bouts and swallows in a file, or in a DataFrame of the same columns.
 
     `labels` maps a study's own labels or tier names to one of KINDS; the key "" stands for
     events with no text. `recording` picks the time origin among an ELAN file's linked media,
-    and `subject` a person or an observation in a file that holds several.
+    and `subject` a person or an observation in a file that holds several. With `tier`, only that
+    tier is read, or those that it joins with "+".
     """
     names = label_map(labels or {})
     events = [event for event in read_events(path, recording) if not event.filler]
+    with located(path):
+        events = events if tier is None else _of_tier(events, tier)
     events = _of_subject(events, subject) if subject else events
     found: dict[str | None, list[Event]] = {kind: [] for kind in (*KINDS, None)}
     numbers = []
@@ -149,9 +156,11 @@ def read_annotations(
         _check_labels(unknown, names, any_known=len(found[None]) < len(events))
         _check_one_meal(coded)
         bites, swallows = _spans(_once(found["bite"])), _spans(_once(found["swallow"]))
-        bouts, chews = _bouts(found["chew"], np.sort(np.r_[bites[:, 0], swallows[:, 0]]))
+        bouts, chews, singles = _bouts(found["chew"], np.sort(np.r_[bites[:, 0], swallows[:, 0]]))
+        check_times(bites, bouts, chews, swallows, singles, bounded=recording is not None)
     clock = events[0].clock if events else "elapsed"
-    return Annotations(bites, bouts, chews, swallows, clock, unknown)
+    brief_spans = 2 * np.count_nonzero(np.diff(singles)) > len(found["chew"])
+    return Annotations(bites, bouts, chews, swallows, clock, unknown, bool(brief_spans))
 
 
 def left_out_in_words(unknown: Sequence[str]) -> str:
@@ -219,6 +228,15 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
             )
 
 
+def _of_tier(events: list[Event], tier: str) -> list[Event]:
+    filled = dict.fromkeys(event.tier for event in events if event.tier)
+    wanted = [tier] if tier in filled else [each.strip() for each in tier.split("+")]
+    for name in (name for name in wanted if name not in filled):
+        remedy = f"Choose from: {', '.join(filled)}." if filled else "Leave out {tiers}."
+        raise bad_annotations(f"it has no tier '{name}' with annotations.", remedy)
+    return [event for event in events if event.tier in wanted]
+
+
 def _of_subject(events: list[Event], subject: str) -> list[Event]:
     """Without the others' events, if the file names `subject` at all."""
     own = {who for who in {e.subject for e in events} if _key(subject) in map(_key, who)}
@@ -276,8 +294,8 @@ def _count(event: Event) -> float:
     return count
 
 
-def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
-    """Bouts and their counts, from coded bouts, chews marked one by one, or both."""
+def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array, Array]:
+    """Bouts, their counts and the single chews, from coded bouts, marked chews or both."""
     lengths: dict[tuple[str, str], list[float]] = {}
     for event in events:
         lengths.setdefault((event.tier, event.label), []).append(event.end - event.start)
@@ -318,7 +336,7 @@ def _bouts(events: list[Event], breaks: Array) -> tuple[Array, Array]:
     runs, counts = _runs(marks[~inside], np.sort(np.r_[breaks, bouts[:, 0]]))
     bouts, chews = np.vstack([bouts, runs]), np.r_[chews, counts]
     order = np.argsort(bouts[:, 0], kind="stable")
-    return bouts[order], chews[order]
+    return bouts[order], chews[order], marks
 
 
 def _check_lone_points(
