@@ -74,7 +74,8 @@ def test_rate_intervals_and_the_count_in_30_seconds(recording):
     ("options", "code"),
     [
         ({"annotations": table([(100, 101)])}, "outside-recording"),
-        ({"annotations": table([(1, 20)])}, "bad-annotations"),
+        ({"annotations": table([(1, 20)])}, "implausible-times"),
+        ({"annotations": table([(1, 2), (3, 4), (5, 20)])}, "bad-annotations"),
         ({"annotations": table([(1, 2), (1.1, 2.1)])}, "bad-annotations"),
         ({"annotations": table([(1, 2)], "bite")}, "missing-events"),
         ({"annotations": table([(1, 2), (4, 5)], ["swallow", "Water"])}, "unknown-label"),
