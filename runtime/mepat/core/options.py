@@ -38,6 +38,9 @@ class Option(Column):
     in_sheet: Literal["column", "all", "never"] = "column"
     label: str = ""
     hint: str = ""
+    chosen: bool = False  # on the page it is picked from a refusal's `choices`, and never typed
+    meanings: tuple[str, ...] = ()  # of pairs: what each of those choices may stand for
+    unmapped: str | None = None  # of pairs: the result's key that lists further ones to ask about
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -78,7 +81,7 @@ class SignalOptions(Options):
         "file", "The recording's annotations.", unique=True, flag_of=RUNNING
     )
     column: str | None = option(
-        "text", "The sensor's column.", label="Sensor column", hint="Only where a file has several"
+        "text", "The sensor's column.", label="Sensor column", chosen=True
     )
     rate: float | None = option(
         "number",
@@ -102,5 +105,7 @@ class SignalOptions(Options):
         metavar="OWN=KIND",
         in_sheet="all",
         label="Your own labels",
-        hint="Such as Kauen=chew, Biss=bite",
+        chosen=True,
+        meanings=("bite", "chew", "swallow", "ignore"),
+        unmapped="unknown_labels",
     )

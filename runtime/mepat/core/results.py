@@ -45,6 +45,7 @@ class Result:
     subject: str | None = None
     visit: str | None = None
     features: dict[str, Any] | None = None  # from `measure`, or with `features=True`
+    choices: list[str] | None = None  # of a refusal: what its `setting` has to pick from, or map
 
     @classmethod
     def of(cls, values: Mapping[str, Any], refusal: Refusal | None = None, **fields: Any) -> Self:

@@ -60,7 +60,8 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
         for index in numeric
         if column_key(names[index]) not in _COUNTERS and not names_time(names[index])
     ]
-    listed = ", ".join(names[index] for index in candidates[:40])
+    choices = [names[index] for index in candidates]
+    listed = ", ".join(choices[:40])
     if not candidates and wanted is None:
         raise missing_column(
             "no column holds the sensor's numbers.", "Save time and signal as columns."
@@ -68,7 +69,9 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
     if wanted is None:
         if len(candidates) > 1:
             raise several_columns(
-                f"several columns may be the sensor: {listed}.", "Pick one with {column}."
+                f"several columns may be the sensor: {listed}.",
+                "Pick one with {column}.",
+                choices=choices,
             )
         return candidates[0]
     found = [index for index in numeric if column_key(names[index]) == column_key(wanted)]
@@ -78,6 +81,7 @@ def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | No
         raise missing_column(
             f"no column of numbers is named '{wanted}'; they are: {listed}.",
             "Pick one with {column}.",
+            choices=choices,
         )
     return found[0]
 
