@@ -80,9 +80,7 @@ class SignalOptions(Options):
     annotations: Input | None = option(
         "file", "The recording's annotations.", unique=True, flag_of=RUNNING
     )
-    column: str | None = option(
-        "text", "The sensor's column.", label="Sensor column", chosen=True
-    )
+    column: str | None = option("text", "The sensor's column.", label="Sensor column", chosen=True)
     rate: float | None = option(
         "number",
         "Samples a second, where there is no time column.",
