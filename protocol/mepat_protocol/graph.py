@@ -1,144 +1,105 @@
-"""The part of ONNX that a stage may use, checked before any model is run.
+"""The operators that a stage may use, and the shape of every tensor, checked before it is run."""
 
-The messages below declare only the fields that are allowed. Everything else (external data,
-subgraphs, functions, other domains) arrives as an unknown field, and is refused as such.
-"""
-
-import functools
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from google.protobuf import descriptor_pb2, message_factory
-from google.protobuf.descriptor_pool import DescriptorPool
-from google.protobuf.message import DecodeError
-
 from mepat_protocol import limits
-from mepat_protocol.bundle import Stage
+from mepat_protocol.bundle import Stage, predates
 from mepat_protocol.errors import Problem
+from mepat_protocol.onnx_fields import DOUBLE, BadModel, parse_model, quoted
+from mepat_protocol.trees import TREE_DOMAIN, TREE_OPSET, TREES, checked_trees
+from mepat_schema import FORMAT
 
-OPSET, IR_VERSION, DOUBLE = 17, 8, 11
+OPSET, IR_VERSION = 17, 8
 INPUT, OUTPUT, ROWS = "features", "scores", "rows"
 
 UNARY = ("Abs", "Exp", "Log", "Neg", "Relu", "Sigmoid", "Sin", "Sqrt", "Tanh")
 BINARY = ("Add", "Sub", "Mul", "Div", "Min", "Max")
 ATTRIBUTES: dict[str, dict[str, Any]] = {"Concat": {"axis": 1}, "ReduceMax": {"axes": [1]}}
-OPERATORS = (*UNARY, *BINARY, "MatMul", *ATTRIBUTES)
-
-# Field numbers are those of onnx.proto. A star marks a repeated field.
-MESSAGES = {
-    "Model": {"ir_version": (1, "int"), "graph": (7, "Graph"), "opset_import": (8, "*Opset")},
-    "Opset": {"domain": (1, "bytes"), "version": (2, "int")},
-    "Graph": {
-        "node": (1, "*Node"),
-        "name": (2, "bytes"),
-        "initializer": (5, "*Tensor"),
-        "input": (11, "*Value"),
-        "output": (12, "*Value"),
-    },
-    "Node": {
-        "input": (1, "*bytes"),
-        "output": (2, "*bytes"),
-        "name": (3, "bytes"),
-        "op_type": (4, "bytes"),
-        "attribute": (5, "*Attribute"),
-    },
-    "Attribute": {"name": (1, "bytes"), "i": (3, "int"), "ints": (8, "*int"), "type": (20, "int")},
-    "Tensor": {
-        "dims": (1, "*int"),
-        "data_type": (2, "int"),
-        "name": (8, "bytes"),
-        "raw_data": (9, "bytes"),
-    },
-    "Value": {"name": (1, "bytes"), "type": (2, "Type")},
-    "Type": {"tensor_type": (1, "TensorType")},
-    "TensorType": {"elem_type": (1, "int"), "shape": (2, "Shape")},
-    "Shape": {"dim": (1, "*Dimension")},
-    "Dimension": {"dim_value": (1, "int"), "dim_param": (2, "bytes")},
-}
+OPERATORS = (*UNARY, *BINARY, "MatMul", *ATTRIBUTES, TREES)
+TREES_SINCE = "1.1"
 
 Shape = tuple[int | None, int]  # None stands for the number of units
 
 
-class _BadModel(Exception):
-    """Holds a problem's code and message."""
+@dataclass
+class _Cost:
+    """What the stages so far take for one unit."""
+
+    columns: int = 0  # that are computed
+    products: int = 0  # in MatMul
+    splits: int = 0  # in trees
 
 
-def graph_problems(*stages: Stage) -> Iterator[Problem]:
+def graph_problems(*stages: Stage, bundle_format: str = FORMAT) -> Iterator[Problem]:
     """The rules that the stages' models break. Limits on work hold for all stages together."""
-    columns = products = 0
+    cost = _Cost()
     for stage in stages:
         try:
-            cost = _cost(_parse(stage.onnx), len(stage.inputs), len(stage.outputs))
-            columns, products = columns + cost[0], products + cost[1]
-            if columns > limits.CASCADE_COLUMNS or products > limits.CASCADE_PRODUCTS:
-                raise _BadModel("model-size", "takes the cascade over its limit on work")
-        except _BadModel as fault:
+            graph = _graph(stage.onnx, bundle_format)
+            _check_shapes(graph, len(stage.inputs), len(stage.outputs), cost)
+            if cost.columns > limits.CASCADE_COLUMNS or cost.products > limits.CASCADE_PRODUCTS:
+                raise BadModel("model-size", "takes the cascade over its limit on work")
+        except BadModel as fault:
             code, message = fault.args
             yield Problem(code, f"the model of stage '{stage.name}' {message}.", stage.line)
 
 
-@functools.cache
-def _model_class() -> Any:
-    field = descriptor_pb2.FieldDescriptorProto
-    file = descriptor_pb2.FileDescriptorProto(name="stage.proto", package="stage")
-    scalars = {"int": field.TYPE_INT64, "bytes": field.TYPE_BYTES}
-    for message, fields in MESSAGES.items():
-        declared = file.message_type.add(name=message)
-        for name, (number, kind) in fields.items():
-            label = field.LABEL_REPEATED if kind.startswith("*") else field.LABEL_OPTIONAL
-            added = declared.field.add(name=name, number=number, label=label)
-            added.type = scalars.get(kind.lstrip("*"), field.TYPE_MESSAGE)
-            if added.type == field.TYPE_MESSAGE:
-                added.type_name = f".stage.{kind.lstrip('*')}"
-    return message_factory.GetMessages([file], DescriptorPool())["stage.Model"]
-
-
-def _parse(data: bytes) -> Any:
-    if len(data) > limits.MODEL_BYTES:
-        raise _BadModel("model-size", f"is over {limits.MODEL_BYTES:,} bytes")
-    try:
-        model = _model_class().FromString(data)
-    except DecodeError as error:
-        raise _BadModel("model", "is not ONNX") from error
-    whole = model.ByteSize()
-    model.DiscardUnknownFields()
-    if model.ByteSize() != whole:
-        raise _BadModel(
-            "model-field", "holds external data, a subgraph, a function or other extras"
-        )
-    opsets = [(opset.domain, opset.version) for opset in model.opset_import]
-    if model.ir_version != IR_VERSION or opsets != [(b"", OPSET)]:
-        raise _BadModel("model", f"must have IR version {IR_VERSION} and opset {OPSET} alone")
+def _graph(data: bytes, bundle_format: str) -> Any:
+    """The model's graph, once its versions and the names of its operators are in order."""
+    model = parse_model(data, bundle_format)
     if max(len(model.graph.node), len(model.graph.initializer)) > limits.MODEL_NODES:
-        raise _BadModel("model-size", f"has over {limits.MODEL_NODES} nodes or constants")
+        raise BadModel("model-size", f"has over {limits.MODEL_NODES} nodes or constants")
+    wanted = {b"": OPSET}
+    for node in model.graph.node:
+        operator = node.op_type.decode("ascii", "replace")
+        if operator not in OPERATORS or (
+            operator == TREES and predates(bundle_format, TREES_SINCE)
+        ):
+            message = (
+                f"uses the operator {quoted(node.op_type)}, which format {bundle_format} lacks"
+            )
+            raise BadModel("model-operator", message)
+        domain = getattr(node, "domain", b"")  # a field that format 1.0 does not have
+        if domain != (TREE_DOMAIN.encode() if operator == TREES else b""):
+            raise BadModel("model-operator", f"takes {operator} from the domain {quoted(domain)}")
+        wanted.setdefault(domain, TREE_OPSET)
+    if model.ir_version != IR_VERSION:
+        raise BadModel("model", f"must have ir_version {IR_VERSION}, not {model.ir_version}")
+    if [(each.domain, each.version) for each in model.opset_import[:3]] != [*wanted.items()]:
+        listed = ", then ".join(f"{quoted(name)} at {version}" for name, version in wanted.items())
+        raise BadModel("model", f"must have as its opset_import the domain {listed}, and no other")
     return model.graph
 
 
-def _cost(graph: Any, inputs: int, outputs: int) -> tuple[int, int]:
-    """Check every shape; the columns that are computed, and the products in MatMul, for a unit."""
+def _check_shapes(graph: Any, inputs: int, outputs: int, cost: _Cost) -> None:
+    """Check every shape, and add the graph's work to `cost`."""
     for values, name, columns in ((graph.input, INPUT, inputs), (graph.output, OUTPUT, outputs)):
         if [_declared(value) for value in values] != [(name.encode(), DOUBLE, [0, columns])]:
-            raise _BadModel("model-shape", f"must declare '{name}' as {columns} columns of doubles")
+            raise BadModel("model-shape", f"must declare '{name}' as {columns} columns of doubles")
     shapes: dict[bytes, Shape] = {INPUT.encode(): (None, inputs)}
 
     def define(names: list[bytes], shape: Shape) -> None:
         if len(names) != 1 or names[0] in shapes:
-            raise _BadModel("model", "must give each tensor one name of its own")
+            raise BadModel("model", "must give each tensor one name of its own")
         shapes[names[0]] = shape
 
     for tensor in graph.initializer:
         define([tensor.name], _constant_shape(tensor))
     for node in graph.node:
         if any(name not in shapes for name in node.input):
-            raise _BadModel("model", "uses a tensor before it is computed")
-        define(list(node.output), (None, _columns(node, [shapes[name] for name in node.input])))
+            raise BadModel("model", "uses a tensor before it is computed")
+        operands = [shapes[name] for name in node.input]
+        define(list(node.output), (None, _columns(node, operands, cost)))
     computed = [columns for rows, columns in shapes.values() if rows is None]
     if max(computed) > limits.TENSOR_COLUMNS:
-        raise _BadModel("model-size", "computes tensors that are too wide")
+        raise BadModel("model-size", "computes tensors that are too wide")
     if shapes.get(OUTPUT.encode()) != (None, outputs):
-        raise _BadModel("model-shape", f"does not compute its {outputs} scores")
+        raise BadModel("model-shape", f"does not compute its {outputs} scores")
     matrices = [shapes[node.input[1]] for node in graph.node if node.op_type == b"MatMul"]
-    return sum(computed), sum((rows or 0) * columns for rows, columns in matrices)
+    cost.columns += sum(computed)
+    cost.products += sum((rows or 0) * columns for rows, columns in matrices)
 
 
 def _declared(value: Any) -> tuple[bytes, int, list[int]]:
@@ -151,17 +112,19 @@ def _constant_shape(tensor: Any) -> Shape:
         rows, columns = tensor.dims
         if len(tensor.raw_data) == 8 * rows * columns:
             return rows, columns
-    raise _BadModel("model-shape", "has a constant that is not a whole matrix of doubles")
+    raise BadModel("model-shape", "has a constant that is not a whole matrix of doubles")
 
 
-def _columns(node: Any, operands: list[Shape]) -> int:
+def _columns(node: Any, operands: list[Shape], cost: _Cost) -> int:
     """The width of a node's result. Every node keeps one row for each unit."""
-    operator = node.op_type.decode("ascii", "backslashreplace")
-    given = [(each.name, list(each.ints) or each.i) for each in node.attribute]
-    allowed = [(name.encode(), value) for name, value in ATTRIBUTES.get(operator, {}).items()]
-    if operator not in OPERATORS or given != allowed:
-        raise _BadModel("model-operator", f"uses {operator[:40]!r} in a form that is not allowed")
+    operator = node.op_type.decode()
     rows, columns = [each[0] for each in operands], [each[1] for each in operands]
+    if operator != TREES:
+        _check_attributes(node, operator)
+    elif rows == [None]:
+        width, splits = checked_trees(node, columns[0], limits.CASCADE_SPLITS - cost.splits)
+        cost.splits += splits
+        return width
     if operator in UNARY and rows == [None]:
         return columns[0]
     if operator in BINARY and rows in ([None, None], [None, 1], [1, None]):
@@ -173,4 +136,15 @@ def _columns(node: Any, operands: list[Shape]) -> int:
         return sum(columns)
     elif operator == "ReduceMax" and rows == [None]:
         return 1
-    raise _BadModel("model-shape", f"gives {operator} operands whose shapes do not fit")
+    raise BadModel("model-shape", f"gives {operator} operands whose shapes do not fit")
+
+
+def _check_attributes(node: Any, operator: str) -> None:
+    allowed = {name.encode(): value for name, value in ATTRIBUTES.get(operator, {}).items()}
+    for each in node.attribute:
+        has_tensor = hasattr(each, "t") and each.HasField("t")
+        if has_tensor or allowed.pop(each.name, None) != (list(each.ints) or each.i):
+            message = f"gives {operator} the attribute {quoted(each.name)} in a form not allowed"
+            raise BadModel("model-operator", message)
+    if allowed:
+        raise BadModel("model-operator", f"gives {operator} no attribute {quoted(min(allowed))}")

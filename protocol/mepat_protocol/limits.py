@@ -9,6 +9,8 @@ MODEL_NODES = 1000
 TENSOR_COLUMNS = 8192
 CASCADE_COLUMNS = 100_000  # summed over every tensor that the stages compute
 CASCADE_PRODUCTS = 5_000_000  # multiplications in MatMul for one unit
+CASCADE_SPLITS = 400_000  # in all the trees of the stages
+TREE_DEPTH = 128  # splits from a root to a leaf
 
 SELF_TEST_BYTES = 1_000_000  # the arrays of all self-tests together
 SELF_TEST_UNITS = 1000  # the units of all self-tests together

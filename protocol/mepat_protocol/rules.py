@@ -56,7 +56,7 @@ def _cascade(bundle: Bundle) -> Iterator[Problem]:
         if missing := sorted(set(stage.inputs) - set(recipe.features)):
             message = f"stage '{stage.name}' takes {missing[0]}, which the recipe does not list."
             yield Problem("feature", message, stage.line)
-    yield from graph_problems(*stages)
+    yield from graph_problems(*stages, bundle_format=bundle.format)
 
 
 def _performance(bundle: Bundle) -> Iterator[Problem]:

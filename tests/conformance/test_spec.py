@@ -13,7 +13,7 @@ from mepat.core.pipeline import pipeline_of
 from mepat.core.registry import built_in_tests
 from mepat.core.results import Result
 from mepat.sharing import conformance
-from mepat_protocol import graph, limits
+from mepat_protocol import graph, limits, onnx_fields, trees
 from mepat_protocol.errors import WrongCall
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD
@@ -67,14 +67,15 @@ def test_operators_and_fields():
     text = spec("format")
     assert names("".join(row[0] for row in rows(text, "operators"))) == set(graph.OPERATORS)
     stated = {row[0].strip(): names(row[1]) for row in rows(text, "message")}
-    assert stated == {name: set(fields) for name, fields in graph.MESSAGES.items()}
+    assert stated == {name: set(fields) for name, fields in onnx_fields.MESSAGES.items()}
+    assert names("".join(row[0] for row in rows(text, "attribute"))) == set(trees.TREE_ATTRIBUTES)
 
 
 def test_every_code_is_specified_and_has_a_case():
     paths = [*ROOT.glob("protocol/**/*.py"), *ROOT.glob("runtime/**/*.py")]
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     raised = set(
-        re.findall(r'(?:Problem|_invalid|_BadModel|self\.report)\(\s*"([a-z0-9-]+)"', source)
+        re.findall(r'(?:Problem|_invalid|BadModel|self\.report)\(\s*"([a-z0-9-]+)"', source)
     )
     assert names("".join(row[0] for row in rows(spec("format"), "code"))) == raised
     assert {case["code"] for case in conformance.suite() if "code" in case} == raised

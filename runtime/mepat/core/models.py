@@ -13,6 +13,7 @@ from mepat_protocol.errors import Refusal
 from mepat_protocol.graph import INPUT, OUTPUT
 
 BLOCK_ROWS = 512  # with the limit on a model's columns, this bounds its memory
+LARGE_MODEL_BYTES = 200_000  # a forest's session takes many times its bytes, so few are kept
 
 
 def score(stages: Iterable[Stage], features: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
@@ -47,8 +48,11 @@ def _require_finite(matrix: NDArray[Any], names: tuple[str, ...], kind: str) -> 
         )
 
 
-@functools.lru_cache(maxsize=128)
 def _session(model: bytes) -> Any:
+    return (_kept_large if len(model) > LARGE_MODEL_BYTES else _kept_small)(model)
+
+
+def _new_session(model: bytes) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is first imported
     import onnxruntime
 
@@ -59,3 +63,7 @@ def _session(model: bytes) -> Any:
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+_kept_small = functools.lru_cache(maxsize=128)(_new_session)
+_kept_large = functools.lru_cache(maxsize=4)(_new_session)
