@@ -54,7 +54,7 @@ def test_the_papers_cascade_takes_the_first_yes_or_is_unclassified():
     ],
 )
 def test_tags(answer, tag, tags):
-    values = efficiency_values(answer, 20, CLASSES)
+    values = efficiency_values(answer, 20, BANDED)
     assert (values["efficiency"], values["tag"], values["tags"]) == (
         answer.estimate / 20,
         tag,
@@ -63,14 +63,16 @@ def test_tags(answer, tag, tags):
 
 
 def test_a_result_below_the_range_is_shown_as_a_bound():
-    values = efficiency_values(Answer(1, 5, 0, 3, "below"), 20, CLASSES) | {"range": "below"}
-    assert one_line(values | {"specimens": 1}).startswith("efficiency at most 25%")
+    values = efficiency_values(Answer(1, 5, 0, 3, "below"), 20, BANDED) | {"range": "below"}
+    assert one_line(values | {"specimens": 1}).startswith(
+        "below the healthy range: efficiency at most 25% (healthy people: 70% to 130%)"
+    )
 
 
 def test_strokes_outside_the_calibration_give_no_efficiency():
     with pytest.raises(Refusal, match="more than the 20"):
-        efficiency_values(Answer(20, 20), 40, CLASSES)
-    assert efficiency_values(Answer(1, 5), 0, CLASSES)["efficiency"] is None
+        efficiency_values(Answer(20, 20), 40, BANDED)
+    assert efficiency_values(Answer(1, 5), 0, BANDED)["efficiency"] is None
 
 
 @pytest.mark.parametrize(
@@ -88,6 +90,16 @@ def test_strokes_outside_the_calibration_give_no_efficiency():
         ),
         ("p1-back p1-front", ["p1-front p1-back"]),
         ("007-6-A 008-6-B", []),
+        ("Scan(2) Scan(3) Scan(4) Scan", ["Scan Scan(2)", "Scan(3) Scan(4)"]),
+        ("Scan(2) Scan(4) Scan(5) Scan(6)", []),
+        ("Ann(2) Ann Ben(2) Ben", ["Ann Ann(2)", "Ben Ben(2)"]),
+        ("Ann Ben(2) Ben Carl", []),
+        ("s10 s11 s8 s9", ["s8 s9", "s10 s11"]),
+        ("s10 s7 s8 s9", ["s7 s8", "s9 s10"]),
+        ("Ben_top Carl_top", []),
+        ("Ben_oben Carl_oben", []),
+        ("BenTop CarlBottom CarlTop", ["CarlTop CarlBottom"]),
+        ("back/7 back/8 front/7 front/8", ["front/7 back/7", "front/8 back/8"]),
     ],
 )
 def test_sides_are_never_mispaired(names, pairs):

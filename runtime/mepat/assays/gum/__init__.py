@@ -6,7 +6,7 @@ from typing import Literal
 from mepat.core.assay import PICTURES, Assay
 from mepat.core.cases import PURPOSES, Column
 from mepat.core.options import RUNNING, Input, Option, Options, option
-from mepat.core.results import Result
+from mepat.core.results import Result, occasional
 
 MOST_STROKES = 1000
 
@@ -48,6 +48,18 @@ class GumOptions(Options):
         in_sheet="all",
         label="Both sides are on one page",
     )
+    same_wafer: bool = option(
+        "switch",
+        "The sides are of one wafer, though their outlines differ.",
+        in_sheet="all",
+        label="These are one wafer, though their outlines differ",
+    )
+    cut_off: float | None = option(
+        "number", "Your own cut-off for the variance of hue.", high=1, flag_of=("measure",)
+    )
+    root_cut_off: float | None = option(
+        "number", "Or one for its square root.", high=1, flag_of=("measure",)
+    )
     outline: Literal["default", "paper"] | None = option(
         "text", "default, or paper for mean shift.", flag_of=("measure",), in_sheet="all"
     )
@@ -60,6 +72,7 @@ class GumResult(Result):
     specimen: int | None = None  # which of the scan's `specimens`
     specimens: int | None = None
     strokes: int | None = None
+    verdict: Literal["below", "within", "above"] | None = None  # the healthy range
     equivalent_strokes: float | None = None  # that a healthy person needs for this mixture
     equivalent_strokes_low: float | None = None
     equivalent_strokes_high: float | None = None
@@ -69,8 +82,17 @@ class GumResult(Result):
     efficiency_low: float | None = None
     efficiency_high: float | None = None
     efficiency_bound: float | None = None
+    healthy_low: float | None = None  # the efficiencies of nine in ten healthy people
+    healthy_high: float | None = None
+    percentile: float | None = occasional()  # among healthy people, under a reference bundle
     tag: str | None = None
     tags: list[str] | None = None
+    hue_variance: float | None = None  # circular, 1 − R
+    root_hue_variance: float | None = None
+    cut_off: float | None = occasional()  # the user's own, in `measure`
+    root_cut_off: float | None = occasional()
+    above_cut_off: bool | None = occasional()  # and so less mixed
+    sides: int | None = None  # that were measured
     corrected: bool | None = None  # by a mask
     doubts: list[str] | None = None  # about the outline
 

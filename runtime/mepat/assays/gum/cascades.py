@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.vocabulary import ONE_AGAINST_REST
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
 ESTIMATE = "estimate"
+MIXING = "mixing"  # the score of a reference bundle
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def score_names(decision: Step) -> list[str]:
     """The scores that the decision rule reads."""
     if decision.name == ONE_AGAINST_REST.name:
         return [class_score(each) for each in decision.numbers("strokes")]
-    return [ESTIMATE]
+    return [MIXING if decision.name == PERCENTILE.name else ESTIMATE]
 
 
 def decide(scores: Mapping[str, float], decision: Step) -> Answer:

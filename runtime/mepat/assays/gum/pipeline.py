@@ -6,11 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from mepat.assays.gum import cascades, colour, efficiency, tint, vocabulary, which_wafer
+from mepat.assays.gum import cascades, colour, efficiency, one_side, tint, vocabulary, which_wafer
+from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
 from mepat.assays.gum.features import feature_steps, specimen_features
+from mepat.assays.gum.hue_variance import CUT_OFFS, against_cut_off, hue_values
 from mepat.assays.gum.pairing import Group, pair_sides, strokes_conflict
+from mepat.assays.gum.percentile import percentile_values
 from mepat.assays.gum.reading import SCAN_COLUMNS, read_record, scan_names, with_own_masks
 from mepat.assays.gum.same_gum import check_same_gum
+from mepat.assays.gum.same_wafer import SupposedPair, check_same_wafer
 from mepat.assays.gum.specimens import Specimen, find_specimens
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
@@ -25,7 +29,7 @@ class GumPipeline(Pipeline[Specimen]):
 
     name = "gum"
     suffixes = images.SUFFIXES
-    vocabulary = vocabulary.STEPS
+    vocabulary = (*vocabulary.STEPS, ONE_SIDE, PERCENTILE)
 
     def takes(self, path: Path) -> bool:
         return super().takes(path) and ".overlay" not in path.name  # mepat's own drawing on a scan
@@ -59,23 +63,37 @@ class GumPipeline(Pipeline[Specimen]):
             yield f"no stage gives the score {min(missing)}."
         if decision.name == vocabulary.ORDERED.name:
             yield from _ordered_inconsistencies(decision)
+        if ONE_SIDE.name in recipe:
+            yield from _one_side_inconsistencies(bundle)
         if domain:
             span = domain.numbers("area_mm2")
             if len(span) == 1 or {*tint.ENDS, *["area_mm2"][: len(span)]} - set(recipe.features):
                 yield f"{domain.name} needs the end colours, and with two areas or none, the area."
 
     def read(self, case: Case, recipe: Recipe) -> Record:
-        return read_record(case, recipe, recipe[vocabulary.GRID.name].integer("sides"))
+        for name in (each for each in CUT_OFFS if case.get(each) is not None):
+            raise WrongCall("A bundle has its own healthy range.", f"Leave out {{{name}}}.")
+        return _read(case, recipe)
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Specimen]:
-        return find_specimens(record, recipe)
+        alone = ONE_SIDE.name in recipe and "one_side" in record
+        found = find_specimens(record, one_side.for_one_side(recipe) if alone else recipe)
+        if "check_sides" not in record:
+            return found
+        return [SupposedPair(**vars(each)) if len(each.sides) == 2 else each for each in found]
 
     def features(self, units: Specimen, recipe: Recipe) -> np.ndarray:
-        return np.array([specimen_features(units, recipe)])
+        features = specimen_features(
+            units, recipe
+        )  # first, as a cut-off side is the likelier cause
+        if isinstance(units, SupposedPair):
+            check_same_wafer(units)
+        return np.array([features])
 
     def known(self, units: Specimen) -> Values:
         corrected = any(side.scan.corrected for side in units.sides)
-        return {"specimen": units.number, "specimens": units.of, "corrected": corrected}
+        place = {"specimen": units.number, "specimens": units.of}
+        return place | {"sides": len(units.sides), "corrected": corrected}
 
     def place(self, units: Specimen) -> str | None:
         return which_wafer(units.number, units.of)
@@ -85,16 +103,15 @@ class GumPipeline(Pipeline[Specimen]):
 
     def summarise(self, units: Specimen, scores: Columns, bundle: Bundle) -> Values:
         decision, strokes = bundle.classifier.decision, units.strokes or 0
-        answer = cascades.decide({name: each[0] for name, each in scores.items()}, decision)
+        own = {name: each[0] for name, each in scores.items()}
+        if len(units.sides) == 1 and ONE_SIDE.name in bundle.recipe:
+            decision = one_side.one_side_decision(decision, bundle.recipe[ONE_SIDE.name])
+            own = {cascades.ESTIMATE: own[one_side.SCORE]}
         return {
             **self.known(units),
             "strokes": int(strokes),
-            "equivalent_strokes": answer.estimate,
-            "equivalent_strokes_low": answer.low,
-            "equivalent_strokes_high": answer.high,
-            "stroke_class": answer.stroke_class,
-            "range": answer.range,
-            **efficiency.efficiency_values(answer, strokes, decision.numbers("strokes")),
+            **_decided(own, strokes, decision),
+            **hue_values(units.pixels()),
             "doubts": units.doubts,
         }
 
@@ -106,11 +123,45 @@ class GumPipeline(Pipeline[Specimen]):
         steps += [vocabulary.MEAN_SHIFT()] * (case.get("outline") == "paper")
         recipe = Recipe(tuple(steps), colour.NAMES)
         measured = []
-        for specimen in self.units(self.read(case, recipe), recipe):
-            features = dict(zip(recipe.features, specimen_features(specimen, recipe), strict=True))
-            values = {"doubts": specimen.doubts, "features": features}
+        for specimen in self.units(_read(case, recipe), recipe):
+            features = dict(zip(recipe.features, self.features(specimen, recipe)[0], strict=True))
+            values = hue_values(specimen.pixels())
+            values |= against_cut_off(values, case.values)
+            values |= {"doubts": specimen.doubts, "features": features}
             measured.append((specimen, self.known(specimen) | values))
         return measured
+
+
+def _read(case: Case, recipe: Recipe) -> Record:
+    """The record, marked if it is one side under a bundle for both, or has sides to be checked."""
+    alone = ONE_SIDE.name in recipe and len(scan_names(case)) == 1 and not case.get("pair_wafers")
+    sides = 1 if alone else one_side.sides_of(recipe)
+    marks = {"one_side": alone, "check_sides": sides == 2 and not case.get("same_wafer")}
+    marked = {name: np.array(True) for name, holds in marks.items() if holds}
+    return read_record(case, recipe, sides) | marked
+
+
+def _decided(scores: Mapping[str, float], strokes: float, decision: Step) -> Values:
+    if decision.name == PERCENTILE.name:
+        return percentile_values(scores[cascades.MIXING], strokes, decision)
+    answer = cascades.decide(scores, decision)
+    return {
+        "equivalent_strokes": answer.estimate,
+        "equivalent_strokes_low": answer.low,
+        "equivalent_strokes_high": answer.high,
+        "stroke_class": answer.stroke_class,
+        "range": answer.range,
+        **efficiency.efficiency_values(answer, strokes, decision),
+    }
+
+
+def _one_side_inconsistencies(bundle: Bundle) -> Iterator[str]:
+    decision, step = bundle.classifier.decision, bundle.recipe[ONE_SIDE.name]
+    outputs = [stage.outputs for stage in bundle.classifier.stages]
+    if decision.name != vocabulary.ORDERED.name or (one_side.SCORE,) not in outputs:
+        yield f"{step.name} needs {vocabulary.ORDERED.name}, and a stage for {one_side.SCORE} alone."
+    else:
+        yield from _ordered_inconsistencies(one_side.one_side_decision(decision, step))
 
 
 def _ordered_inconsistencies(decision: Step) -> Iterator[str]:

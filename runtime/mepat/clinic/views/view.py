@@ -42,6 +42,7 @@ class Scale:
     label: str = ""
     span: tuple[float, float] | None = None
     norm: float | None = None
+    band: tuple[float, float] | None = None  # the healthy range
 
     def percent(self, value: float) -> float:
         """Where `value` lies along the line, from 0 to 100."""

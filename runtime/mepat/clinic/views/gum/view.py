@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mepat.assays.gum import GumResult, which_wafer
-from mepat.assays.gum.pairing import pair_sides
+from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
+from mepat.assays.gum.efficiency import MOST_FLAGGED
+from mepat.assays.gum.one_side import serving, sides_of
+from mepat.assays.gum.pairing import named_pairs
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
-from mepat.assays.gum.vocabulary import GRID
 from mepat.clinic.views.gum import brush, overlays, wording
 from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of, stated
 from mepat.core.cases import Case
@@ -20,13 +22,15 @@ OVERLAY_PIXELS = 700  # the least length of a whole scan's picture
 ACCURACY = {
     "mae": "On people left out of the calibration, the estimate was off by {:.1f} strokes on "
     "average.",
-    "not_normal": "Of their healthy specimens, {:.0%} were not tagged Normal.",
+    "not_normal": "It wrongly flagged {:.0%} of healthy people.",
+    "half_found": "It found {:.0%} of those who chew half as well (healthy people at half the "
+    "strokes stood in for them).",
     "answered": "It gave an answer for {:.0%} of specimens.",
 }
 
 
 class GumView(PatientView[GumResult]):
-    """Efficiency on the paper's scale, with the outline that it was measured in."""
+    """Efficiency against the healthy range, with the outline that it was measured in."""
 
     title = "Chewing efficiency"
     picture_caption = "The pressed gum. Only what lies inside the yellow outline was measured."
@@ -37,6 +41,7 @@ class GumView(PatientView[GumResult]):
         "no-scale": "Enter the scanner’s setting under {dpi}.",
         "second-file-needed": "Pair it with its other side, or tick {pair_wafers}.",
         "several-wafers": "Scan one wafer at a time, or tick {pair_wafers}.",
+        "different-wafers": "Pair each scan with its own other side, or tick {same_wafer}.",
         "too-many-sides": "Give a file with one page for each side that it takes.",
     }
     general_procedure = (
@@ -49,7 +54,20 @@ class GumView(PatientView[GumResult]):
     corrected = staticmethod(brush.corrected)
 
     def explain(self, result: GumResult, bundle: Bundle) -> Explanation:
-        return wording.explanation(result.values)
+        explained = wording.explanation(result.values)
+        own, meaning, cautions = serving(bundle, result.sides), [], []
+        if ONE_SIDE.name in bundle.recipe and result.sides == 1:
+            meaning = [f"One side was measured, with these figures. {stated(own, ACCURACY)}"]
+        flagged = own.performance.figures.get("not_normal")
+        if flagged and flagged.value > MOST_FLAGGED:
+            cautions = [
+                f"Do not rely on this: the bundle flags {flagged.value:.0%} of healthy people."
+            ]
+        return replace(
+            explained,
+            meaning=[*explained.meaning, *meaning],
+            cautions=[*explained.cautions, *cautions],
+        )
 
     def part(self, result: GumResult) -> str:
         return which_wafer(result.specimen, result.specimens).capitalize()
@@ -72,18 +90,26 @@ class GumView(PatientView[GumResult]):
         return files
 
     def accuracy(self, bundle: Bundle) -> str:
-        return stated(bundle, ACCURACY)
+        sides = "With both sides: " * (ONE_SIDE.name in bundle.recipe)
+        untested = " How often it finds a person who chews half as well was not measured."
+        return (
+            sides
+            + stated(bundle, ACCURACY)
+            + untested * ("half_found" not in bundle.performance.figures)
+        ).strip()
 
     def form(self, bundle: Bundle) -> Form:
-        most = bundle.classifier.decision.numbers("strokes")[-1]
-        strokes, dpi, both = fields_of("gum", "strokes", "dpi", "pair_wafers")
-        asked = [replace(strokes, hint=f"As counted; up to {most:g}"), dpi]
+        decision = bundle.classifier.decision
+        limit = "it must be" if decision.name == PERCENTILE.name else "up to"
+        strokes, dpi, both, same = fields_of("gum", "strokes", "dpi", "pair_wafers", "same_wafer")
+        hint = f"As counted; {limit} {decision.numbers('strokes')[-1]:g}"
+        asked = [replace(strokes, hint=hint), dpi]
         form = Form("scans", "JPEG, PNG, TIFF or BMP", limits.IMAGE_BYTES, asked, has_outlines=True)
-        if bundle.recipe[GRID.name].integer("sides") == 1:
+        if sides_of(bundle.recipe) == 1:
             return form
         return replace(
             form,
-            fields=[*asked, both],
+            fields=[*asked, both, same],
             second="image_b",
             second_noun="other side",
             alone_suffixes=(".tif", ".tiff"),
@@ -91,9 +117,7 @@ class GumView(PatientView[GumResult]):
         )
 
     def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
-        """A pair that comes out the same from either order was paired by name, not by place."""
-        found = [group for group, _ in pair_sides(names) if len(group) == 2]
-        return [(a, b) for a, b in found if pair_sides([b, a])[0][0] == (a, b)]
+        return named_pairs(names)
 
     def pair_doubt(self, first: str, second: str) -> str | None:
         doubted = any(problem for _, problem in pair_sides([first, second]))
