@@ -9,16 +9,18 @@ from pathlib import Path
 import numpy as np
 
 from mepat.assays.gum import colour, tint, vocabulary
+from mepat.assays.gum.one_side import serving, sides_of
 from mepat.core.cases import Case
 from mepat_calibrations.gum import adaptation, default, evaluation, paper, report, simulate
 from mepat_calibrations.gum.bands import can_give_intervals
 from mepat_calibrations.gum.dataset import acquisition, measure_study, number_of_sides
-from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, performance
+from mepat_calibrations.gum.one_side import single_sides, with_one_side
+from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, flags_too_many, performance
 from mepat_calibrations.gum.transfer import TRANSFER
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.work import Work
-from mepat_protocol.bundle import Classifier, Recipe, Step
+from mepat_protocol.bundle import Bundle, Classifier, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
 
 FEWEST_PEOPLE = 3  # to hold one out, and choose settings by leaving out another
@@ -42,11 +44,19 @@ class GumCalibration(Calibration):
         "Lay it between two sheets of clear film and press it to 1 mm.",
         "Scan it at 300 dpi on a plain background, with automatic colour correction off.",
     )
-    promised = ("mae", "spearman", "coverage", "class_mae", "mcc", "answered")
+    promised = (
+        "mae",
+        "spearman",
+        "coverage",
+        "class_mae",
+        "mcc",
+        "answered",
+        "not_normal",
+        "half_found",
+    )
     headline = {"mae": "lower", "answered": "higher"}
     transfer = TRANSFER
     evaluate = staticmethod(evaluation.evaluate)
-    adapt = staticmethod(adaptation.adapt)
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
         """Validate the method on held-out people, twins together, then fit it on all."""
@@ -82,18 +92,29 @@ class GumCalibration(Calibration):
         sections, unmet = [report.estimates_section(scored), report.classes_section(scored)], []
         if isinstance(final, paper.Cascade):
             gate = work.options.get("min_mcc", paper.GATE)
-            sections.append(report.search_section(final, gate))
+            sections.append(report.search_section(final, gate, dataset, folds))
             unmet = paper.gate_failure(final, gate)
         sections.append(report.features_section(dataset, used))
-        return Findings(
+        found = performance(scheme, scored, dataset, folds, len(work.refused))
+        findings = Findings(
             replace(recipe, features=(*used, *tint.ENDS)),
             final,
-            performance(scheme, scored, dataset, folds, len(work.refused)),
+            found,
             [simulate.self_test(dataset, recipe)],
             [*sections, *report.specimen_sections(dataset, measured)],
             acquisition(measured, recipe),
-            unmet,
+            [*unmet, *flags_too_many(found.figures)],
         )
+        if sides_of(recipe) == 1 or "coverage" not in found.figures:
+            return findings
+        sides = single_sides(dataset, measured, recipe, work)
+        return with_one_side(findings, fit, sides, validated, work)
+
+    def adapt(self, parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
+        """The part of the parent that serves the sheet's sides, fitted to the local scanner."""
+        findings = adaptation.adapt(serving(parent, number_of_sides(cases)), cases, work)
+        unmet = [*findings.unmet, *flags_too_many(findings.performance.figures)]
+        return replace(findings, unmet=unmet)
 
     def generate(self, folder: Path, seed: int) -> Demo:
         """Write a generated study, with one healthy and one impaired patient."""

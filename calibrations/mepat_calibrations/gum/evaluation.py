@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.assays.gum.one_side import serving
 from mepat.clinic.compare.statistics import mean_interval
 from mepat.core.cases import Case
 from mepat_calibrations.gum.correction import Reference, corrected
-from mepat_calibrations.gum.dataset import measure_study, with_paper_features
+from mepat_calibrations.gum.dataset import measure_study, number_of_sides, with_paper_features
 from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, known_mean, performance
 from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
@@ -25,6 +26,7 @@ from mepat_protocol.errors import Refusal
 
 def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
     """The bundle's performance as it is, with its biases and the signs of another scanner."""
+    bundle = serving(bundle, number_of_sides(cases))
     most = bundle.classifier.decision.numbers("strokes")[-1]
     beyond = [
         f"{case.inputs[0]}: the bundle judges up to {most:g} strokes. Leave this row out."

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,9 @@ from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.dataset import formula_values
 from mepat_calibrations.gum.domain import fit_domain
 from mepat_calibrations.gum.relevancy import KEPT_FROM, relevancy
+from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.folds import Fold
 from mepat_calibrations.validation.metrics import confusion_counts, matthews
 from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Classifier, Stage
@@ -24,7 +27,8 @@ from mepat_protocol.bundle import Classifier, Stage
 GATE = 0.95
 TRAININGS = 10
 SPLIT = (0.4, 0.7)  # where the training and the validation group end; the rest is for testing
-FEWEST_FEATURES = 3  # the most relevant are kept even under q = 0.5, so that figures can be given
+FALLBACK_FEATURES = 3  # kept where none reaches q = 0.5, so that a failure still has figures
+Z_ACCEPTED = 0.25
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Cascade(Classifier):
     """A classifier with the outcome of its search, for the report and the gate."""
 
     networks: tuple[BestNetwork, ...] = ()
+    relevant: bool = True  # its features reach the relevancy that the paper asks for
 
 
 def fit(training: Dataset, seed: int, components: int | None) -> Cascade:
@@ -70,13 +75,14 @@ def fit(training: Dataset, seed: int, components: int | None) -> Cascade:
     inputs = fit_inputs(training, components)
     found = tuple(search(training, inputs, strokes, seed) for strokes in training.classes)
     stages, domain = tuple(each.stage for each in found), fit_domain(training, with_area=False)
-    return Cascade(stages, ONE_AGAINST_REST(strokes=training.classes), domain, networks=found)
+    relevant = relevancy(training.select(inputs.names).features, training.truth).max() >= KEPT_FROM
+    return Cascade(stages, ONE_AGAINST_REST(strokes=training.classes), domain, found, relevant)
 
 
 def fit_inputs(training: Dataset, components: int | None) -> Inputs:
     """Keep the features of relevancy 0.5 or more, and fit their scaling and projection."""
     q = relevancy(training.select(CODES).features, training.truth)
-    kept = np.argsort(-q, kind="stable")[: max(int((q >= KEPT_FROM).sum()), FEWEST_FEATURES)]
+    kept = np.argsort(-q, kind="stable")[: int((q >= KEPT_FROM).sum()) or FALLBACK_FEATURES]
     names = [CODES[index] for index in kept]
     matrix, wraps = training.select(names).features, np.isin(names, HUE_POSITIONS).astype(float)
     direction = np.angle(np.exp(2j * np.pi * matrix).sum(axis=0)) / (2 * np.pi)
@@ -120,26 +126,51 @@ def binary_mcc(truth: NDArray[Any], answer: NDArray[Any]) -> NDArray[Any]:
 
 
 def gate_failure(cascade: Cascade, gate: float) -> list[str]:
-    """A sentence if any class's MCC is not over the gate; otherwise nothing."""
-    if all(each.mcc > gate or each.mcc == 1 for each in cascade.networks):
-        return []
-    best = ", ".join(f"{each.mcc:.2f} at {each.strokes:g} strokes" for each in cascade.networks)
-    return [
-        f"It fails the paper's gate of MCC over {gate:g} in every class. The best of each: {best}."
-    ]
+    """A sentence if any class's MCC is not over the gate, and one if no feature is relevant."""
+    unmet = []
+    if not all(each.mcc > gate or each.mcc == 1 for each in cascade.networks):
+        best = ", ".join(f"{each.mcc:.2f} at {each.strokes:g} strokes" for each in cascade.networks)
+        unmet.append(
+            f"It fails the paper's gate of MCC over {gate:g} in every class. "
+            f"The best of each: {best}."
+        )
+    if not cascade.relevant:
+        unmet.append(
+            f"No feature reaches the paper's relevancy of {KEPT_FROM}; the best {FALLBACK_FEATURES} "
+            "were kept only so that figures could be given."
+        )
+    return unmet
 
 
-def z_score_classes(training: Dataset, held_out: Dataset) -> tuple[NDArray[Any], str]:
-    """The paper's baseline: each row's class of least |z| on the best feature, and its code."""
+def z_scores(training: Dataset, held_out: Dataset) -> tuple[NDArray[Any], str]:
+    """|z| of each held-out row for each class, on the training rows' best feature, and its code."""
     classes, matrix = training.classes, training.select(CODES).features
     groups = [matrix[training.truth == each] for each in classes]
     means = np.array([group.mean(axis=0) for group in groups])
     spreads = np.array([group.std(axis=0, ddof=min(len(group) - 1, 1)) for group in groups])
 
-    def nearest(rows: NDArray[Any]) -> NDArray[Any]:
-        return (np.abs(rows[:, None] - means) / (spreads + 1e-12)).argmin(axis=1)
+    def distances(rows: NDArray[Any]) -> NDArray[Any]:
+        return np.abs(rows[:, None] - means) / (spreads + 1e-12)
 
     truth, count = np.searchsorted(classes, training.truth), len(classes)
-    counts = [confusion_counts(truth, answers, count, count) for answers in nearest(matrix).T]
+    nearest = distances(matrix).argmin(axis=1)
+    counts = [confusion_counts(truth, answers, count, count) for answers in nearest.T]
     best = int(matthews(np.array(counts)).argmax())
-    return classes[nearest(held_out.select(CODES).features)[:, best]], CODES[best]
+    return distances(held_out.select(CODES).features)[:, :, best], CODES[best]
+
+
+def z_score_classes(training: Dataset, held_out: Dataset) -> tuple[NDArray[Any], str]:
+    """The paper's baseline: each row's class of least |z| on the best feature, and its code."""
+    distances, code = z_scores(training, held_out)
+    return training.classes[distances.argmin(axis=1)], code
+
+
+def z_score_mcc(dataset: Dataset, folds: Sequence[Fold]) -> list[float]:
+    """For each class, the held-out MCC of the paper's first step: accept where |z| ≤ 0.25."""
+
+    def accepted(training: Dataset, held_out: Dataset) -> NDArray[Any]:
+        near = z_scores(training, held_out)[0] <= Z_ACCEPTED
+        return near @ (training.classes[:, None] == dataset.classes)  # a fold may lack a class
+
+    said = cross_validate(lambda training: training, dataset, folds, accepted).answers
+    return binary_mcc(dataset.truth == dataset.classes[:, None], said.T).tolist()

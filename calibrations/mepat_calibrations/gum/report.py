@@ -8,11 +8,18 @@ import numpy as np
 from mepat.documents import plots
 from mepat.documents.sections import Picture, Section, Table
 from mepat_calibrations.gum.dataset import Specimens
-from mepat_calibrations.gum.paper import Cascade, binary_mcc, z_score_classes
+from mepat_calibrations.gum.paper import (
+    Z_ACCEPTED,
+    Cascade,
+    binary_mcc,
+    z_score_classes,
+    z_score_mcc,
+)
 from mepat_calibrations.gum.relevancy import relevancy
 from mepat_calibrations.gum.scoring import Scored, known_mean
 from mepat_calibrations.gum.twins import twin_pairs
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.folds import Fold
 
 ODD_AREA = 1.7  # times the median of its class, or as many times less
 
@@ -62,9 +69,10 @@ def classes_section(scored: Scored) -> Section:
     text = [
         "Each class against the rest, on held-out people. Coverage is the share of 90% intervals "
         "that hold the strokes made; the interval is withheld with under ten people to fit it on. "
-        "The last column is how often a healthy person is not tagged Normal."
+        "The last column is how often a healthy person is flagged: outside the healthy range or, "
+        "with none, not tagged Normal."
     ]
-    return Section("By class", text, [Table([*header, "MCC", "coverage", "misses Normal"], rows)])
+    return Section("By class", text, [Table([*header, "MCC", "coverage", "healthy flagged"], rows)])
 
 
 def features_section(dataset: Dataset, chosen: Sequence[str]) -> Section:
@@ -81,16 +89,29 @@ def features_section(dataset: Dataset, chosen: Sequence[str]) -> Section:
     return Section("Features", text, [Table(["feature", "q"] * 3, rows)])
 
 
-def search_section(cascade: Cascade, gate: float) -> Section:
+def search_section(
+    cascade: Cascade, gate: float, dataset: Dataset, folds: Sequence[Fold]
+) -> Section:
     """Each class's best network, beside the paper's gate."""
     text = [
         f"The gate is an MCC over {gate:g}. These figures are optimistic: each is the best of many "
         "networks on the group that chose it, and that group shares people with the training group."
     ]
-    rows = [[int(each.strokes), each.hidden, each.mcc] for each in cascade.networks]
-    return Section(
-        "The paper's search", text, [Table(["strokes", "hidden units", "best MCC"], rows)]
+    text.append(
+        "Beside them is the paper's single-feature step, which accepts a class where |z| is "
+        f"{Z_ACCEPTED} or less, with people held out."
     )
+    text.append(
+        "The paper's “absolute variance” is read as the variance, and histograms span each "
+        "channel's whole range. Its author's later code takes the mean absolute deviation, and "
+        "bins each wafer over its own range."
+    )
+    rows = [
+        [int(each.strokes), each.hidden, each.mcc, by_z]
+        for each, by_z in zip(cascade.networks, z_score_mcc(dataset, folds), strict=True)
+    ]
+    header = ["strokes", "hidden units", "best MCC", "MCC of the z-score"]
+    return Section("The paper's search", text, [Table(header, rows)])
 
 
 def specimen_sections(dataset: Dataset, measured: Specimens) -> list[Section]:

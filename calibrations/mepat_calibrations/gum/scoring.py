@@ -10,6 +10,7 @@ from scipy.special import chdtri
 
 from mepat.assays.gum import cascades, efficiency
 from mepat.assays.gum.same_gum import check_same_gum
+from mepat_calibrations.gum.bands import FEWEST_PEOPLE
 from mepat_calibrations.gum.paper import z_score_classes
 from mepat_calibrations.gum.relevancy import spearman
 from mepat_calibrations.validation import metrics, significance
@@ -17,12 +18,14 @@ from mepat_calibrations.validation.baselines import baseline_answers, constant, 
 from mepat_calibrations.validation.cross_validation import exported_scores
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Fold, Indices
-from mepat_protocol.bundle import Classifier, Confusion, Figure, Performance
+from mepat_protocol.bundle import Classifier, Confusion, Figure, Figures, Performance, Step
 from mepat_protocol.errors import Refusal
 
 FOLDS = 10
 NO_ANSWER = "no answer"
-ANSWER = np.dtype([(name, float) for name in ("estimate", "class", "low", "high", "normal")])
+# "normal": not flagged at its own strokes. "below_at_top": flagged as low, had it taken "top".
+_FIELDS = ("estimate", "class", "low", "high", "normal", "top", "below_at_top")
+ANSWER = np.dtype([(name, float) for name in _FIELDS])
 
 
 def class_answers(classes: NDArray[Any]) -> NDArray[Any]:
@@ -35,19 +38,45 @@ def class_answers(classes: NDArray[Any]) -> NDArray[Any]:
 def answers_of(classifier: Classifier, dataset: Dataset) -> NDArray[Any]:
     """One ANSWER a row, with NaN for whatever is refused, unclassified or withheld."""
     features, answers = dataset.columns, np.full(len(dataset), np.nan, ANSWER)
-    scores = exported_scores(classifier, dataset)
+    scores, decision = exported_scores(classifier, dataset), classifier.decision
+    top = decision.numbers("strokes")[-1]
     for row, strokes in enumerate(dataset.truth):
         try:
             if classifier.domain:
                 check_same_gum(
                     {k: v[row : row + 1] for k, v in features.items()}, classifier.domain
                 )
-            answer = cascades.decide({k: v[row] for k, v in scores.items()}, classifier.decision)
+            answer = cascades.decide({k: v[row] for k, v in scores.items()}, decision)
         except Refusal:
             continue
-        normal = efficiency.tag(answer, strokes) == efficiency.NORMAL if strokes else None
-        answers[row] = (answer.estimate, answer.stroke_class, answer.low, answer.high, normal)
+        normal = _standing(answer, strokes, decision) == "within" if strokes else None
+        flags = (normal, top, _standing(answer, top, decision) == "below")
+        answers[row] = (answer.estimate, answer.stroke_class, answer.low, answer.high, *flags)
     return answers
+
+
+def _standing(answer: cascades.Answer, strokes: float, decision: Step) -> str:
+    """The verdict. With no healthy range there is none, and any tag but Normal is a flag."""
+    if verdict := efficiency.verdict(answer, strokes, decision):
+        return verdict
+    if efficiency.tag(answer, strokes) == efficiency.NORMAL:
+        return "within"
+    return "below" if answer.estimate < strokes else "above"
+
+
+def flags_too_many(figures: Figures) -> list[str]:
+    """A sentence if over 20% of healthy people are flagged, which makes a bundle unproven."""
+    flagged = figures.get("not_normal")
+    if flagged is None or flagged.value <= efficiency.MOST_FLAGGED:
+        return []
+    remedy = "Check the labels and scans, and add people."
+    if "coverage" not in figures:
+        remedy = (
+            "It has no healthy range, which takes the default method and "
+            f"{FEWEST_PEOPLE} people or more."
+        )
+    limit = f"{efficiency.MOST_FLAGGED:.0%}"
+    return [f"It flags {flagged.value:.0%} of healthy people, and the limit is {limit}. {remedy}"]
 
 
 def known_mean(values: NDArray[Any]) -> float | None:
@@ -86,6 +115,20 @@ class Scored:
         names = [f"{each:g}" for each in self.classes]
         return metrics.confusion(self.counts(), names, [*names, NO_ANSWER])
 
+    def half_found(self) -> float | None:
+        """The share of half-as-good chewers who are flagged as low at the bundle's most strokes.
+
+        Healthy specimens of half those strokes stand in for them, interpolated between the classes
+        on either side. If all classes lie above that half, the lowest gives a lower limit.
+        """
+        known = ~np.isnan(self.answers["top"])
+        classes, of_class = np.unique(self.strokes[known], return_inverse=True)
+        top = self.answers["top"][known].max(initial=0)
+        if not len(classes) or classes[0] >= top or classes[-1] < top / 2:
+            return None
+        found = np.bincount(of_class, self.answers["below_at_top"][known]) / np.bincount(of_class)
+        return float(np.interp(top / 2, classes, found))
+
     def statistics(self, rows: Indices) -> dict[str, float | None]:
         """Errors are over the answered specimens; MCC and accuracy count the others as wrong."""
         part = Scored(self.strokes[rows], self.answers[rows])
@@ -102,6 +145,7 @@ class Scored:
             "accuracy": float(np.mean(part.answers["class"] == strokes)),
             "mcc": float(metrics.matthews(part.counts())),
             "not_normal": known_mean(1 - part.answers["normal"]),
+            "half_found": part.half_found(),
         }
 
     def figures(self, groups: Indices) -> dict[str, Figure]:

@@ -31,11 +31,11 @@ def rows(gum_bundle):
 
 @pytest.fixture(scope="module")
 def two_sided(tmp_path_factory):
-    """The smallest study that can be proven: 20 specimens of 5 people."""
+    """The smallest study that can beat the constant: 20 specimens of 5 people."""
     folder = tmp_path_factory.mktemp("two")
     gum = Gum((60, 110, 200), (235, 130, 170), (240, 240, 240), area_mm2=400, dpi=150)
     sheet = write_study(folder, gum, people=5, strokes=(0, 5, 10, 20), sides=2)
-    return api.calibrate("gum", sheet, folder / "two.mepat.xml", jobs=1)
+    return api.calibrate("gum", sheet, folder / "two.mepat.xml", jobs=1, keep_unproven=True)
 
 
 def test_the_default_method_beats_its_baselines_and_reports_all(gum_study):
@@ -45,7 +45,7 @@ def test_the_default_method_beats_its_baselines_and_reports_all(gum_study):
     assert found["performance"]["coverage"] >= 0.8
     assert found["baselines"]["single_feature_z_score"].keys() == found["performance"].keys()
     report = gum_study.report.read_text()
-    for part in ("Estimate against strokes", "Confusion", "specificity", "misses Normal", "VpH"):
+    for part in ("Estimate against strokes", "Confusion", "specificity", "healthy flagged", "VpH"):
         assert part in report
     assert report.count("data:image/jpeg") == 48
     assert not re.search(r'(src|href)="(?!data:)', report)
@@ -140,7 +140,10 @@ def test_an_interval_is_given_exactly_where_it_was_validated(rows, tmp_path, peo
     assert given == ("coverage" in bundle.performance.figures) == (people == 10)
 
 
-def test_five_people_get_a_bundle_without_an_interval(two_sided):
+def test_five_people_give_no_healthy_range_and_flag_too_many(two_sided):
+    assert two_sided.performance.proof.holds
+    assert two_sided.performance.figures["not_normal"].value > 0.2
+    assert (two_sided.status, "and the limit is 20%" in two_sided.reason) == ("unproven", True)
     scans = sorted(two_sided.path.parent.glob("scans/p01-3*"))
     [result] = mepat.load(two_sided.path).run(*scans, strokes=20, pair=True)
     assert (result.stroke_class, result.tag, result.equivalent_strokes_low) == (10, "Limited", None)

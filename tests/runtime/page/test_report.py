@@ -114,15 +114,24 @@ def test_each_wafer_of_a_scan_gets_its_own_page_and_close_up(gum_bundle, wafer, 
 @pytest.mark.parametrize(
     ("values", "headline", "said"),
     [
-        ({}, "50% · Limited", "This result lies below their normal range."),
+        ({}, "Below the healthy range: 50%", "On the paper’s scale: Limited."),
         (
-            {"efficiency": 0.9, "efficiency_high": 1.1, "tag": "Normal"},
-            "90% · Normal",
-            "includes the 20 made here",
+            {"efficiency": 0.63, "verdict": "within"},
+            "Within the healthy range: 63%",
+            "(healthy people: 62% to 150%). Chewing mixes",
         ),
-        ({"range": "below", "efficiency_bound": 0.25}, "At most 25% · Limited", "after 5, the few"),
-        ({"range": "above", "efficiency_bound": 1.0}, "At least 100% · Limited", "more mixed"),
-        ({"tags": None}, "50% · Limited", "gives no interval"),
+        ({"efficiency": 0.618}, "Below the healthy range: 61.8%", "reach 62.0% to 150.0%"),
+        (
+            {"range": "below", "efficiency_bound": 0.25},
+            "Below the healthy range: at most 25%",
+            "after 5, the few",
+        ),
+        (
+            {"range": "above", "efficiency_bound": 1.0, "verdict": "above"},
+            "Above the healthy range: over 150%",
+            "more mixed",
+        ),
+        ({"verdict": None}, "Efficiency 50%", "has no healthy range"),
         ({"efficiency": None, "strokes": 2}, "No efficiency", "2 strokes are too few"),
     ],
 )
@@ -130,6 +139,12 @@ def test_gum_results_in_words(gum_bundle, values, headline, said):
     usual = {"strokes": 20, "range": "within", "tag": "Limited", "tags": ["Limited", "Adequate"]}
     usual |= {"efficiency": 0.5, "efficiency_low": 0.4, "efficiency_high": 0.7, "doubts": []}
     usual |= {"equivalent_strokes": 10, "equivalent_strokes_low": 8, "equivalent_strokes_high": 14}
+    usual |= {
+        "verdict": "below",
+        "healthy_low": 0.62,
+        "healthy_high": 1.5,
+        "efficiency_bound": None,
+    }
     result = GumResult.of(usual | {"corrected": False} | values, test="gum", inputs=("a.png",))
     explained = explanation(result, mepat.load(gum_bundle).bundle)
     assert explained.headline == headline

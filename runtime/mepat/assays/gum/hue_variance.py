@@ -34,5 +34,5 @@ def against_cut_off(values: Values, options: Mapping[str, Any]) -> Values:
     given = {name: options[name] for name in CUT_OFFS if options.get(name) is not None}
     if len(given) > 1:
         raise WrongCall("There are two cut-offs.", "Give {cut_off} or {root_cut_off}.")
-    above = {"above_cut_off": values[CUT_OFFS[name]] > limit for name, limit in given.items()}
-    return given | above
+    above = any(values[CUT_OFFS[name]] > limit for name, limit in given.items())
+    return given and given | {"above_cut_off": above}

@@ -159,7 +159,7 @@ def _one_side_inconsistencies(bundle: Bundle) -> Iterator[str]:
     decision, step = bundle.classifier.decision, bundle.recipe[ONE_SIDE.name]
     outputs = [stage.outputs for stage in bundle.classifier.stages]
     if decision.name != vocabulary.ORDERED.name or (one_side.SCORE,) not in outputs:
-        yield f"{step.name} needs {vocabulary.ORDERED.name}, and a stage for {one_side.SCORE} alone."
+        yield f"{step.name} needs {vocabulary.ORDERED.name} and a stage of {one_side.SCORE} alone."
     else:
         yield from _ordered_inconsistencies(one_side.one_side_decision(decision, step))
 

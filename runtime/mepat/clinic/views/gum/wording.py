@@ -74,9 +74,9 @@ def _standing(values: Values) -> str:
 def _percent(values: Values, name: str) -> str:
     """In whole percent, unless a result outside the healthy range would then read as its edge."""
     edge = {"below": "healthy_low", "above": "healthy_high"}.get(values.get("verdict") or "")
-    shown = "efficiency_bound" if values["range"] in LIMITS else "efficiency"
+    shown = values["efficiency_bound" if _bound(values) else "efficiency"]
     digits = 0
-    while edge and digits < 2 and f"{values[edge]:.{digits}%}" == f"{values[shown]:.{digits}%}":
+    while edge and digits < 2 and f"{values[edge]:.{digits}%}" == f"{shown:.{digits}%}":
         digits += 1
     return f"{values[name]:.{digits}%}"
 
@@ -86,10 +86,20 @@ def _bound(values: Values) -> str | None:
     return LIMITS.get(values["range"])
 
 
+def _limit(values: Values) -> tuple[str, str]:
+    """The words and the key of a bound. It is the healthy range's edge where that says more."""
+    if values.get("verdict") == "below" and values["efficiency_bound"] >= values["healthy_low"]:
+        return "under", "healthy_low"
+    if values.get("verdict") == "above" and values["efficiency_bound"] <= values["healthy_high"]:
+        return "over", "healthy_high"
+    return LIMITS[values["range"]], "efficiency_bound"
+
+
 def _efficiency(values: Values) -> str:
-    if limit := _bound(values):
-        return f"{limit} {_percent(values, 'efficiency_bound')}"
-    return _percent(values, "efficiency")
+    if not _bound(values):
+        return _percent(values, "efficiency")
+    words, name = _limit(values)
+    return f"{words} {_percent(values, name)}"
 
 
 def _healthy(values: Values) -> str:
@@ -179,7 +189,7 @@ def _efficiency_scale(values: Values) -> Scale:
         dot = (values["efficiency"], _efficiency(values))
         caption = f"The dot is this result. {caption}"
         return Scale(caption, count * step, ticks, *dot, norm=1, band=band)
-    bound = values["efficiency_bound"]
+    bound = values[_limit(values)[1]]
     span = (0, bound) if values["range"] == "below" else (bound, math.inf)
     caption = f"The result lies somewhere in the blue bar. {caption}"
     return Scale(caption, count * step, ticks, span=span, norm=1, band=band)
@@ -193,8 +203,8 @@ def _explain_percentile(values: Values) -> Parts:
     limit = {1: "at most", 99: "at least"}.get(percentile, "about")
     meaning = (
         f"Chewing mixes the gum’s two colours. After {values['strokes']} strokes, this gum was "
-        f"better mixed than that of {limit} {percentile:g} in 100 healthy people. The healthy range "
-        f"runs from percentile {low} to {high}, and this result lies {values['verdict']} it."
+        f"better mixed than that of {limit} {percentile:g} in 100 healthy people. The healthy "
+        f"range is percentile {low} to {high}, and this result lies {values['verdict']} it."
     )
     detail = (
         f"Mixing at {values['strokes']} strokes, among healthy people. {_capital(_hue(values))}."
@@ -207,7 +217,7 @@ def _explain_hue(values: Values) -> Parts:
     name = CUT_OFFS[given or "cut_off"]
     strokes = f" after {values['strokes']} strokes" if values.get("strokes") is not None else ""
     meaning = [
-        "Chewing mixes the gum’s two colours. The variance of hue tells how much they still differ: "
+        "Chewing mixes the gum’s two colours. The variance of hue tells how much they differ: "
         "0 is one even hue, and lower is better mixed. It depends on the gum, the strokes and the "
         "light, and other programs’ values of that name need not equal it."
     ]

@@ -1,0 +1,78 @@
+"""A two-sided calibration's second model, fitted and validated on single sides."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.assays.gum.decision_steps import ONE_SIDE
+from mepat.assays.gum.one_side import SCORE, SUFFIX
+from mepat.assays.gum.pipeline import PIPELINE
+from mepat.assays.gum.specimens import Specimen
+from mepat.core.cases import Case
+from mepat_calibrations.gum.dataset import Specimens
+from mepat_calibrations.gum.scoring import Scored, answers_of, flags_too_many
+from mepat_calibrations.interface.calibration import Findings
+from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
+from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.work import Work
+from mepat_protocol.bundle import Classifier, Recipe
+
+STATED = ("answered", "mae", "spearman", "coverage", "class_mae", "not_normal", "half_found")
+
+
+def measure_sides(case: Case, recipe: Recipe) -> NDArray[Any]:
+    """The recipe's features of each side of a row's wafer, as 2 × features."""
+    [whole] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
+    alone = (Specimen((side,), whole.number, whole.of, whole.strokes) for side in whole.sides)
+    return np.vstack([PIPELINE.features(each, recipe) for each in alone])
+
+
+def single_sides(dataset: Dataset, measured: Specimens, recipe: Recipe, work: Work) -> Dataset:
+    """Two rows for each row of `dataset`, one for each side."""
+    sides = work.each_case(measure_sides, [case for case, _ in measured], recipe)
+    doubled = dataset.take(np.arange(len(dataset)).repeat(2))
+    return replace(doubled, features=np.vstack([features for _, features in sides]))
+
+
+def with_one_side(
+    findings: Findings,
+    fit: Callable[[Dataset], Classifier],
+    sides: Dataset,
+    both: CrossValidation[Classifier],
+    work: Work,
+) -> Findings:
+    """The findings with a model, a band and figures for one side, in the folds of `both`.
+
+    They are unchanged if that model flags too many healthy people.
+    """
+    specimen = np.arange(len(sides)) // 2
+    folds = [
+        (np.flatnonzero(np.isin(specimen, training)), np.flatnonzero(np.isin(specimen, held_out)))
+        for training, held_out in both.folds
+    ]
+    fitted = cross_validate(fit, sides, folds, refit=True, work=work)
+    # A bundle has one domain, that of both sides, so single sides have to pass that one.
+    answers = [
+        answers_of(replace(model, domain=other.domain), sides.take(held_out))
+        for model, other, (_, held_out) in zip(fitted.models, both.models, folds, strict=True)
+    ]
+    figures = Scored(sides.truth, replace(fitted, fold_answers=answers).answers).figures(
+        sides.groups
+    )
+    if flags_too_many(figures):
+        return findings
+    [model], recipe, classifier = fitted.final.stages, findings.recipe, findings.classifier
+    step = ONE_SIDE(**{name: fitted.final.decision.numbers(name) for name in ONE_SIDE.parameters})
+    stage = replace(model, name=model.name + SUFFIX, outputs=(SCORE,))
+    stated = {name + SUFFIX: figures[name] for name in STATED if name in figures}
+    return replace(
+        findings,
+        recipe=Recipe((*recipe.steps, step), tuple(dict.fromkeys(recipe.features + model.inputs))),
+        classifier=replace(classifier, stages=(*classifier.stages, stage)),
+        performance=replace(
+            findings.performance, figures={**findings.performance.figures, **stated}
+        ),
+    )
