@@ -97,6 +97,20 @@ def gum_cases(scratch):
     yield run(bundle("gum-paper", two, scratch, pca=3), pair, strokes=20, pair=True)
 
 
+def gum_verdict_cases(scratch):
+    pair = ["wafer-side1.png", "wafer-side2.png"]
+    two = gum.write_study(scratch / "3", SMALL_GUM, people=12, strokes=(5, 10, 20), sides=2)
+    with patch("mepat_calibrations.gum.default.CENTRES", 12):
+        both = bundle("gum-default-one-side", two, scratch, jobs=1)
+    yield run(both, pair[:1], strokes=20)
+    yield run(both, pair, "both", strokes=20, pair=True)
+    yield run(both, ["two-wafers.png"], "different-wafers", strokes=20, pair=True)
+    healthy = gum.write_study(scratch / "4", SMALL_GUM, people=12, strokes=(20,))
+    reference = bundle("gum-default-reference", healthy, scratch, jobs=1)
+    yield run(reference, [pair[0], "two-wafers.png"], strokes=20)
+    yield run(reference, pair[:1], "other-strokes", strokes=10)
+
+
 def signal(name, values):
     soundfile.write(SUITE / "inputs" / name, np.round(values).astype(np.int16), synthesis.RATE)
     return name
@@ -180,7 +194,7 @@ if __name__ == "__main__":
         shutil.rmtree(SUITE / part, ignore_errors=True)
         (SUITE / part).mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
-        tests = (gum_cases, chewing_cases, swallow_cases, meal_cases)
+        tests = (gum_cases, gum_verdict_cases, chewing_cases, swallow_cases, meal_cases)
         cases = [case for each in tests for case in each(Path(folder))]
     cases += format_cases()
     (SUITE / "cases.json").write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

@@ -11,7 +11,15 @@ import numpy as np
 from mepat.assays.gum import colour, tint, vocabulary
 from mepat.assays.gum.one_side import serving, sides_of
 from mepat.core.cases import Case
-from mepat_calibrations.gum import adaptation, default, evaluation, paper, report, simulate
+from mepat_calibrations.gum import (
+    adaptation,
+    default,
+    evaluation,
+    paper,
+    reference,
+    report,
+    simulate,
+)
 from mepat_calibrations.gum.bands import can_give_intervals
 from mepat_calibrations.gum.dataset import acquisition, measure_study, number_of_sides
 from mepat_calibrations.gum.one_side import single_sides, with_one_side
@@ -65,6 +73,8 @@ class GumCalibration(Calibration):
                 "The default method has no gate and no principal components.",
                 "{min_mcc} and {pca} belong to {method} paper.",
             )
+        if work.method == "default" and len({case["strokes"] for case in cases}) == 1:
+            return reference.calibrate(cases, _recipe(work.method, number_of_sides(cases)), work)
         _check_design([case["strokes"] for case in cases], [case["subject"] for case in cases])
         recipe = _recipe(work.method, number_of_sides(cases))
         dataset, measured = measure_study(cases, recipe, work)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.one_side import serving
 from mepat.clinic.compare.statistics import mean_interval
 from mepat.core.cases import Case
@@ -26,6 +27,12 @@ from mepat_protocol.errors import Refusal
 
 def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
     """The bundle's performance as it is, with its biases and the signs of another scanner."""
+    if bundle.classifier.decision.name == PERCENTILE.name:
+        raise Refusal(
+            "A reference bundle estimates no strokes, so it has no error to evaluate.",
+            "Make your own from this sheet of healthy volunteers, with `mepat calibrate`.",
+            code="stroke-counts",
+        )
     bundle = serving(bundle, number_of_sides(cases))
     most = bundle.classifier.decision.numbers("strokes")[-1]
     beyond = [

@@ -136,8 +136,8 @@ def gate_failure(cascade: Cascade, gate: float) -> list[str]:
         )
     if not cascade.relevant:
         unmet.append(
-            f"No feature reaches the paper's relevancy of {KEPT_FROM}; the best {FALLBACK_FEATURES} "
-            "were kept only so that figures could be given."
+            f"No feature reaches the paper's relevancy of {KEPT_FROM}; the best "
+            f"{FALLBACK_FEATURES} were kept only so that figures could be given."
         )
     return unmet
 

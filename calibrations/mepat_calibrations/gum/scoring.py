@@ -64,13 +64,13 @@ def _standing(answer: cascades.Answer, strokes: float, decision: Step) -> str:
     return "below" if answer.estimate < strokes else "above"
 
 
-def flags_too_many(figures: Figures) -> list[str]:
+def flags_too_many(figures: Figures, *, has_range: bool = False) -> list[str]:
     """A sentence if over 20% of healthy people are flagged, which makes a bundle unproven."""
     flagged = figures.get("not_normal")
     if flagged is None or flagged.value <= efficiency.MOST_FLAGGED:
         return []
     remedy = "Check the labels and scans, and add people."
-    if "coverage" not in figures:
+    if not has_range and "coverage" not in figures:
         remedy = (
             "It has no healthy range, which takes the default method and "
             f"{FEWEST_PEOPLE} people or more."

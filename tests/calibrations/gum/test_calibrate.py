@@ -220,7 +220,9 @@ def test_init_writes_a_study_whose_entries_reach_the_bundle(cli, rows, tmp_path)
     study = tmp_path / "study.toml"
     study.write_text(study.read_text().replace('brand = ""', 'brand = "A & <B>"'))
     sheet, output = sheet_of(rows[:20], tmp_path), tmp_path / "b.mepat.xml"
-    assert cli("calibrate", "gum", sheet, "-o", output, "--study", study).code == 0
+    assert (
+        cli("calibrate", "gum", sheet, "-o", output, "--study", study, "--keep-unproven").code == 0
+    )
     shown = cli("inspect", output, "--json").lines[0]
     assert shown["food_or_sensor"]["brand"] == "A & <B>"
     assert shown["food_or_sensor"]["lot"] == "not stated"
@@ -231,8 +233,8 @@ def test_init_writes_a_study_whose_entries_reach_the_bundle(cli, rows, tmp_path)
 def test_the_demo(cli, tmp_path):
     finished = cli("demo", "-o", tmp_path, "--jobs=1")
     assert finished.code == 0
-    assert re.search(r"healthy.jpg: .*Normal .*generated data", finished.out)
-    assert re.search(r"impaired.jpg: efficiency \d\d%, (Impeded|Limited)", finished.out)
+    assert re.search(r"healthy.jpg: within the healthy range.*generated data", finished.out)
+    assert re.search(r"impaired.jpg: below the healthy range: .*(Impeded|Limited)", finished.out)
     assert mepat.validate(tmp_path / "gum.mepat.xml") == []
     without_study = api.calibrate("gum", tmp_path / "samples.csv", tmp_path / "b.mepat.xml", jobs=1)
     assert without_study.bundle.about.marks == ("generated",)

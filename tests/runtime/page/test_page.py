@@ -36,7 +36,7 @@ def headline(page):
 
 
 def gum_headline(result):
-    return f"{result.efficiency:.0%} · {result.tag}"
+    return f"{result.verdict.capitalize()} the healthy range: {result.efficiency:.0%}"
 
 
 def download(page, name):

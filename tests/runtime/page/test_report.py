@@ -45,7 +45,12 @@ def picture(page):
 @pytest.mark.parametrize(
     ("name", "headline"),
     [
-        ("gum", lambda result: f"{result.efficiency:.0%} · {result.tag}"),
+        (
+            "gum",
+            lambda result: (
+                f"{result.verdict.capitalize()} the healthy range: {result.efficiency:.0%}"
+            ),
+        ),
         ("chewing", lambda result: f"{result.chews} chews"),
         ("swallow", lambda result: f"{len(result.swallows)} swallows"),
         ("meal", lambda result: f"About {result.mass:.0f} g and {result.energy:.0f} kcal"),

@@ -100,7 +100,10 @@ def test_a_result_is_the_commands_and_leaves_no_file(client, gum, gum_bundle, wa
     [shown] = send(client, f"{gum}/run", scan, strokes="10").json()["results"]
     [result] = mepat.load(gum_bundle).run(scan, strokes=10)
     assert shown["line"] == result.as_dict() | {"inputs": [scan.name]}
-    assert shown["headline"] == f"{result.efficiency:.0%} · {result.tag}"
+    assert (
+        shown["headline"]
+        == f"{result.verdict.capitalize()} the healthy range: {result.efficiency:.0%}"
+    )
     assert [path for path in server_folder.rglob("*") if path.is_file()] == []
 
 

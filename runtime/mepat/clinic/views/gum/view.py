@@ -7,7 +7,7 @@ from mepat.assays.gum import GumResult, which_wafer
 from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
 from mepat.assays.gum.efficiency import MOST_FLAGGED
 from mepat.assays.gum.one_side import serving, sides_of
-from mepat.assays.gum.pairing import named_pairs
+from mepat.assays.gum.pairing import named_pairs, pair_sides
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
 from mepat.clinic.views.gum import brush, overlays, wording
