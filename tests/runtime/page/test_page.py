@@ -36,7 +36,8 @@ def headline(page):
 
 
 def gum_headline(result):
-    return f"{result.verdict.capitalize()} the healthy range: {result.efficiency:.0%}"
+    opening = f"{result.verdict} the healthy range:" if result.verdict else "efficiency"
+    return f"{opening.capitalize()} {result.efficiency:.0%}"
 
 
 def download(page, name):
