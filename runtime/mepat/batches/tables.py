@@ -121,16 +121,19 @@ def write_table(path: Path, rows: Rows) -> None:
 
 def dump_table(file: BinaryIO, rows: Rows, *, xlsx: bool) -> None:
     """Write rows to an open file, under a header of every name that any of them has."""
+    if xlsx:
+        from mepat.batches.workbooks import dump_xlsx
+
+        dump_xlsx(file, rows)
+        return
     header: dict[str, None] = {}
     is_ascii = True
     for row in rows():
         header |= dict.fromkeys(row)
         is_ascii &= all(cell.isascii() for cell in row.values() if isinstance(cell, str))
     lines = ([row.get(name) for name in header] for row in rows())
-    if xlsx:
-        _dump_xlsx(file, list(header), lines)
-    else:  # Excel reads UTF-8 only after a byte order mark
-        _dump_csv(file, list(header), lines, "utf-8" if is_ascii else "utf-8-sig")
+    # Excel reads UTF-8 only after a byte order mark.
+    _dump_csv(file, list(header), lines, "utf-8" if is_ascii else "utf-8-sig")
 
 
 def _dump_csv(file: BinaryIO, header: list[str], lines: Iterable[list[Any]], encoding: str) -> None:
@@ -143,24 +146,3 @@ def _dump_csv(file: BinaryIO, header: list[str], lines: Iterable[list[Any]], enc
     writer.writerow(map(inert, header))
     writer.writerows(map(inert, line) for line in lines)
     text.detach()
-
-
-def _dump_xlsx(file: BinaryIO, header: list[str], lines: Iterable[list[Any]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("results")
-
-    def inert(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        printable = ILLEGAL_CHARACTERS_RE.sub("?", value.encode(errors="replace").decode())
-        cell = WriteOnlyCell(sheet, printable)
-        cell.data_type = "s"
-        return cell
-
-    sheet.append([inert(name) for name in header])
-    for line in lines:
-        sheet.append([inert(value) for value in line])
-    workbook.save(file)

@@ -1,6 +1,7 @@
 """`export fhir` and `export methods`."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -36,7 +37,13 @@ def fhir(
 @SAVING
 def methods(bundle: Path, output: Path | None, trust: list[str], force: bool) -> None:
     """Print a paragraph for a paper's methods section."""
-    _deliver(mepat.export_methods(mepat.load(bundle, trust=trust)), output, [bundle], force)
+    from mepat.clinic.exports.methods_paragraph import unstated
+    from mepat.documents.wording import joined
+
+    test = mepat.load(bundle, trust=trust)
+    _deliver(mepat.export_methods(test), output, [bundle], force)
+    if missing := unstated(test.bundle):
+        print(f"The bundle does not state {joined(missing)}. Add that yourself.", file=sys.stderr)
 
 
 def _deliver(text: str, output: Path | None, inputs: list[Path], force: bool) -> None:

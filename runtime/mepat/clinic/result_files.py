@@ -1,8 +1,12 @@
-"""Reading results back: JSON Lines from `--json`, or a table from `-o`, edited or not."""
+"""Reading results back: JSON Lines from `--json`, or a table from `-o`, or the page's zip."""
 
 import json
 import os
 import re
+import sys
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +14,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mepat.batches.tables import flat
 from mepat.clinic.migration import unstated_test
-from mepat.clinic.views.outcomes import Outcomes
+from mepat.clinic.views.outcomes import Outcomes, Quantity
 from mepat.core.assay import assay_of
 from mepat.core.registry import is_test
 from mepat.core.results import SHEET_COLUMNS, Result
 from mepat.core.sources import InMemory, Source
+from mepat.readers import limits
 from mepat.readers.days import date_order, stated_date
+from mepat.readers.refusals import over_limit, unreadable
 from mepat.readers.tables import (
     column_key,
     is_frame,
@@ -33,6 +39,7 @@ else:
 
 Results: TypeAlias = str | os.PathLike[str] | Result | Mapping[str, Any] | DataFrame
 Row = dict[str, Any]
+ZIPPED_TABLE = "results.csv"
 _FROM_RUN = "Give what `mepat run` wrote with -o or --json."
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")  # what keeps a spreadsheet from computing a name
 
@@ -63,8 +70,8 @@ class Entry:
     def text(self, heading: str) -> str:
         """The cell under a heading in any case or spacing; empty if there is none."""
         key = column_key(heading)
-        alike = (cell for name, cell in self.cells.items() if column_key(name) == key)
-        cell = self.cells[heading] if heading in self.cells else next(alike, None)
+        alike = (name for name in (heading, key, *self.cells) if name in self.cells)
+        cell = self.cells.get(next((name for name in alike if column_key(name) == key), ""))
         return "" if cell is None else str(cell).strip()
 
     @property
@@ -94,7 +101,21 @@ class Entry:
                 row[key] = [] if text == "0" else text.split(" + ")  # an empty list is written as 0
             else:
                 row[key] = text.lower() == "true" if key in outcomes.flags else text
+        for quantity in outcomes.quantities:
+            self._check_possible(row, quantity)
         return row
+
+    def _check_possible(self, row: Row, quantity: Quantity) -> None:
+        value = row.get(quantity.name)
+        if value is not None and not quantity.lowest <= value <= quantity.highest(row):
+            share = " It is stored as a share: 0.35 for 35%." * (quantity.factor == 100)
+            raise Refusal(
+                f"{self.place}, column {quantity.name}: {value:g} would mean "
+                f"{quantity.in_words(value)}, which is impossible.{share} A spreadsheet that "
+                "expects decimal commas damages a CSV in this way.",
+                "Use the file as mepat wrote it. To work in Excel, write results.xlsx with -o.",
+                code="bad-number",
+            )
 
 
 def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
@@ -107,10 +128,10 @@ def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
         if isinstance(source, Result | Mapping):
             line = source.as_dict() if isinstance(source, Result) else source
             entries.append(Entry(f"result {number}", flat(line)))
-        elif is_frame(source):
-            entries += _table_entries(InMemory(source, f"table {number}"))
         elif isinstance(source, str | os.PathLike):
             entries += _file_entries(Path(source))
+        elif is_frame(source):
+            entries += _table_entries(InMemory(source, f"table {number}"))
         else:
             cause = f"Results cannot be of the type {type(source).__name__}."
             raise WrongCall(cause, "Give what `run` returned, its DataFrame, or a file of it.")
@@ -122,9 +143,34 @@ def read_entries(*sources: Results | Sequence[Results]) -> list[Entry]:
 def _file_entries(path: Path) -> Iterator[Entry]:
     if path.suffix.lower() == ".xml":
         raise WrongCall(f"{path} is no table of results.", "Give a bundle with {bundle}.")
+    if path.suffix.lower() == ".zip":
+        return iter(_zip_entries(path))
     if path.suffix.lower() != ".xlsx" and (text := read_text(path)).lstrip().startswith("{"):
         return _json_entries(path, text)
     return _table_entries(path)
+
+
+def _zip_entries(path: Path) -> list[Entry]:
+    """The results in the page's zip, also if it was unpacked and packed again in a folder."""
+    limits.check_file(path, sys.maxsize)  # it may hold many pictures, which are not read
+    try:
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+            found = [n for n in archive.infolist() if n.filename.split("/")[-1] == ZIPPED_TABLE]
+            if len(found) != 1:
+                cause = f"{path} holds {len(found) or 'no'} files named {ZIPPED_TABLE}."
+                remedy = "Give the zip that the page saved, or unpack it and give the tables."
+                raise Refusal(cause, remedy, code="no-results")
+            if found[0].file_size > limits.TABLE_BYTES:
+                raise over_limit(f"{path}: {ZIPPED_TABLE} is over the size limit.", "Split it.")
+            (table := Path(folder, ZIPPED_TABLE)).write_bytes(archive.read(found[0]))
+            try:
+                return list(_table_entries(table, f"{path}, {ZIPPED_TABLE}"))
+            except Refusal as refusal:
+                cause = refusal.cause.replace(str(table), f"{path}, {ZIPPED_TABLE}")
+                raise Refusal(cause, refusal.remedy, code=refusal.code) from refusal
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        cause = f"{path}: not a readable zip ({error})."
+        raise unreadable(cause, "Save it from the page again.") from error
 
 
 def _json_entries(path: Path, text: str) -> Iterator[Entry]:
@@ -139,20 +185,20 @@ def _json_entries(path: Path, text: str) -> Iterator[Entry]:
         yield Entry(place, cells)
 
 
-def _table_entries(path: Source) -> Iterator[Entry]:
+def _table_entries(path: Source, name: str | None = None) -> Iterator[Entry]:
     rows = read_rows(path)
     keys, below = split_header(rows, ("subject", "visit", "status"))
     if not keys:
         cause = f"{path}: no column is headed subject or visit."
         raise Refusal(cause, "Add them to the header row.", code="missing-column")
-    if twice := [name for name in ("subject", "visit") if keys.count(name) > 1]:
+    if twice := [key for key in ("subject", "visit") if keys.count(key) > 1]:
         raise Refusal(f"{path}: two columns are headed {twice[0]}.", "Keep one.", code="bad-sheet")
     # Features may differ in case alone (MpS, Mps), so those keep the heading as it is written.
     written = rows[len(rows) - len(below) - 1].cells
     keys = [own if keys.count(key) > 1 else key for key, own in zip(keys, written, strict=True)]
     order = date_order(row.cell(keys.index("date")) for row in below if "date" in keys)
     for row in below:
-        place = f"{path}, row {row.number}"
+        place = f"{name or path}, row {row.number}"
         if any(row.cells[len(keys) :]):
             remedy = "Put quotes round a decimal comma."
             raise Refusal(f"{place}: more cells than headings.", remedy, code="bad-sheet")

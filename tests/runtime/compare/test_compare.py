@@ -51,7 +51,7 @@ def test_a_change_counts_beyond_the_smallest_detectable_one(after, verdict):
         ([], {}, "no repeats"),
         ([{**each, "strokes": 10} for each in steady()], {}, "no repeats"),
         (steady(), {"strokes": 10}, "strokes differ"),
-        (steady(1)[:2], {}, "too uncertain"),
+        (steady(1)[:2], {}, "too few repeats"),
     ],
 )
 def test_without_firm_repeats_at_equal_strokes_there_is_no_verdict(others, own, reason):
@@ -81,7 +81,8 @@ def test_a_result_given_twice_is_no_repeat():
 @pytest.mark.parametrize(
     ("path", "value", "corrected", "change"),
     [
-        ("C:\\study\\one\\b.jpg", 0.7, False, 0.4),
+        ("C:\\study\\one\\b.jpg", 0.8, False, 0.5),
+        ("one/b.jpg", 0.6, False, 0.4),  # another specimen, saved under the first one's name
         ("b.jpg", 0.6, True, 0.3),
         ("moved/b.jpg", 0.8, False, 0.5),
         ("two/b.jpg", 0.6, False, 0.4),  # another specimen, so the two are averaged
@@ -93,7 +94,7 @@ def test_one_scan_measured_again_is_no_repeat(path, value, corrected, change):
     lines = [again, first] if corrected else [first, again]
     found = mepat.compare(line("x", "before", 0.3, inputs=["a.jpg"]), lines)["efficiency"]
     assert found.patients[0]["change"] == pytest.approx(change)
-    assert bool(found.repeatability) == path.startswith("two")
+    assert bool(found.repeatability) == (change == 0.4)
 
 
 def test_a_subject_spelled_in_two_ways_is_pointed_out():
@@ -191,8 +192,8 @@ def test_a_table_as_excel_saves_it(tmp_path):
 def test_the_command_writes_a_report_and_a_table_in_which_names_stay_text(cli, tmp_path):
     names = ["<script>$x^$", "=1+1"]
     odd = [line(name, visit, 0.5) for name in names for visit in ("before", "after")]
-    results = saved(tmp_path / "r.jsonl", [*steady(3), *odd])
-    assert "within the noise" in cli("compare", results, "-o", tmp_path / "c.html").out
+    results = saved(tmp_path / "r.jsonl", [*steady(5), *odd])
+    assert "Within the noise" in cli("compare", results, "-o", tmp_path / "c.html").out
     page = (tmp_path / "c.html").read_text()
     assert "data:image/png" in page
     assert "<script>" not in page

@@ -108,6 +108,6 @@ def test_the_methods_paragraph_is_written_from_the_bundle(run, cli):
     for words in (bundle.digest, "mepat's generator", "generated data", f"of {shown(value)}"):
         assert words in text
     assert "\n" not in text
-    assert "[not stated]" in mepat.export_methods(
-        replace(test, bundle=replace(bundle, about=About()))
-    )
+    bare = mepat.export_methods(replace(test, bundle=replace(bundle, about=About())))
+    assert bundle.digest in bare
+    assert "not stated" not in bare + text

@@ -1,63 +1,52 @@
 """One patient's change, against the smallest that can be told from noise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from mepat.clinic.compare.statistics import Repeatability, repeatability
+from mepat.clinic.compare.noise import (
+    DIFFERENT_DAYS,
+    ENOUGH_FREEDOM,
+    ENOUGH_PEOPLE,
+    Noise,
+    Setting,
+    by_setting,
+)
 from mepat.clinic.compare.visits import People
 from mepat.clinic.result_files import Row
 from mepat.clinic.views.outcomes import Outcomes, Quantity
-from mepat_protocol.bundle import Bundle
 
-ENOUGH_FREEDOM = 10  # from here on a study's own repeats are preferred to the bundle's
+NO_REPEATS = "no repeats tell how large the noise is"
+TOO_FEW = (
+    f"too few repeats tell how large the noise is: it takes {ENOUGH_FREEDOM}, "
+    f"of {ENOUGH_PEOPLE} people or more"
+)
+TOO_SMALL = "too small to be sure"
 
 
+@dataclass(frozen=True)
 class Judge:
     """Decides for one quantity whether each person's change is larger than the noise."""
 
-    def __init__(
-        self, people: People, quantity: Quantity, outcomes: Outcomes, bundle: Bundle | None
-    ) -> None:
-        self.people, self.quantity = people, quantity
-        self.outcomes, self.condition, self.bundle = outcomes, outcomes.condition, bundle
-        repeats: dict[Any, list[list[float]]] = {}
-        for visits in people.values():
-            for rows in visits.values():
-                for setting, alike in self.by_setting(rows).items():
-                    within = [row[quantity.name] for row in alike if not quantity.bound(row)]
-                    repeats.setdefault(setting, []).append(within)
-        self.noise = {setting: self._noise(setting, sets) for setting, sets in repeats.items()}
+    people: People
+    quantity: Quantity
+    outcomes: Outcomes
+    noise: Mapping[Setting, Noise | None]
 
-    def by_setting(self, rows: Sequence[Row]) -> dict[tuple[Any, Any], list[Row]]:
-        """`rows` by their bundle and condition. Only results that share both are repeats."""
-        groups: dict[tuple[Any, Any], list[Row]] = {}
-        for row in rows:
-            groups.setdefault((row.get("bundle"), row.get(self.condition or "")), []).append(row)
-        return groups
-
-    def _noise(self, setting: tuple[Any, Any], sets: list[list[float]]) -> Repeatability | None:
-        """The study's repeatability or the bundle's: whichever has more degrees of freedom."""
-        (digest, condition), found = setting, [repeatability(sets)]
-        if self.bundle and digest in (None, self.bundle.digest):
-            sem = self.quantity.stated_sem(self.bundle, condition)
-            if sem and sem.value > 0:
-                found.append(Repeatability.stated(sem))
-        return max(
-            filter(None, found),
-            key=lambda each: min(each.freedom or ENOUGH_FREEDOM, ENOUGH_FREEDOM),
-            default=None,
-        )
+    def by_setting(self, rows: Sequence[Row]) -> dict[Setting, list[Row]]:
+        """`rows` in sets of repeats."""
+        return by_setting(rows, self.outcomes.condition)
 
     def changes(self) -> Iterator[dict[str, Any]]:
         """Each person's later visits against their first. A visit is the mean of its repeats."""
         for person, visits in self.people.items():
             first, *later = visits
             for visit in later:
-                judged = self._judged(visits[first], visits[visit])
+                judged = self._judged(person, visits[first], visits[visit])
                 yield {"subject": person, "from": first, "to": visit, **judged}
 
-    def _judged(self, before: list[Row], after: list[Row]) -> dict[str, Any]:
+    def _judged(self, person: str, before: list[Row], after: list[Row]) -> dict[str, Any]:
         earlier, later = self.by_setting(before), self.by_setting(after)
         shared = [setting for setting in earlier if setting in later]
         if shared:  # like is compared with like, where the most results are
@@ -65,29 +54,44 @@ class Judge:
             before, after = earlier[setting], later[setting]
         start, end = (fmean(row[self.quantity.name] for row in rows) for rows in (before, after))
         noise = self.noise[setting] if shared else None
-        verdict, reason = None, self._why_unlike(before + after) if not shared else None
-        if noise:
+        reason: str | None
+        if not shared:
+            verdict, reason = None, self._why_unlike(before + after)
+        elif noise and noise.serves(person):
             verdict, reason = self._verdict(before, after, end - start, noise)
-        elif shared:
-            reason = "no repeats tell how large the noise is"
+        else:
+            verdict, reason = None, TOO_FEW if noise else NO_REPEATS
         return {
+            "from_date": first_date(before),
+            "to_date": first_date(after),
             "before": start,
             "after": end,
+            "before_bound": self._bound(before),
+            "after_bound": self._bound(after),
             "change": end - start,
-            "sem": noise and noise.sem,
-            "smallest_detectable_change": noise and noise.smallest_detectable_change,
+            "sem": noise and noise.figures.sem,
+            "smallest_detectable_change": noise and noise.figures.smallest_detectable_change,
+            "noise": noise and noise.repeats,
             "verdict": verdict,
             "reason": reason,
         }
 
     def _why_unlike(self, rows: list[Row]) -> str:
-        differing = "bundles" if len({row.get("bundle") for row in rows}) > 1 else self.condition
-        return f"the visits' {differing} differ"
+        mixed = len({row.get("bundle") for row in rows}) > 1
+        return f"the visits' {'bundles' if mixed else self.outcomes.condition} differ"
+
+    def _bound(self, rows: list[Row]) -> str | None:
+        """A visit beyond the calibrated range in words, such as "at most 25%"."""
+        sides = {bound[0] for row in rows if (bound := self.quantity.bound(row))}
+        if len(sides) != 1:
+            return None
+        side = sides.pop()
+        return self.quantity.in_words(self._end(rows, side), side)
 
     def _verdict(
-        self, before: list[Row], after: list[Row], change: float, noise: Repeatability
+        self, before: list[Row], after: list[Row], change: float, noise: Noise
     ) -> tuple[str | None, str | None]:
-        sign, smallest = (1 if change > 0 else -1), noise.smallest_detectable_change
+        sign, smallest = (1 if change > 0 else -1), noise.figures.smallest_detectable_change
         lower, higher = (before, after)[::sign]
         bounded = any(map(self.quantity.bound, before + after))
         least = self._end(higher, ">=") - self._end(lower, "<=")
@@ -95,11 +99,24 @@ class Judge:
             return None, "a result lies beyond the calibrated range"
         if least <= smallest:
             return "within noise", None
-        if least <= noise.limit(len(before), len(after)):
-            return None, f"the SEM is too uncertain (degrees of freedom: {noise.freedom})"
+        counts = [  # more specimens on one day do not average that day away
+            len({row.get("date") for row in rows} if noise.repeats == DIFFERENT_DAYS else rows)
+            for rows in (before, after)
+        ]
+        if least <= (limit := noise.figures.limit(*counts)):
+            size, needed = (
+                self.quantity.change_in_words(least),
+                self.quantity.change_in_words(limit),
+            )
+            return None, f"{TOO_SMALL}: the change is {size}, and it would take {needed}"
         return ("increase" if sign > 0 else "decrease"), None
 
     def _end(self, rows: list[Row], side: str) -> float:
         """The most (<=) or least (>=) that a visit can be. A bound on the other side gives NaN."""
         bounds = [self.quantity.bound(row) or (side, row[self.quantity.name]) for row in rows]
         return fmean(value if own == side else float("nan") for own, value in bounds)
+
+
+def first_date(rows: Sequence[Row]) -> str | None:
+    """The earliest test date of `rows`, if any has one."""
+    return min((row["date"] for row in rows if "date" in row), default=None)

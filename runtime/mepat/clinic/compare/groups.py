@@ -24,7 +24,8 @@ def visit_values(people: People, order: Sequence[str], name: str) -> Values:
     return {visit: own for visit, own in values.items() if own}
 
 
-def _with_interval(name: str, figure: Figure | None) -> dict[str, float | None]:
+def with_interval(name: str, figure: Figure | None) -> dict[str, float | None]:
+    """A figure as the keys NAME, NAME_low and NAME_high."""
     values = (figure.value, figure.low, figure.high) if figure else (None,) * 3
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
@@ -33,7 +34,7 @@ def visit_means(values: Values) -> Iterator[dict[str, Any]]:
     """For each visit, the mean over people with its 95% interval, and the SD."""
     for visit, own in values.items():
         numbers = list(own.values())
-        mean = _with_interval("mean", statistics.mean_interval(numbers))
+        mean = with_interval("mean", statistics.mean_interval(numbers))
         yield {"visit": visit, "people": len(own), **mean, "sd": statistics.sample_sd(numbers)}
 
 
@@ -51,7 +52,7 @@ def paired_changes(values: Values) -> Iterator[dict[str, Any]]:
     """For each later visit, the mean change with its 95% interval, the SD and the p-value."""
     for pair, before, after in paired(values):
         changes = [late - early for early, late in zip(before, after, strict=True)]
-        change = _with_interval("change", statistics.mean_interval(changes))
+        change = with_interval("change", statistics.mean_interval(changes))
         yield (
             pair | change | {"sd": statistics.sample_sd(changes), "p": statistics.paired_p(changes)}
         )
@@ -84,7 +85,7 @@ def agreements(judge: Judge, order: Sequence[str]) -> Iterator[dict[str, Any]]:
                 "between": between,
                 "visits": compared,
                 "people": len(pairs),
-                **_with_interval("icc", icc),
+                **with_interval("icc", icc),
                 **_weighted_kappas(pairs, judge.outcomes),
             }
 

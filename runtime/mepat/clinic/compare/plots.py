@@ -1,31 +1,114 @@
-"""A comparison's plots."""
+"""A comparison's plots, for its report and for print."""
 
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
 
+from mepat.clinic.compare.design import Design
 from mepat.clinic.compare.figures import QuantityFigures
-from mepat.documents.plots import BLUE, GREY, ORANGE, literal, new_figure, picture
+from mepat.clinic.compare.statistics import mean_interval
+from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, literal, new_figure
 from mepat.documents.sections import Picture
 
 MOST_NAMED = 12  # ticks that get a name
+PRINT_DPI = 600
+WIDTH = 7.1  # inches: a journal's two columns
+_COLOURS, _MARKERS = (BLUE, ORANGE, GREEN, PURPLE, "black"), "so^Dv<>ph*"
+_NO_DATE = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def change_pictures(compared: QuantityFigures, title: str) -> list[Picture]:
-    """One picture of people's courses and changes, or none if nobody has two visits."""
+def pictures(compared: QuantityFigures, design: Design | None) -> list[Picture]:
+    """The plots for a page. One with letters that the font lacks is SVG, which the browser sets."""
+    found = []
+    for _, figure, caption in _plots(compared, design):
+        if content := _drawn(figure, "png", 150):
+            found.append(Picture(content, caption))
+        else:
+            found.append(Picture(_drawn(figure, "svg"), caption, "image/svg+xml"))
+    return found
+
+
+def print_files(compared: QuantityFigures, design: Design | None) -> Iterator[tuple[str, bytes]]:
+    """Each plot as SVG, PDF and PNG, and its caption, by the end of its file's name.
+
+    Where the font lacks a name's letters there is only the SVG, whose text stays text.
+    """
+    for name, figure, caption in _plots(compared, design):
+        yield f"{name}.txt", f"{caption}\n".encode()
+        for kind in _NO_DATE:
+            if content := _drawn(figure, kind):
+                yield f"{name}.{kind}", content
+
+
+def _drawn(figure: Figure, kind: str, dpi: int = PRINT_DPI) -> bytes:
+    """The file's bytes, or none if a letter would be drawn as a box."""
+    buffer = io.BytesIO()
+    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "mepat", "pdf.fonttype": 42}
+    with warnings.catch_warnings(record=True) as caught, matplotlib.rc_context(style):
+        warnings.simplefilter("always")
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_DATE[kind])
+    boxes = kind != "svg" and any("Glyph" in str(each.message) for each in caught)
+    return b"" if boxes else buffer.getvalue()
+
+
+def _plots(compared: QuantityFigures, design: Design | None) -> Iterator[tuple[str, Figure, str]]:
     if not compared.patients:
-        return []
-    figure, (left, right) = new_figure(1, 2, size=(9, 3.8))
-    _courses(left, compared)
-    _changes(right, compared)
-    left.set_ylabel(literal(title))
-    caption = (
-        "Left: each person across the visits and, where there are several people, the mean with "
-        "its 95% interval. Right: each change from the first visit. The grey bar is the smallest "
-        "detectable change; a filled dot is a real change."
-    )
-    return [picture(figure, caption)]
+        return
+    figure, (left, right) = new_figure(1, 2, size=(WIDTH, 3.6))
+    left.set_ylabel(_wrapped(compared.quantity.heading, 34))
+    right.set_ylabel(_wrapped(f"Change ({compared.quantity.change_unit})".removesuffix(" ()"), 34))
+    right.axhline(0, color=GREY, lw=0.8)
+    if design and compared.groups:
+        _arms(left, right, compared, design)
+        figure.legend(loc="outside upper center", ncols=min(3, len(design.arms)), frameon=False)
+        caption = (
+            f"{compared.quantity.title} by arm. Left: the mean of all results at each visit. "
+            f"Right: each participant's change from '{compared.groups[-1]['from']}' to "
+            f"'{compared.groups[-1]['to']}', and the mean. Bars are 95% confidence intervals."
+        )
+        yield "arms", figure, caption
+    else:
+        _courses(left, compared)
+        _changes(right, compared)
+        caption = (
+            "Left: each person across the visits and, where there are several people, the mean "
+            "with its 95% confidence interval. Right: each change from the first visit. A grey "
+            "bar is the smallest detectable change; a filled dot is a change beyond the noise."
+        )
+        yield "changes", figure, caption
+
+
+def _mean_and_margin(values: list[float]) -> tuple[float, float]:
+    mean = mean_interval(values) if values else None
+    return (mean.value, (mean.high or mean.value) - mean.value) if mean else (np.nan, np.nan)
+
+
+def _arms(left: Any, right: Any, compared: QuantityFigures, design: Design) -> None:
+    factor, values, count = compared.quantity.factor, compared.values, len(design.arms)
+    first, last = compared.groups[-1]["from"], compared.groups[-1]["to"]
+    left_out = {row["subject"] for row in compared.left_out if row["to"] == last}
+    for code, arm in enumerate(design.arms):
+        people = [person for person, own in design.arm_of.items() if own == arm]
+        style = {"color": _COLOURS[code % len(_COLOURS)], "marker": _MARKERS[code]}
+        courses = [[own[p] * factor for p in people if p in own] for own in values.values()]
+        places = np.arange(len(values)) + 0.2 * (code - (count - 1) / 2) / count
+        means, margins = np.transpose([*map(_mean_and_margin, courses)])
+        left.errorbar(places, means, margins, capsize=3, label=f" {_wrapped(arm, 26)}", **style)
+        changes = [
+            (values[last][p] - values[first][p]) * factor for p in people if p not in left_out
+        ]
+        spread = code - 0.12 + np.linspace(-0.1, 0.1, len(changes))
+        right.scatter(spread, changes, s=14, alpha=0.55, lw=0, **style)
+        right.errorbar(code + 0.16, *_mean_and_margin(changes), capsize=3, **style)
+    _name_ticks(left, list(values))
+    _name_ticks(right, design.arms)
 
 
 def _courses(axes: Any, compared: QuantityFigures) -> None:
@@ -46,18 +129,30 @@ def _changes(axes: Any, compared: QuantityFigures) -> None:
     rows, factor = sorted(compared.patients, key=lambda r: r["change"]), compared.quantity.factor
     places = np.arange(len(rows))
     limits = np.array([row["smallest_detectable_change"] for row in rows], float) * factor
-    axes.vlines(places, -limits, limits, color="#dddddd", lw=min(18, 220 / len(rows)))
-    axes.axhline(0, color=GREY, lw=0.8)
+    axes.vlines(places, -limits, limits, color="#dddddd", lw=min(14, 170 / len(rows)))
     faces = [ORANGE if row["verdict"] in ("increase", "decrease") else "white" for row in rows]
     changes = [row["change"] * factor for row in rows]
     axes.scatter(places, changes, facecolors=faces, edgecolors="black", zorder=3)
-    axes.set_ylabel("Change")
     later = len({row["to"] for row in rows}) > 1
     _name_ticks(axes, [f"{r['subject']}, {r['to']}" if later else r["subject"] for r in rows])
 
 
+def _wrapped(text: str, letters: int) -> str:
+    return "\n".join(map(literal, textwrap.wrap(text, letters)))
+
+
 def _name_ticks(axes: Any, names: list[str]) -> None:
+    """Names are never cut: long ones are folded, and the figure grows to hold them."""
     axes.set_xlim(-0.5, len(names) - 0.5)
-    labels = [literal(name[:20]) for name in names] if len(names) <= MOST_NAMED else []
-    slant = {"rotation": 35, "ha": "right"} if len(labels) > 4 else {}
-    axes.set_xticks(range(len(labels)), labels, **slant)
+    if len(names) > MOST_NAMED:
+        axes.set_xticks([])
+        return
+    upright = len(names) > 4
+    letters = max(24, max(map(len, names)) // 2 + 6) if upright else 30 // len(names)
+    labels = [_wrapped(name, letters) for name in names]
+    axes.set_xticks(range(len(names)), labels, rotation=90 * upright, fontsize=9 - upright)
+    lines = [label.split("\n") for label in labels]
+    inches = (
+        0.07 * max(len(n) for e in lines for n in e) if upright else 0.16 * max(map(len, lines))
+    )
+    axes.figure.set_figheight(max(axes.figure.get_figheight(), 3.3 + inches))

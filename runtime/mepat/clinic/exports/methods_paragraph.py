@@ -7,57 +7,89 @@ from importlib.metadata import version
 from mepat.clinic.views.outcomes import Outcomes, outcomes_of
 from mepat.documents.overview import with_interval
 from mepat.documents.quoted import quoted
-from mepat.documents.wording import MARKS
+from mepat.documents.wording import joined
 from mepat_protocol.bundle import NOT_STATED, Bundle, Facts, Figure
+
+_MARKS = {
+    "generated": "The calibration was made on generated data, not on people",
+    "personal": "The calibration holds for one person only",
+    "unproven": "The calibration did not meet the software's criteria for validity",
+}
 
 
 def methods_paragraph(bundle: Bundle) -> str:
-    """What the bundle does not state stands as "[not stated]", for the author to fill in."""
+    """Whole sentences with no gap to fill. What the bundle does not state is left out."""
     sentences = (" ".join(each.split()) for each in _sentences(bundle, outcomes_of(bundle.test)))
     return " ".join(each if each.endswith((".", "?", "!")) else f"{each}." for each in sentences)
 
 
+def unstated(bundle: Bundle) -> list[str]:
+    """What a paper should say and the bundle does not, in words."""
+    settings = bundle.settings
+    parts = {
+        "the test food or sensor": _stated(bundle.food_or_sensor),
+        "the procedure": set(settings.procedure) - {NOT_STATED},
+        "the device": settings.device != NOT_STATED,
+        "the reference population": _stated(settings.population),
+    }
+    return [name for name, known in parts.items() if not known]
+
+
 def _sentences(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
-    about, settings, performance = bundle.about, bundle.settings, quoted(bundle.performance)
+    about, settings = bundle.about, bundle.settings
+    title = f" “{about.title}”" * (about.title != NOT_STATED)
+    citation = f"{about.citation.rstrip('.')}; " * (about.citation != NOT_STATED)
     yield (
-        f"The {bundle.test} test was analysed with mepat {version('mepat')} (research software, "
-        f"not a certified medical device) and the calibration bundle “{_stated(about.title)}” "
-        f"({bundle.method} method, created {bundle.created}, UID {bundle.uid}, SHA-256 digest "
-        f"{bundle.digest}; citation: {_stated(about.citation)})"
+        f"The {outcomes.name_in_text or f'{bundle.test} test'} was analysed with mepat "
+        f"{version('mepat')} (research software, not a certified medical device), using the "
+        f"calibration{title} ({citation}SHA-256 digest {bundle.digest})"
     )
-    if about.marks:
-        yield f"The bundle is marked: {'; '.join(MARKS[mark] for mark in about.marks)}"
-    if about.parent:
-        yield f"It was adapted on local volunteers from the bundle with the digest {about.parent}"
-    yield f"It specifies the test food or sensor ({_facts(bundle.food_or_sensor)})"
-    steps = (f"({n}) {_stated(step).rstrip('.')}" for n, step in enumerate(settings.procedure, 1))
-    yield f"Its procedure is: {'; '.join(steps)}"
+    if material := _stated(bundle.food_or_sensor):
+        yield f"That calibration specifies the {outcomes.material}{_bracketed(material)}"
+    if steps := [step.rstrip(".") for step in settings.procedure if step != NOT_STATED]:
+        numbered = (f"({number}) {step}" for number, step in enumerate(steps, 1))
+        yield f"The prescribed procedure was as follows: {'; '.join(numbered)}"
     yield outcomes.method(bundle)
-    acquisition, population = _facts(settings.acquisition), _facts(settings.population)
-    yield f"It was calibrated with this acquisition ({acquisition}) and population ({population})"
-    counts = {name: str(count) for name, count in performance.counts.items()}
-    yield f"Its validation ({_facts(counts)}) is described as follows. {performance.scheme}"
+    if settings.device != NOT_STATED:
+        rest = {k: v for k, v in _stated(settings.acquisition).items() if k != "device"}
+        yield f"The calibration data were acquired with {settings.device}{_bracketed(rest)}"
+    if population := _stated(settings.population):
+        reference = population.pop("reference", "described by its maker")
+        yield f"The reference population was {reference}{_bracketed(population)}"
+    if about.parent:
+        yield f"It was adapted on local volunteers from another calibration (digest {about.parent})"
+    yield from _validation(bundle, outcomes)
+    yield from (_MARKS[mark] for mark in about.marks)
+
+
+def _validation(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
+    performance = quoted(bundle.performance)
+    counts = [
+        f"{count} {'person' if (name, count) == ('people', 1) else name.replace('_', ' ')}"
+        for name, count in performance.counts.items()
+    ]
     figures = [
         f"{words} of {_figure(performance.figures[name], unit)}"
         for name, (words, unit) in outcomes.figures.items()
         if name in performance.figures
     ]
+    size = f" ({', '.join(counts)})" * bool(counts)
     if figures:
-        listed = " and ".join(filter(None, [", ".join(figures[:-1]), figures[-1]]))
-        yield f"It gave, with 95% confidence intervals, {listed}"
-    yield performance.proof.statement
+        yield f"On held-out data{size}, the calibration had {joined(figures)}"
 
 
-def _stated(text: str) -> str:
-    return f"[{NOT_STATED}]" if text == NOT_STATED else text
+def _stated(facts: Facts) -> dict[str, str]:
+    return {name: text.rstrip(".") for name, text in facts.items() if text != NOT_STATED}
 
 
-def _facts(facts: Facts) -> str:
-    return "; ".join(f"{name.replace('_', ' ')}: {_stated(text)}" for name, text in facts.items())
+def _bracketed(facts: Facts) -> str:
+    each = "; ".join(f"{name.replace('_', ' ')}: {text}" for name, text in facts.items())
+    return f" ({each})" if each else ""
 
 
 def _figure(figure: Figure, unit: str) -> str:
     if unit == "%":
         figure = Figure(*(100 * each for each in astuple(figure) if each is not None))
     value, space, interval = with_interval(figure).partition(" ")
-    return f"{value}{' ' * (unit not in ('', '%'))}{unit}{space}{interval}"
+    interval = interval.replace("(", "(95% CI ").replace("-", "−")
+    return f"{value.replace('-', '−')}{' ' * (unit not in ('', '%'))}{unit}{space}{interval}"

@@ -1,14 +1,21 @@
 """What a test's results measure. Each test declares that as OUTCOMES in its `outcomes.py`."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from mepat.core.registry import part_of
+from mepat.documents.sections import shown
 from mepat_protocol.bundle import Bundle, Figure
 
 Line = Mapping[str, Any]  # a result as a table's row: its filled cells, by key
+_SIDES = {"<=": "at most ", ">=": "at least ", "": ""}
+
+
+def _no_bound(line: Line) -> None:
+    return None
 
 
 @dataclass(frozen=True)
@@ -22,9 +29,34 @@ class Quantity:
     factor: float = 1  # from the result's number to `unit`: 100 for a share in percent
     compared: bool = True  # whether `compare` takes it unasked
     # Beyond the calibrated range: "<=" or ">=", and the bound that stands for the number.
-    bound: Callable[[Line], tuple[str, float] | None] = lambda line: None
+    bound: Callable[[Line], tuple[str, float] | None] = _no_bound
     # The standard error of measurement that a bundle states, under a value of `condition`.
     stated_sem: Callable[[Bundle, float | None], Figure | None] = lambda bundle, condition: None
+    # For planning: the SD of one result that a bundle implies, and where that is from, in words.
+    stated_spread: Callable[[Bundle], tuple[float, str] | None] = lambda bundle: None
+    lowest: float = 0  # a table with a value below this, or above `highest`, is damaged
+    highest: Callable[[Line], float] = lambda line: math.inf
+    # How far apart two scans of one specimen may come out; 0 where that does not apply.
+    rescan_gap: Callable[[Line], float] = lambda line: 0
+
+    @property
+    def heading(self) -> str:
+        """The title with the unit."""
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    @property
+    def change_unit(self) -> str:
+        """The unit of a difference, which for percentages is points."""
+        return "points" if self.unit == "%" else self.unit
+
+    def in_words(self, value: float, side: str = "") -> str:
+        """A result's number with its unit, such as "63%"; with "<=", "at most 63%"."""
+        space = " " * (self.unit not in ("", "%"))
+        return f"{_SIDES[side]}{shown(float(value * self.factor))}{space}{self.unit}"
+
+    def change_in_words(self, change: float) -> str:
+        """The size of a difference between results, such as "12 points"."""
+        return f"{shown(float(abs(change) * self.factor))} {self.change_unit}".strip()
 
 
 @dataclass(frozen=True)
@@ -57,6 +89,24 @@ class Outcomes:
     details: Callable[[Line], list[tuple[Quantity, float]]] = lambda line: []
     remarks: Callable[[Line], list[str]] = lambda line: []
     paper: PaperAnalysis | None = None
+    name_in_text: str = ""  # the test, as a paper's sentence names it
+    material: str = "test food or sensor"
+
+    def share_keys(self, line: Line) -> list[str]:
+        """The keys of a result, or of a row of changes, whose numbers are shown as percentages."""
+        shares = [each.name for each in self.quantities if each.factor == 100]
+        if line.get("quantity") in shares:
+            return ["before", "after", "change", "sem", "smallest_detectable_change"]
+        return [name + end for name in shares for end in ("", "_low", "_high", "_bound")]
+
+    def bounds_in_words(self, line: Line) -> dict[str, str | None]:
+        """For each of a result's quantities that can be a bound: "63%", or "at most 45%"."""
+        words: dict[str, str | None] = {}
+        for each in self.quantities:
+            if each.bound is not _no_bound and each.name in line:
+                side, value = each.bound(line) or ("", line[each.name])
+                words[each.name] = None if value is None else each.in_words(value, side)
+        return words
 
     @cached_property
     def number_keys(self) -> set[str]:

@@ -1,8 +1,15 @@
 """What a chewing result measures, for comparisons and exports."""
 
 from mepat.assays.chewing import CORRECTED_BOUTS
-from mepat.clinic.views.outcomes import Outcomes, Quantity
+from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
+
+FASTEST = 10  # chews a second; nobody comes near it
+
+
+def _span(line: Line) -> float:
+    """The most seconds of chewing that a recording can hold; of a month, if it does not say."""
+    return float(line.get("recorded_seconds", 31 * 86400) + line.get("no_data_seconds", 0) + 1)
 
 
 def _method(bundle: Bundle) -> str:
@@ -21,9 +28,11 @@ def _method(bundle: Bundle) -> str:
 OUTCOMES = Outcomes(
     "Chewing from a wearable sensor",
     (
-        Quantity("chews", "Chews", "chews", "{chews}"),
-        Quantity("chewing_seconds", "Chewing time", "s", "s"),
-        Quantity("chewing_rate", "Chewing rate", "chews/s", "{chews}/s"),
+        Quantity("chews", "Chews", "chews", "{chews}", highest=lambda line: FASTEST * _span(line)),
+        Quantity("chewing_seconds", "Chewing time", "s", "s", highest=_span),
+        Quantity(
+            "chewing_rate", "Chewing rate", "chews/s", "{chews}/s", highest=lambda line: FASTEST
+        ),
         Quantity("recorded_seconds", "Time recorded", "s", "s", compared=False),
         Quantity("no_data_seconds", "Time without data", "s", "s", compared=False),
     ),
@@ -33,6 +42,7 @@ OUTCOMES = Outcomes(
         "f1": ("an F1 score", ""),
         "count_error": ("a mean absolute error of the chew count", "%"),
     },
+    material="sensor",
     date_key="started",
     corrected_key="corrected",
     flags=("corrected",),

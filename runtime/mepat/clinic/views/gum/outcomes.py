@@ -1,12 +1,17 @@
 """What a gum result measures, for comparisons and exports."""
 
+import math
+
+from mepat.assays.gum import MOST_STROKES
 from mepat.assays.gum.efficiency import TAGS, level
 from mepat.clinic.views.gum.wording import outline_notes
 from mepat.clinic.views.outcomes import Line, Outcomes, PaperAnalysis, Quantity
+from mepat.documents.quoted import quoted
 from mepat_protocol.bundle import Bundle, Figure
 
 SIDES = {"below": "<=", "above": ">="}
 STROKES = Quantity("strokes", "Strokes made", "strokes", "{strokes}")
+RESCAN_STROKES = 0.5  # how far apart two scans of one wafer may come out
 
 
 def _efficiency_bound(line: Line) -> tuple[str, float] | None:
@@ -31,6 +36,24 @@ def _efficiency_sem(bundle: Bundle, strokes: float | None) -> Figure | None:
     if not strokes or not (sem := _strokes_sem(bundle, strokes)):
         return None
     return Figure(*(each / strokes for each in (sem.value, sem.low, sem.high) if each is not None))
+
+
+def _efficiency_spread(bundle: Bundle) -> tuple[float, str] | None:
+    """At the most strokes: the SD of repeats or, where there were none, of the held-out errors."""
+    strokes = bundle.classifier.decision.numbers("strokes")[-1]
+    if sem := _efficiency_sem(bundle, strokes):
+        return sem.value, f"the repeats in the bundle's study, at {strokes:g} strokes"
+    if not (error := quoted(bundle.performance).figures.get("mae")):
+        return None
+    sd = error.value * math.sqrt(math.pi / 2) / strokes  # of normal errors with that mean size
+    return sd, f"the bundle's typical error in healthy people, for a test at {strokes:g} strokes"
+
+
+def _rescan_gap(line: Line) -> float:
+    """The paper's method answers in classes, so two specimens often give the very same."""
+    strokes = line.get("strokes") or 20
+    in_classes = abs(line["efficiency"] * strokes - line.get("stroke_class", -1)) < 0.003
+    return 0 if in_classes else RESCAN_STROKES / strokes
 
 
 def _class_efficiency(line: Line) -> float | None:
@@ -72,6 +95,9 @@ OUTCOMES = Outcomes(
             100,
             bound=_efficiency_bound,
             stated_sem=_efficiency_sem,
+            stated_spread=_efficiency_spread,
+            highest=lambda line: max(10, 60 / (line.get("strokes") or 20)),
+            rescan_gap=_rescan_gap,
         ),
         Quantity(
             "equivalent_strokes",
@@ -81,6 +107,7 @@ OUTCOMES = Outcomes(
             compared=False,
             bound=_strokes_bound,
             stated_sem=_strokes_sem,
+            highest=lambda line: MOST_STROKES,
         ),
     ),
     _method,
@@ -88,9 +115,11 @@ OUTCOMES = Outcomes(
         "mae": ("a mean absolute error", "strokes"),
         "bias": ("a bias", "strokes"),
         "spearman": ("a Spearman correlation", ""),
-        "answered": ("a share of specimens answered", "%"),
+        "answered": ("a yield of usable results", "%"),
         "sem": ("a standard error of measurement", "strokes"),
     },
+    name_in_text="two-colour chewing gum mixing test",
+    material="gum",
     condition="strokes",
     tag_key="tag",
     tags=TAGS,

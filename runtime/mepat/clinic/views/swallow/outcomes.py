@@ -35,8 +35,16 @@ OUTCOMES = Outcomes(
     "Swallowing sounds",
     (
         Quantity("swallows", "Swallows", "swallows", "{swallows}"),
-        Quantity("rsst_count", "Swallows in 30 s (RSST)", "swallows", "{swallows}"),
-        Quantity("rate_per_minute", "Swallowing rate", "a minute", "/min"),
+        Quantity(
+            "rsst_count",
+            "Swallows in 30 s (RSST)",
+            "swallows",
+            "{swallows}",
+            highest=lambda line: 300,
+        ),
+        Quantity(
+            "rate_per_minute", "Swallowing rate", "a minute", "/min", highest=lambda line: 600
+        ),
         Quantity("mean_interval_seconds", "Mean time between swallows", "s", "s"),
         Quantity(
             "median_interval_seconds", "Median time between swallows", "s", "s", compared=False
