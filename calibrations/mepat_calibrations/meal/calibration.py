@@ -253,7 +253,7 @@ def _judged(case: Case, bundle: Bundle) -> dict[str, np.ndarray]:
     """The meal's features and scores under `bundle`."""
     case = uncorrected(case) if bundle.recipe.detector else case
     meals = PIPELINE.units(PIPELINE.read(case, bundle.recipe), bundle.recipe)
-    judgement = judge(bundle, weighed_episode(meals) if bundle.recipe.detector else meals[0])
+    judgement = judge(bundle, weighed_episode(meals))
     return {**judgement.features, **judgement.scores}
 
 

@@ -7,8 +7,15 @@ import numpy as np
 
 from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.meal import episodes
-from mepat.assays.meal.meals import KINDS, Meal, coding, event_features, signal_features
-from mepat.assays.meal.records import coded_meal, read_coded
+from mepat.assays.meal.meals import (
+    KINDS,
+    Meal,
+    coding,
+    event_features,
+    signal_features,
+    weighed_meal,
+)
+from mepat.assays.meal.records import coded_meals, read_coded
 from mepat.assays.meal.vocabulary import EVENTS, FEATURES, SIGNAL, TARGETS
 from mepat.core.cases import Case
 from mepat.readers.annotations import Annotations
@@ -17,7 +24,6 @@ from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal
 
-MAIN_SHARE = 0.8  # of a weighed recording's detected chews must lie in one episode
 _FORMS = ("none", "points", "spans")
 
 
@@ -63,17 +69,10 @@ def weighed(cases: Sequence[Case], columns: Mapping[str, np.ndarray], target: st
 
 
 def weighed_episode(meals: Sequence[Meal]) -> Meal:
-    """The episode that a recording's one weighed amount belongs to."""
-    chews = [float(meal.events.chews.sum()) for meal in meals]
-    main = meals[int(np.argmax(chews))]
+    """The meal that a row's one weighed amount belongs to, if it can be judged."""
+    main = weighed_meal(meals)
     if main.problem:
         raise main.problem
-    if max(chews) < MAIN_SHARE * sum(chews):
-        raise Refusal(
-            f"{len(meals)} eating episodes were detected, and the sheet has one amount for them.",
-            "Cut the recording to the weighed meal.",
-            code="several-meals",
-        )
     return main
 
 
@@ -111,5 +110,6 @@ def _measure(case: Case, detector: Bundle | None) -> tuple[Annotations, dict[str
         record = episodes.read_recording(uncorrected(case), detector)
         meal = weighed_episode(episodes.detected_meals(record, detector))
     else:
-        meal = coded_meal(read_coded(case, with_signal=case.get("recording") is not None))
+        record = read_coded(case, with_signal=case.get("recording") is not None)
+        meal = weighed_episode(coded_meals(record))
     return meal.events, signal_features(meal, SIGNAL())

@@ -190,7 +190,7 @@ def test_another_method_reuses_the_features(folder, tmp_path, monkeypatch):
 def test_a_record_of_another_shape_is_refused(name):
     record = records.record_of(generate_meals(0, 1, 1)[0].events, np.ones(100), 100)
     with pytest.raises(Refusal, match="rows of start and end"):
-        records.coded_meal({**record, name: np.ones((3, 3))})
+        records.coded_meals({**record, name: np.ones((3, 3))})
 
 
 def test_a_self_test_may_store_the_labels_left_out(bundle):

@@ -1,22 +1,24 @@
 """No video: the eating episodes that a chewing bundle detects, as meals."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mepat.assays.chewing.corrections import uncorrected
-from mepat.assays.meal.meals import Meal
+from mepat.assays.chewing.recording import Recording
+from mepat.assays.meal.meals import MOST_UNSEEN, Meal, chews_from, weighed_record, with_weighed_mass
+from mepat.assays.meal.splitting import MEAL_GAP, between_meals, parted
 from mepat.assays.spans import spans_of
 from mepat.core.cases import Case
 from mepat.core.engine import judge_record
 from mepat.core.pipeline import Record, pipeline_of
 from mepat.readers.annotations import Annotations
 from mepat_protocol.bundle import Bundle
-from mepat_protocol.errors import Refusal
+from mepat_protocol.errors import Refusal, WrongCall
 
 DRINKS = "drinks not observed"
-MOST_UNSEEN = 0.05  # the share of an episode that may have no data
 _NONE = np.empty((0, 2))
 
 
@@ -28,17 +30,22 @@ def read_recording(case: Case, detector: Bundle) -> Record:
         raise Refusal(cause, "Add the column 'recording'.", code="missing-recording")
     if case.get("given"):  # a file given alone stands as the annotations too
         case = uncorrected(case)
+    if case.get("meal_gap") is not None:
+        cause = "This bundle's detector says where an eating episode ends."
+        raise WrongCall(cause, "Leave out {meal_gap}.")
     own = Case(case.inputs, {**case.values, "recording": path})
-    return pipeline_of(detector.test).read(own, detector.recipe)
+    return {**pipeline_of(detector.test).read(own, detector.recipe), **weighed_record(case)}
 
 
 def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
     """A meal for each episode. With none, one that is refused, and still tells the wear time."""
-    [(_, found)] = judge_record(detector, record)
+    [(recording, found)] = judge_record(detector, record)
     if isinstance(found, Refusal):
         raise found
-    bouts, holes = spans_of(found["bouts"]), spans_of(found["no_data"])
-    chews = np.array([bout["chews"] for bout in found["bouts"]], float)
+    holes, every = spans_of(found["no_data"]), _events(recording, found)
+    spans = spans_of(found["episodes"])
+    parts = parted(every, spans, 60 * MEAL_GAP) if len(spans) else []
+    note = "; ".join(filter(None, [DRINKS, between_meals(every, parts)]))
     days = [day["day"] for day in found["days"] for _ in range(day["episodes"] or 0)]
     wear = [
         {"day": day["day"], "wear_seconds": day["recorded_seconds"]}
@@ -46,27 +53,47 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
         for day in found["days"]
     ]
     marked = {name: found[name] for name in ("corrected", "unknown_labels") if name in found}
+    starts, coded = every.bouts[:, 0], recording.corrections
+    counted = np.isnan(coded.chews) if coded else np.ones(len(starts), bool)
     meals = []
     for number, (episode, day) in enumerate(zip(found["episodes"], days, strict=True), 1):
         start, end = episode["start"], episode["end"]
-        own = (bouts[:, 0] >= start) & (bouts[:, 1] <= end)
-        events = Annotations(_NONE, bouts[own], chews[own], _NONE).since(record["start"].item())
+        events = parts[number - 1].since(record["start"].item())
         known = {"episode": number, "day": day, "start": start, "end": end, **marked}
-        known |= {"chews": episode["chews"], "note": DRINKS, "wear": wear if number == 1 else []}
+        known |= {"chews": episode["chews"], "note": note, "wear": wear if number == 1 else []}
+        known["chews_from"] = chews_from(counted[(starts >= start) & (starts <= end)])
         unseen, problem = np.diff(holes.clip(start, end)).sum(), None
         if unseen > MOST_UNSEEN * (end - start):
             cause = f"the recording has no data for {unseen:.0f} s of it."
             problem = Refusal(cause, "Check the sensor.", code="no-data")
-        meals.append(Meal(events, record["signal"], record["rate"].item(), known, problem))
+        meals.append(
+            Meal(
+                events, record["signal"], record["rate"].item(), known, problem, (recording, found)
+            )
+        )
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
     cause = "no eating episode was detected."
     remedy = "If the person ate, check where the sensor sat."
     if found["corrected"]:
         cause, remedy = "the corrections leave no eating episode.", "If the person ate, add bouts."
     problem = Refusal(cause, remedy, code="no-eating")
-    return meals or [Meal(nothing, known={"wear": wear, **marked}, problem=problem)]
+    none = Meal(
+        nothing, known={"wear": wear, **marked}, problem=problem, detection=(recording, found)
+    )
+    return with_weighed_mass(meals, record) if meals else [none]
+
+
+def _events(recording: Recording, found: Mapping[str, Any]) -> Annotations:
+    """The result's bouts, and any bites and swallows of its corrections, in the result's times."""
+    coded = recording.corrections or Annotations(_NONE, _NONE, np.empty(0), _NONE)
+    if coded.clock != "elapsed":
+        coded = coded.on_clock(recording.clock).since(-recording.start)
+    chews = np.array([bout["chews"] for bout in found["bouts"]], float)
+    return replace(coded, bouts=spans_of(found["bouts"]), chews=chews)
 
 
 def in_words(values: Mapping[str, Any]) -> str:
     """Which episode a result is about, as in "episode 2, 610 to 905 s"."""
+    if started := values.get("started"):
+        return f"episode {values['episode']}, from {started.replace('T', ' ')}"
     return f"episode {values['episode']}, {values['start']:.0f} to {values['end']:.0f} s"

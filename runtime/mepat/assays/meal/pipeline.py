@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from mepat.assays.meal import episodes
+from mepat.assays.meal.intake import intake
 from mepat.assays.meal.meals import Meal, coding, event_features, recipe_features, signal_features
-from mepat.assays.meal.records import coded_meal, read_coded
+from mepat.assays.meal.records import coded_meals, read_coded
 from mepat.assays.meal.sensor import SENSOR
 from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, VOCABULARY
 from mepat.core.cases import Case
@@ -20,7 +21,7 @@ from mepat_protocol.errors import Refusal, WrongCall
 
 
 class MealPipeline(Pipeline[Meal]):
-    """One result for a coded meal or, with a detector, for each eating episode."""
+    """One result for each coded meal or, with a detector, for each eating episode."""
 
     name = "meal"
     suffixes = frozenset({".eaf", ".textgrid", *signals.SUFFIXES})
@@ -65,7 +66,7 @@ class MealPipeline(Pipeline[Meal]):
     def units(self, record: Record, recipe: Recipe) -> Sequence[Meal]:
         if recipe.detector:
             return episodes.detected_meals(record, recipe.detector)
-        return [coded_meal(record)]
+        return coded_meals(record)
 
     def features(self, units: Meal, recipe: Recipe) -> np.ndarray:
         return np.array([recipe_features(units, recipe)])
@@ -99,13 +100,22 @@ class MealPipeline(Pipeline[Meal]):
                     code="outside-domain",
                 )
             values |= {target + end: round(float(scores[target + end][0]), 2) for end in ENDINGS}
-        return values | dict(units.known)
+        return (
+            values
+            | intake(units.events, units.known.get("weighed_mass"), values)
+            | dict(units.known)
+        )
 
     def measure(self, case: Case) -> Sequence[tuple[Meal, Values]]:
-        meal = coded_meal(read_coded(case, with_signal=case.get("recording") is not None))
-        found = event_features(meal.events, EVENTS(**coding(meal.events)))
-        found |= signal_features(meal, SIGNAL())
-        return [(meal, {"features": dict.fromkeys(FEATURES) | found, **meal.known})]
+        meals = coded_meals(read_coded(case, with_signal=case.get("recording") is not None))
+        return [(meal, _measured(meal)) for meal in meals]
+
+
+def _measured(meal: Meal) -> Values:
+    found = event_features(meal.events, EVENTS(**coding(meal.events)))
+    found |= signal_features(meal, SIGNAL())
+    outcomes = intake(meal.events, meal.known.get("weighed_mass"), {})
+    return {**outcomes, "features": dict.fromkeys(FEATURES) | found, **meal.known}
 
 
 PIPELINE = MealPipeline()

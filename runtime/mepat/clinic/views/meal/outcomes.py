@@ -1,6 +1,7 @@
 """What a meal result measures, for comparisons and exports."""
 
 from mepat.assays.chewing import CORRECTED_BOUTS
+from mepat.assays.meal.episodes import DRINKS
 from mepat.assays.meal.vocabulary import TARGETS
 from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
@@ -8,8 +9,11 @@ from mepat_protocol.bundle import Bundle
 
 def _remarks(line: Line) -> list[str]:
     remarks = ["Estimated from the way of eating, not weighed."]
+    if "mass_from" in line:
+        remarks.append(f"Eating rate, bite size and chews a gram use the {line['mass_from']} mass.")
     if "episode" in line:
-        remarks.append(f"Eating episode {line['episode']} of the recording. Drinks are missed.")
+        drinks = " Drinks are missed." * (DRINKS in line.get("note", ""))
+        remarks.append(f"Eating episode {line['episode']} of the recording.{drinks}")
     return remarks + [CORRECTED_BOUTS] * bool(line.get("corrected"))
 
 
@@ -26,7 +30,18 @@ def _method(bundle: Bundle) -> str:
 
 OUTCOMES = Outcomes(
     "Meal intake from the way of eating",
-    tuple(Quantity(name, f"Estimated {name}", unit, unit) for name, unit in TARGETS.items()),
+    (
+        *(Quantity(name, f"Estimated {name}", unit, unit) for name, unit in TARGETS.items()),
+        Quantity("weighed_mass", "Weighed mass", "g", "g"),
+        Quantity("duration_seconds", "Meal duration", "s", "s"),
+        Quantity("eating_rate", "Eating rate", "g/min", "g/min"),
+        Quantity("bite_size", "Bite size", "g", "g"),
+        Quantity("chews_per_bite", "Chews a bite", "chews/bite", "{chews}/{bite}"),
+        Quantity("chews_per_gram", "Chews a gram", "chews/g", "{chews}/g"),
+        Quantity("bites", "Bites", "bites", "{bites}"),
+        Quantity("chews", "Chews", "chews", "{chews}"),
+        Quantity("swallows", "Swallows", "swallows", "{swallows}"),
+    ),
     _method,
     {f"{name}_mape": (f"a mean absolute percentage error of {name}", "%") for name in TARGETS},
     part_key="episode",

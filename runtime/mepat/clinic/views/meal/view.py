@@ -13,7 +13,9 @@ from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
 from mepat.assays.meal.records import SIGNAL_SUFFIXES
 from mepat.assays.meal.vocabulary import FEATURES, SIGNAL, TARGETS
+from mepat.clinic.views.labels import bout_label_files
 from mepat.clinic.views.meal import days, pairs
+from mepat.clinic.views.meal.wording import counts_in_words, rates_in_words
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
@@ -25,6 +27,7 @@ from mepat.clinic.views.view import (
     stated,
 )
 from mepat.core.cases import Case
+from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
 from mepat.readers import limits
 from mepat.readers.annotations import left_out_in_words, left_out_line
@@ -33,7 +36,7 @@ from mepat_protocol.errors import WrongCall
 
 ANNOTATION_SUFFIXES = tuple(sorted(PIPELINE.suffixes - set(SIGNAL_SUFFIXES)))
 MEANING = (
-    "Nothing was weighed. The amount is estimated from how the meal was eaten, by comparison "
+    "The amount in the heading is estimated from how the meal was eaten, by comparison "
     "with weighed meals of the reference people. The interval is meant to hold the true amount "
     "for nine in ten such meals; rely on it more than on the single figure.",
     "The estimate holds only for food like that of the calibration. It does not say whether the "
@@ -59,17 +62,27 @@ class MealView(PatientView[MealResult]):
     pair_doubt = staticmethod(pairs.pair_doubt)
 
     def describe(self, values: Values) -> str:
+        outcomes = [counts_in_words(values), rates_in_words(values)]
         if "mass" in values:
             amounts = _amounts(values).values()
             line = ", ".join(f"{amount} (90% interval {span})" for amount, span in amounts)
+            lines = [line, *outcomes]
         else:
             found = {name: each for name, each in values["features"].items() if each is not None}
             rows = [f"\n  {name:<24}{value:>12.5g}" for name, value in found.items()]
             line = f"{len(found)} of {len(FEATURES)} features (seconds, per second)" + "".join(rows)
+            lines = [*outcomes, line]
         if "episode" in values:
-            line = f"{episodes.in_words(values)}: {line}; {episodes.DRINKS}"
-        line += "; corrected by hand" * bool(values.get("corrected"))
-        return line + left_out_line(values.get("unknown_labels", ()))
+            lines[0] = f"{episodes.in_words(values)}: {lines[0]}"
+        remarks = [values.get("note"), "corrected by hand" * bool(values.get("corrected"))]
+        lines[0] = "; ".join(filter(None, [lines[0], *remarks]))
+        return "\n  ".join(filter(None, lines)) + left_out_line(values.get("unknown_labels", ()))
+
+    def side_files(self, kind: str, case: Case, found: Shown) -> Files:
+        if (detection := found[0][0].detection) is None:
+            cause = "Label files hold the bouts that a bundle's detector finds, and none is used."
+            raise WrongCall(cause, "Leave them out.")
+        return bout_label_files(case.stem, *detection)
 
     def by_day(self, results: Sequence[MealResult], bundle: Bundle) -> list[Values]:
         if bundle.recipe.detector is None:
@@ -85,12 +98,18 @@ class MealView(PatientView[MealResult]):
             caption = f"{name}: the estimate and its 90% interval."
             ticks = round_ticks(span[1])
             scales.append(Scale(caption, ticks[-1].value, ticks, result[target], amount, span))
-        cautions = [f"{episodes.DRINKS.capitalize()}."] if result.episode else []
+        cautions = [f"{result.note.capitalize()}."] if result.note else []
         cautions += [CORRECTED_BOUTS] * bool(result.corrected)
         if unknown := result.unknown_labels:
             cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
         headline, spans = (" and ".join(each) for each in zip(*amounts.values(), strict=True))
-        return Explanation(f"About {headline}", f"90% interval {spans}", scales, MEANING, cautions)
+        told = [
+            f"90% interval {spans}",
+            counts_in_words(result.values),
+            rates_in_words(result.values),
+        ]
+        detail = " ".join(f"{each[0].upper()}{each[1:]}." for each in told if each)
+        return Explanation(f"About {headline}", detail, scales, MEANING, cautions)
 
     def part(self, result: MealResult) -> str:
         return episodes.in_words(result.values).capitalize() if result.episode else ""
@@ -101,14 +120,17 @@ class MealView(PatientView[MealResult]):
         return errors and f"It was tried on people left out of the calibration. {errors}"
 
     def form(self, bundle: Bundle) -> Form:
-        *sensor, labels = fields_of(bundle.test, "column", "rate", "timezone", "labels")
+        sensor = fields_of(bundle.test, "column", "rate", "timezone")
+        mass, *coding = fields_of(bundle.test, "mass", "labels", "meal_gap")
         if bundle.recipe.detector:
-            return Form("recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, sensor)
+            return Form(
+                "recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, [*sensor, mass]
+            )
         both = Form(
             "recordings and annotations",
             "Two files for each meal",
             limits.SIGNAL_BYTES,
-            [*sensor, labels],
+            [*sensor, mass, *coding],
             second="annotations",
             second_noun="other file",
         )
@@ -119,7 +141,7 @@ class MealView(PatientView[MealResult]):
             both,
             noun="annotations",
             formats="CSV, ELAN, BORIS, Audacity or Praat",
-            fields=[labels],
+            fields=[mass, *coding],
             second_noun="annotations",
             alone_suffixes=ANNOTATION_SUFFIXES,
         )
