@@ -77,7 +77,11 @@ def test_a_run_applies_the_planted_model(cli, folder, bundle):
         (lambda rows: [r for r in rows if r[2] != "swallow"], "has no swallows coded"),
         (lambda rows: [(*r[:2], r[2].replace("bite", "gulp"), r[3]) for r in rows], "'gulp'"),
         (lambda rows: [(5, 4, "bite", ""), *rows], "before the start"),
-        (lambda rows: [(1000 * a, 1000 * b, *c) for a, b, *c in rows], "far outside"),
+        (lambda rows: [(1000 * a, 1000 * b, *c) for a, b, *c in rows], "not plausible"),
+        (
+            lambda rows: [(a + n * 800, b + n * 800, *c) for n in range(20) for a, b, *c in rows],
+            "far outside",
+        ),
         (lambda rows: [(a, a if k == "bite" else b, k, n) for a, b, k, n in rows], "as points"),
         (lambda rows: [], "holds no bite"),
     ],

@@ -36,6 +36,7 @@ def corrections_record(case: Case) -> dict[str, np.ndarray]:
             f"{name}: it holds no chewing bout, and has {left_out_in_words(coded.unknown)}.",
             "Say what each label stands for with {labels}.",
             code="unknown-label",
+            choices=list(coded.unknown[:40]),
         )
     if not len(coded.bouts) and len(coded.bites) + len(coded.swallows):
         raise Refusal(

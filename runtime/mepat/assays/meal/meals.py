@@ -111,7 +111,7 @@ def event_features(events: Annotations, step: Step) -> dict[str, float]:
         if events.unknown:
             cause += f" It has {left_out_in_words(events.unknown)}."
             remedy = "Code them, or say what each label stands for with {labels}."
-            raise Refusal(cause, remedy, code="unknown-label")
+            raise Refusal(cause, remedy, code="unknown-label", choices=list(events.unknown[:40]))
         raise Refusal(cause, "Code them.", code="missing-events")
     for kind, word in KINDS.items():
         rows, wanted = getattr(events, kind), step.text(kind)

@@ -215,7 +215,9 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
     if unknown and not any_known:
         listed = ", ".join(f"'{label}'" for label in unknown[:8])
         raise unknown_label(
-            f"no label is bite, chew or swallow; it has {listed}.", f"Map them {remedy}."
+            f"no label is bite, chew or swallow; it has {listed}.",
+            f"Map them {remedy}.",
+            choices=list(unknown[:40]),
         )
     meant = [name for name, kind in names.items() if kind != "ignore"]
     for label in unknown[:1000]:
@@ -224,7 +226,9 @@ def _check_labels(unknown: tuple[str, ...], names: Mapping[str, str], *, any_kno
         within += ["chew" for word in words if _EATING.fullmatch(word)]
         if close := within or get_close_matches(_key(label), meant, n=1, cutoff=0.85):
             raise unknown_label(
-                f"is '{label}' meant as '{close[0]}'?", f"Correct it, or map it {remedy}."
+                f"is '{label}' meant as '{close[0]}'?",
+                f"Correct it, or map it {remedy}.",
+                choices=list(unknown[:40]),
             )
 
 
@@ -251,7 +255,14 @@ def _check_one_meal(events: list[Event]) -> None:
             f"it holds several people or observations ({', '.join(subjects[:4])}).",
             "Export one to a file, or pick one with {subject} or the sheet's column.",
             code="several-subjects",
+            choices=_telling_names({event.subject for event in events if any(event.subject)})[:40],
         )
+
+
+def _telling_names(subjects: set[tuple[str, ...]]) -> list[str]:
+    """The names of observations or people that each pick out one of `subjects`."""
+    uses = Counter(name for who in subjects for name in set(who) if name)
+    return sorted(name for name, count in uses.items() if count == 1)
 
 
 def _once(events: list[Event]) -> list[Event]:
