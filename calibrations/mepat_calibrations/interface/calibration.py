@@ -31,6 +31,7 @@ class Findings:
     acquisition: Mapping[str, str] = field(default_factory=dict)  # facts read off the data
     unmet: Sequence[str] = ()  # gates that it failed; any makes it unproven
     personal: bool = False
+    estimators: Mapping[str, Any] = field(default_factory=dict)  # the lab's own, Exported, by stage
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Calibration(ABC):
     promised: tuple[str, ...]  # figures that the JSON always has, if only as null
     headline: Mapping[str, Literal["lower", "higher"]]  # what `evaluate` compares; better way
     transfer: TransferRules
+    takes_estimator = False  # whether `calibrate` fits `work.estimator` where there is one
 
     @abstractmethod
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import stdtrit
@@ -16,6 +17,9 @@ from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Stage, Step
 
+if TYPE_CHECKING:
+    from mepat_calibrations.export.estimators import Exported
+
 MODELS = {"full": FEATURES, "bite": BITE, "chew": CHEW, "swallow": SWALLOW, "sensor": SENSOR}
 COUNTS = ("total_bite", "chews_seq", "total_chews", "total_chews_du", "total_swallow")
 INNER_FOLDS = 5
@@ -26,7 +30,7 @@ class Fitted:
     """One target's model, and the ONNX stage that it is exported as."""
 
     stage: Stage
-    model: Average | Regression
+    model: "Average | Regression | Exported"
 
     @property
     def stages(self) -> tuple[Stage]:
@@ -67,7 +71,7 @@ def fit_default(meals: Dataset, target: str) -> Fitted:
     variance = np.mean(((own - own.mean()) / widening) ** 2)
     to_mean = own.mean() + variance / 2 * np.mean(widening**2)
     errors = np.log(meals.truth / held_out) / model.widening(held_out)
-    half = _half_width(errors, meals.people)
+    half = half_width(errors, meals.people)
 
     def formula(x: Tensor) -> Tensor:
         linear = x.clip(model.low, model.high) @ model.coefficients + model.constant
@@ -86,7 +90,7 @@ def fit_default(meals: Dataset, target: str) -> Fitted:
 def fit_paper(meals: Dataset, target: str) -> Fitted:
     """The paper's regression. Its interval is the spread of the differences, one person out."""
     model = fit_regression(meals.features, meals.truth, meals.people, range(len(meals.names)))
-    half = _half_width(model.left_out - meals.truth, meals.people)
+    half = half_width(model.left_out - meals.truth, meals.people)
     factors = [1, 1, 1, meals.truth.sum() / max(model.left_out.sum(), meals.truth.min())]
 
     def formula(x: Tensor) -> Tensor:
@@ -96,7 +100,7 @@ def fit_paper(meals: Dataset, target: str) -> Fitted:
     return Fitted(_stage(meals, target, model.columns, formula), model)
 
 
-def _half_width(errors: np.ndarray, people: np.ndarray) -> float:
+def half_width(errors: np.ndarray, people: np.ndarray) -> float:
     """Half of a 90% prediction interval, with the degrees of freedom of the people."""
     count = len(set(people.tolist()))
     return float(stdtrit(count - 1, 0.95) * errors.std(ddof=1) * np.sqrt(1 + 1 / len(errors)))

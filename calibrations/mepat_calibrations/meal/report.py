@@ -49,7 +49,7 @@ def target_section(method: str, target: str, models: Models) -> Section:
             rows[-1].append(f"{np.abs(model.left_out / meals.truth - 1).mean():.1%}")
             table = coefficient_table(model, meals.features, meals.truth).tolist()
             terms += [[name, f, *row] for f, row in zip(fitted.stage.inputs, table, strict=True)]
-        else:
+        elif isinstance(model, Average):
             terms += _average_terms(model, fitted)
     if method == "paper":
         header.append("optimistic error")
@@ -60,13 +60,13 @@ def target_section(method: str, target: str, models: Models) -> Section:
             "were selected and one person's meals are not independent. The bundle holds the "
             "full model."
         )
-    else:
+    elif terms:
         columns = ["term", f"coefficient, {unit}", "support"]
         text.append(
             "The coefficients average many small models. Support is the share of the evidence "
             "in models that hold the feature; features that say the same divide it between them."
         )
-    tables = [Table(header, rows), Table(columns, terms)]
+    tables = [Table(header, rows), *([Table(columns, terms)] if terms else [])]
     return Section(target.capitalize(), text, tables, [_bland_altman(method, models, unit)])
 
 

@@ -14,6 +14,7 @@ from mepat.batches import workers
 from mepat.core.cases import Case
 from mepat.core.engine import refusal_for
 from mepat.readers.sheets import file_sha256
+from mepat_calibrations.validation.estimator import Estimator
 from mepat_protocol.errors import Refusal
 
 Item = TypeVar("Item")
@@ -29,6 +30,7 @@ class Work:
     options: Mapping[str, Any] = field(default_factory=dict)  # the test's own, where given
     jobs: int | None = None
     cache: Path | None = None
+    estimator: Estimator | None = None  # the lab's own, to fit beside the default method
     refused: list[str] = field(default_factory=list)  # the reason for each case left out
 
     def each_case(

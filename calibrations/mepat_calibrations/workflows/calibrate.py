@@ -1,9 +1,11 @@
 """Starting a study, and calibrating on it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sklearn.base import BaseEstimator
 from threadpoolctl import threadpool_limits
 
 from mepat.batches.requests import checked_value, requested_cases
@@ -16,7 +18,9 @@ from mepat.readers.study import Study, read_study
 from mepat_calibrations.export.assembly import assemble, finalise
 from mepat_calibrations.interface.calibration import Findings, calibration_of
 from mepat_calibrations.interface.study_form import check_study, study_text
+from mepat_calibrations.validation.estimator import METHOD, requested_estimator, source_file
 from mepat_calibrations.validation.work import Work
+from mepat_calibrations.workflows.estimator_report import described, warnings_of
 from mepat_calibrations.workflows.outcome import Outcome
 from mepat_calibrations.workflows.report import is_report_without_bundle, report_page, report_path
 from mepat_protocol.bundle import Bundle
@@ -52,6 +56,8 @@ def calibrate(
     *,
     study: AnyPath | None = None,
     method: str = "default",
+    estimator: BaseEstimator | str | None = None,
+    features: Sequence[str] | str | None = None,
     seed: int = 0,
     keep_unproven: bool = False,
     cache: bool = True,
@@ -63,13 +69,20 @@ def calibrate(
 
     An unproven calibration gets its report and no bundle, unless `keep_unproven` is set.
     `options` are those that the test declares, such as `min_mcc=0.9` or `dpi=300`.
+    `estimator` is a scikit-learn estimator or pipeline, or "FILE.py:NAME", to fit in place of the
+    default method on the named `features`. It is copied, and never changed.
     """
     calibration, output = calibration_of(test), Path(output)
     if method not in METHODS:
         raise WrongCall(f"There is no method '{method}'. Choose one of: {', '.join(METHODS)}.")
+    if estimator is not None and not calibration.takes_estimator:
+        raise WrongCall(f"The {test} test takes no estimator.", "Leave out {estimator}.")
+    if estimator is not None and method != "default":
+        raise WrongCall("An estimator is a method.", "Give {estimator} or {method}, not both.")
+    requested = requested_estimator(estimator, features, seed)
     facts = read_study(study)
     check_study(facts, calibration)
-    own, own_files = {}, []
+    own, own_files = {}, [source_file(estimator)]
     for option in part_of(test, "calibration_options"):
         if (value := options.pop(option.name, None)) is not None and value is not False:
             own[option.name] = checked_value(option, value)
@@ -77,9 +90,13 @@ def calibrate(
     cases = labelled_cases(test, samples, options | {"study": study})
     check_outputs(output, [samples, study, *own_files], cases, force=force)
 
-    work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None)
+    work = Work(method, seed, own, jobs, output.parent / CACHE if cache else None, requested)
     with threadpool_limits(1):  # as in the workers, so that `jobs` cannot change a model
         findings = calibration.calibrate(cases, work)
+    if requested:
+        method, findings = METHOD, described(findings, requested)
+        for warning in warnings_of(findings):
+            warnings.warn(f"{requested}: {warning}", stacklevel=2)
     draft = assemble(calibration, method, findings, marked_if_generated(cases, facts))
     return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
 
@@ -115,7 +132,10 @@ def write_outcome(
     if bundle.about.unproven:
         status, reason = "unproven", bundle.performance.proof.statement
     path = output if written else None
-    return Outcome(status, reason, bundle, bundle.performance, work.refused, path, report)
+    fitted = {name: each.model for name, each in findings.estimators.items()}
+    return Outcome(
+        status, reason, bundle, bundle.performance, work.refused, path, report, estimators=fitted
+    )
 
 
 def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, OptionValue]) -> list[Case]:

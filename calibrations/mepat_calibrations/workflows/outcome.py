@@ -1,7 +1,7 @@
 """What a calibration or an evaluation reports."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class Outcome:
     path: Path | None = None  # of the bundle, if one was written
     report: Path | None = None
     transfer: Transfer | None = None  # the verdict of `evaluate`
+    estimators: Mapping[str, Any] = field(default_factory=dict)  # the lab's own, fitted, by stage
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -10,7 +10,7 @@ from mepat_protocol.errors import MepatError
 # The top-level modules of each extra in pyproject.toml.
 MODULES = {
     "analysis": ("matplotlib", "scipy", "pandas"),
-    "calibrate": ("sklearn", "onnx"),
+    "calibrate": ("sklearn", "onnx", "skl2onnx"),
     "app": ("starlette", "uvicorn", "python_multipart"),
     "cluster": ("distributed", "threadpoolctl"),
     "m4a": ("av",),
