@@ -53,7 +53,7 @@ def test_workers_change_nothing(cli, gum_bundle, wafer):
         ("run BUNDLE p2_5-strokes.jpg --strokes 20", 1, "the name says 5 strokes"),
         ("run BUNDLE SCAN --strokes 40", 1, "more than the 20"),
         ("run BUNDLE none.jpg --strokes 20", 1, "none.jpg: no such file"),
-        ("run SCAN SCAN --strokes 20", 1, "not well-formed"),
+        ("run SCAN SCAN --strokes 20", 1, "scan.png is not a bundle"),
         ("run none.xml SCAN --strokes 20", 1, "cannot be opened"),
         ("measure toffee SCAN", 2, "no test 'toffee'"),
         ("validate BUNDLE SCAN", 1, "gum.mepat.xml: valid"),

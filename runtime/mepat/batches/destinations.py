@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mepat.batches.batch import Batch
-from mepat.batches.journal import Journal
 from mepat.batches.tables import check_table_name, event_rows, flat, write_table
 from mepat.core.engine import SideFiles
-from mepat.core.files import Names, check_free, write_file
+from mepat.core.files import Names, check_free, check_writable, write_file
 from mepat.core.results import Result
 from mepat_protocol.errors import MepatError, WrongCall
 
@@ -32,39 +31,52 @@ class Destinations:
         """Run the batch, save each result and pass it on. The table appears after the last."""
         inputs = [*self.protected, *(path for case in batch.cases for path in case.files)]
         inputs += [path for each in set(inputs) if each.is_dir() for path in each.iterdir()]
-        journal = self._journal(batch, inputs)
+        for folder in self.folders.values():
+            check_writable(folder)
         side_files = _SideFiles(self, inputs)
-        if journal and self.resume:
-            batch = replace(batch, cases=journal.remaining(batch.cases))
-            side_files.names.taken.update(journal.side_files())
-            yield from journal.results()
-        found = batch.results(jobs, makers)
-        for results, case in zip(found, batch.cases, strict=True):
-            written = side_files.write(results[0].files)
-            if journal:
-                journal.add(case, results, written)
+        if self.table:
+            yield from self._into_table(self.table, batch, jobs, makers, side_files)
+            return
+        if self.resume:
+            raise WrongCall("No table is named.", "Give {resume} the interrupted call's -o.")
+        for results in batch.results(jobs, makers):
+            side_files.write(results[0].files)
             yield from results
-        if journal and self.table:
-            write_results(self.table, lambda: map(Result.as_dict, journal.results()))
-            journal.path.unlink()
 
-    def _journal(self, batch: Batch, inputs: Sequence[Path]) -> Journal | None:
-        if self.table is None:
+    def _into_table(
+        self,
+        table: Path,
+        batch: Batch,
+        jobs: int | None,
+        makers: SideFiles,
+        side_files: "_SideFiles",
+    ) -> Iterator[Result]:
+        from mepat.batches.journal import Journal  # its lock's library is slow to import
+
+        check_free(table, force=True, inputs=side_files.inputs)
+        check_table_name(table)
+        journal = Journal(table, batch)
+        with journal.locked():
+            for path in (table, events_path(table)):
+                check_free(path, force=self.force, inputs=side_files.inputs)
             if self.resume:
-                raise WrongCall("No table is named.", "Give {resume} the interrupted call's -o.")
-            return None
-        journal = Journal(self.table, batch)
-        for path in (self.table, events_path(self.table)):
-            check_free(path, force=self.force, inputs=inputs)
-        check_table_name(self.table)
-        if journal.path.exists() and not self.resume:
-            if not self.force:
+                side_files.outdated.update(journal.resume())
+                side_files.names.taken.update(journal.side_files())
+                yield from journal.results()
+            elif journal.path.exists() and not self.force:
                 raise MepatError(
                     f"{journal.path} holds the rows of an interrupted batch.",
                     "Add {resume} to complete it, or {force} to start again.",
                 )
+            else:
+                journal.path.unlink(missing_ok=True)
+            remaining = journal.remaining()
+            found = replace(batch, cases=[batch.cases[n] for n in remaining]).results(jobs, makers)
+            for results, index in zip(found, remaining, strict=True):
+                journal.add(index, results, side_files.write(results[0].files))
+                yield from results
+            write_results(table, lambda: map(Result.as_dict, journal.results()))
             journal.path.unlink()
-        return journal
 
 
 def events_path(table: Path) -> Path:
@@ -88,6 +100,7 @@ class _SideFiles:
         self.destinations = destinations
         self.inputs = inputs
         self.names = Names()
+        self.outdated: set[str] = set()  # this batch's own, of inputs that have changed since
 
     @cached_property
     def _inputs_by_inode(self) -> dict[int, list[Path]]:
@@ -104,7 +117,8 @@ class _SideFiles:
                 path = self.names.claim(self.destinations.folders[kind] / name)
                 if not (path.is_file() and path.read_bytes() == content):
                     alike = self._inputs_by_inode[path.stat().st_ino] if path.exists() else ()
-                    check_free(path, force=self.destinations.force, inputs=alike)
+                    force = self.destinations.force or str(path).lower() in self.outdated
+                    check_free(path, force=force, inputs=alike)
                     write_file(path, content)
                 written.append(str(path).lower())
         return written

@@ -82,7 +82,9 @@ def shared_out(calls: Iterable[Call], jobs: int | None = None) -> Iterator[Any]:
 
     from joblib import Parallel, delayed
 
-    parallel = Parallel(n_jobs=jobs or -1, return_as="generator")
+    parallel = Parallel(
+        n_jobs=jobs or -1, return_as="generator", initializer=_end_with, initargs=(os.getpid(),)
+    )
     # A call goes as the function, not as an argument: on Dask, joblib would put a large argument
     # on one worker alone, and it would be lost with that worker.
     here = Path.cwd()
@@ -93,6 +95,21 @@ def shared_out(calls: Iterable[Call], jobs: int | None = None) -> Iterator[Any]:
             "A worker was stopped, most likely for lack of memory.",
             "Try again with fewer {jobs}; a batch with -o goes on where it was with {resume}.",
         ) from error
+
+
+def _end_with(parent: int) -> None:
+    """End this worker when the process that started it is killed, and cannot do so itself."""
+    import multiprocessing
+    import threading
+
+    def watch() -> None:
+        if sys.platform == "win32":  # where an orphan keeps its parent's number
+            multiprocessing.parent_process().join()
+        while sys.platform != "win32" and os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _in_folder(folder: Path, call: Call) -> Any:

@@ -1,12 +1,15 @@
 """The `mepat` program: its commands, and how errors become exit statuses."""
 
+import glob
 import io
 import os
 import sys
+from pathlib import Path
 
 import click
 
 from mepat.cli import checking, comparing, exporting, running, serving, sharing
+from mepat.core.cases import natural_order
 from mepat.core.extras import explaining_imports
 from mepat_protocol.errors import MepatError, WrongCall
 
@@ -51,6 +54,19 @@ PROGRAM = Program(
 click.version_option(package_name="mepat")(PROGRAM)
 
 
+def with_wildcards_expanded(argument: str) -> list[str]:
+    """The files that * and ? match, since Windows' shells leave that to the program.
+
+    Brackets are part of a name: scan[1].jpg never stands for scan1.jpg.
+    """
+    if argument.startswith(("~/", "~\\")):
+        argument = str(Path(argument).expanduser())
+    if not set(argument) & set("*?"):
+        return [argument]
+    found = glob.glob(argument.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    return sorted(found, key=natural_order) or [argument]
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run the program, and exit with 0, with 1 after a refusal, or with 2 after a wrong call."""
     for name in THREAD_VARIABLES:
@@ -58,9 +74,11 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot encode every name
             stream.reconfigure(errors="backslashreplace")
+    if arguments is None and sys.platform == "win32":
+        arguments = [path for each in sys.argv[1:] for path in with_wildcards_expanded(each)]
     try:
         with explaining_imports():
-            PROGRAM.main(arguments, prog_name="mepat")
+            PROGRAM.main(arguments, prog_name="mepat", windows_expand_args=False)
     except (MepatError, OSError) as error:
         print(error.worded() if isinstance(error, MepatError) else error, file=sys.stderr)
         sys.exit(2 if isinstance(error, WrongCall) else 1)

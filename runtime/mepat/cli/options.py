@@ -15,7 +15,7 @@ from mepat.core.assay import assay_of
 from mepat.core.cases import Purpose
 from mepat.core.options import Option
 from mepat.core.registry import built_in_tests, installed_tests
-from mepat_protocol.errors import WrongCall
+from mepat_protocol.errors import MepatError, WrongCall
 
 Decorator = Callable[[Any], Any]
 
@@ -102,7 +102,26 @@ def flags_for(purpose: Purpose, test: str) -> list[Option]:
     return [each for each in assay_of(test).own_options if each.help and purpose in each.flag_of]
 
 
-BUNDLE = argument("bundle", type=PATH)
+def _not_an_input(context: click.Context, _: click.Parameter, path: Path) -> Path:
+    """Catch a test's name, a scan or a folder where the bundle belongs."""
+    from mepat.core.registry import is_test
+
+    usage = f"Write: {context.command_path} FILE.mepat.xml ..."
+    if not path.is_file() and is_test(path.name):
+        remedy = f"{usage} With no bundle, write: mepat measure {path.name} ..."
+        raise MepatError(f"'{path}' is a test's name, and this command takes a bundle.", remedy)
+    if path.is_dir() or (path.is_file() and path.suffix.lower() != ".xml" and not _is_markup(path)):
+        remedy = f"{usage} With no bundle, use mepat measure."
+        raise MepatError(f"{path} is not a bundle, and the bundle comes first.", remedy)
+    return path
+
+
+def _is_markup(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(200).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+
+
+BUNDLE = argument("bundle", type=PATH, callback=_not_an_input)
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
 FORCE = flag("--force", help="Overwrite earlier output.")

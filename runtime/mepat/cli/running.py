@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import errno
 import functools
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -71,17 +73,27 @@ class Delivery:
 
         for case in batch.cases:
             if case.problem and len(batch.cases) > 1:
-                print(case.problem.worded(), file=sys.stderr)
+                self.say(case.problem.worded(), sys.stderr)
         inputs = [path for path in protected if path]
         destinations = Destinations(self.output, self.folders, inputs, self.force, self.resume)
         return destinations.deliver(batch, self.jobs, side_file_makers(batch.test, self.folders))
+
+    def say(self, line: str, stream: TextIO) -> None:
+        """Print a line. If its reader has gone, as `head` does, the files are still written."""
+        try:
+            print(line, file=stream, flush=True)
+        except OSError as error:
+            closed = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows gives the second
+            if not (closed and (self.output or self.folders)):
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
     def show(self, results: Iterable[Result]) -> None:
         """Print each result as it comes, and exit with 1 if any was refused."""
         refused = False
         for result in results:
             refused |= result.status == "refused"
-            print(json.dumps(result.as_dict()) if self.as_json else in_words(result), flush=True)
+            self.say(json.dumps(result.as_dict()) if self.as_json else in_words(result), sys.stdout)
         sys.exit(int(refused))
 
 
@@ -139,7 +151,7 @@ def _show_days(
     results = list(delivery.results(batch, protected))
     refused = [result for result in results if result.reason]
     for result in refused:
-        print(in_words(result), file=sys.stderr)
+        delivery.say(in_words(result), sys.stderr)
     days = test.by_day(results)
     if table:
         write_table(table, lambda: map(flat, days))

@@ -2,9 +2,12 @@
 
 import http.client
 import re
+import string
 import time
+import zlib
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import quote, urlsplit
 from urllib.request import urlopen
 
 from mepat.core.files import check_free, write_file
@@ -12,7 +15,8 @@ from mepat.core.loading import checked_bundle
 from mepat.core.options import AnyPath
 from mepat.core.trust import Keys
 from mepat_protocol import limits
-from mepat_protocol.errors import Refusal, WrongCall
+from mepat_protocol.document import parse
+from mepat_protocol.errors import InvalidBundle, Refusal, WrongCall
 
 TIMEOUT_SECONDS = 30
 LONGEST_SECONDS = 600
@@ -36,6 +40,7 @@ def pull(
         remedy = "Give the address of a bundle's page in a catalogue, or add {digest}."
         raise WrongCall(f"{url} names no digest to check.", remedy)
     data = _download(url)
+    _check_arrived(url, data)
     bundle = checked_bundle(data, url, trust)
     if bundle.digest != digest.lower():
         cause = f"{url}: has the digest {bundle.digest}, not {digest}. Nothing was saved."
@@ -49,17 +54,46 @@ def pull(
 
 
 def _download(url: str) -> bytes:
-    """Stops just past the size limit, so that the loader refuses it."""
+    """The file at `url`, unpacked. Stops just past the size limit, for the loader to refuse."""
     data, deadline = bytearray(), time.monotonic() + LONGEST_SECONDS
     try:
-        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+        with urlopen(_in_ascii(url), timeout=TIMEOUT_SECONDS) as response:
             while len(data) <= limits.BUNDLE_BYTES and (block := response.read1(1 << 16)):
                 data += block
                 if time.monotonic() > deadline:
                     raise TimeoutError("the host is too slow")
-    except (OSError, ValueError, http.client.HTTPException) as error:
+        if data.startswith(b"\x1f\x8b"):
+            data[:] = zlib.decompressobj(wbits=31).decompress(data, limits.BUNDLE_BYTES + 1)
+    except http.client.IncompleteRead as error:
+        raise _not_fetched(url, "the download was cut off", "Try again.") from error
+    except (OSError, ValueError, zlib.error, http.client.HTTPException) as error:
         if isinstance(error, HTTPError):
             error.close()
-        cause = f"{url}: cannot be fetched ({error})."
-        raise Refusal(cause, "Check the address.", code="not-fetched") from error
+        raise _not_fetched(url, f"cannot be fetched ({error})", "Check the address.") from error
     return bytes(data)
+
+
+def _in_ascii(url: str) -> str:
+    """The address as a browser would send it."""
+    parts = urlsplit(url)
+    whole = parts._replace(netloc=parts.netloc.encode("idna").decode()).geturl()
+    return quote(whole, safe=string.punctuation)
+
+
+def _check_arrived(url: str, data: bytes) -> None:
+    """Refuse a web page or half a file as that, and not as a bad bundle."""
+    try:
+        parse(data)
+    except InvalidBundle as invalid:
+        if re.search(rb"(?i)<(!doctype html|html|head|body|form)\b", data[:4096]):
+            remedy = "Open the address in a browser, sign in there, and download the file."
+            cause = "a web page came in place of the bundle, such as a sign-in page"
+            raise _not_fetched(url, cause, remedy) from invalid
+        if invalid.problems[0].code == "xml":
+            raise _not_fetched(
+                url, "the download was cut off or damaged", "Try again."
+            ) from invalid
+
+
+def _not_fetched(url: str, cause: str, remedy: str) -> Refusal:
+    return Refusal(f"{url}: {cause}. Nothing was saved.", remedy, code="not-fetched")

@@ -28,7 +28,7 @@ def keygen(name: AnyPath, *, force: bool = False) -> tuple[Path, Path]:
         check_free(path, force=force)
     key = Ed25519PrivateKey.generate()
     secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-    write_file(private, secret, mode=0o600)
+    write_file(private, secret, private=True)
     write_file(public, signature.public_key(key) + "\n")
     return private, public
 
