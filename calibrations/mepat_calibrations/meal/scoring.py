@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from mepat.assays.meal.vocabulary import ENDINGS
-from mepat_calibrations.meal.agreement import Agreement, independent_limits, repeated_limits
+from mepat.clinic.compare.limits_of_agreement import Agreement, independent_limits, repeated_limits
 from mepat_calibrations.meal.methods import Fitted
 from mepat_calibrations.validation.baselines import (
     baseline_answers,

@@ -1,6 +1,6 @@
 """The patient report: one printed page for each result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -30,17 +30,19 @@ class PatientReport:
         write_file(Path(path), self.html)
 
 
-def report_of(bundle: Bundle, batch: Batch, jobs: int | None, *, trusted: bool) -> PatientReport:
+def report_of(
+    bundle: Bundle | None, batch: Batch, jobs: int | None, *, trusted: bool = False
+) -> PatientReport:
     """Run a batch and report on it. `trusted` says that the caller trusts the bundle's signer."""
-    found = batch.results(jobs, draw=view_of(bundle.test).pictures)
+    found = batch.results(jobs, draw=view_of(batch.test).pictures)
     results = [result for each in found for result in each]
     files = [path for case in batch.cases for path in case.files]
     return PatientReport(results, report_html(bundle, results, trusted=trusted), files)
 
 
-def report_html(bundle: Bundle, results: Iterable[Result], *, trusted: bool = False) -> str:
+def report_html(bundle: Bundle | None, results: Sequence[Result], *, trusted: bool = False) -> str:
     """The report on results that hold their pictures. Files are named without their folders."""
-    view = view_of(bundle.test)
+    view = view_of(bundle.test if bundle else results[0].test)
     pages = [
         {
             "result": result,
@@ -50,7 +52,8 @@ def report_html(bundle: Bundle, results: Iterable[Result], *, trusted: bool = Fa
         }
         for result in map(_without_folders, results)
     ]
-    facts = bundle_facts(bundle, trusted=trusted) | {"today": date.today(), "unstated": NOT_STATED}
+    facts = bundle_facts(bundle, trusted=trusted) if bundle else {"warnings": []}
+    facts |= {"today": date.today(), "unstated": NOT_STATED}
     return render("patient.html", pages=pages, view=view, bundle=bundle, **facts)
 
 
@@ -66,11 +69,12 @@ def bundle_facts(bundle: Bundle, *, trusted: bool) -> dict[str, Any]:
     }
 
 
-def explanation(result: Result, bundle: Bundle) -> Explanation:
+def explanation(result: Result, bundle: Bundle | None) -> Explanation:
     """A result in its test's words, or the reason for none."""
     if result.reason:
         return Explanation("No result", result.reason)
-    return view_of(bundle.test).explain(result, bundle)
+    view = view_of(result.test)
+    return view.explain(result, bundle) if bundle else view.explain_measured(result)
 
 
 def as_picture(name: str, content: bytes) -> sections.Picture:

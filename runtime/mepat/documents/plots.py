@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from mepat.documents.sections import Picture
+from mepat_protocol import bundle
 
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#777777"
@@ -37,3 +38,15 @@ def png(figure: Figure, dpi: float | None = None) -> bytes:
 def picture(figure: Figure, caption: str) -> Picture:
     """A figure as a picture for a section."""
     return Picture(png(figure), caption)
+
+
+def bland_altman(
+    axes: Any, new: Any, old: Any, bias: bundle.Figure, *limits: bundle.Figure
+) -> None:
+    """Draw `new` − `old` against their mean, with the bias and limits in their intervals' bands."""
+    for line in (bias, *limits):
+        colour, style = (ORANGE, "-") if line is bias else (GREY, "--")
+        axes.axhline(line.value, color=colour, linestyle=style)
+        axes.axhspan(line.low, line.high, color=colour, alpha=0.18, linewidth=0)
+    axes.axhline(0, color="black", linewidth=0.5)
+    axes.plot((new + old) / 2, new - old, "o", color=BLUE, ms=3.5)

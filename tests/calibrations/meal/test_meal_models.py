@@ -6,9 +6,9 @@ from sklearn.metrics import mean_absolute_percentage_error
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from mepat.assays.meal.microstructure import microstructure
+from mepat.clinic.compare.limits_of_agreement import independent_limits, repeated_limits
 from mepat.core.models import score
 from mepat_calibrations.meal import default as averaging
-from mepat_calibrations.meal.agreement import independent_limits, repeated_limits
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.methods import fit_default, fit_paper
 from mepat_calibrations.meal.paper import coefficient_table, fit_regression

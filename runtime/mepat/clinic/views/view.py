@@ -135,6 +135,10 @@ class PatientView(ABC, Generic[ResultType]):
     def explain(self, result: ResultType, bundle: Bundle) -> Explanation:
         """A result that was not refused."""
 
+    def explain_measured(self, result: ResultType) -> Explanation:
+        """A measurement with no bundle that was not refused."""
+        raise WrongCall(f"The {result.test} test has no report without a bundle.", "Give one.")
+
     @abstractmethod
     def accuracy(self, bundle: Bundle) -> str:
         """The bundle's main figure in a sentence or two; empty if it states none."""

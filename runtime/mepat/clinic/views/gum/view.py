@@ -69,6 +69,9 @@ class GumView(PatientView[GumResult]):
             cautions=[*explained.cautions, *cautions],
         )
 
+    def explain_measured(self, result: GumResult) -> Explanation:
+        return wording.explanation(result.values)
+
     def part(self, result: GumResult) -> str:
         return which_wafer(result.specimen, result.specimens).capitalize()
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri, stdtrit
 
-from mepat_calibrations.validation.folds import person_codes, person_means
-from mepat_calibrations.validation.metrics import figure
 from mepat_protocol.bundle import Figure
 
 Z = 1.96
@@ -14,7 +12,7 @@ Z = 1.96
 
 @dataclass(frozen=True)
 class Agreement:
-    """Of estimate − actual, in the estimate's unit."""
+    """Of the differences between two methods, in their unit."""
 
     bias: Figure
     lower: Figure
@@ -23,21 +21,22 @@ class Agreement:
 
 
 def independent_limits(differences: np.ndarray) -> Agreement:
-    """As in the paper: bias ± t √(SD²/n) and limit ± t √(3 SD²/n), with every meal independent."""
+    """Bias ± t √(SD²/n) and limit ± t √(3 SD²/n), with every difference independent."""
     count, bias, sd = len(differences), differences.mean(), float(differences.std(ddof=1))
     arm = stdtrit(count - 1, 0.975) * sd / np.sqrt(count)
     middles, arms = (bias, bias - Z * sd, bias + Z * sd), arm * np.sqrt([1, 3, 3])
-    centre, lower, upper = (figure(m, m - a, m + a) for m, a in zip(middles, arms, strict=True))
+    centre, lower, upper = (_rounded(m, m - a, m + a) for m, a in zip(middles, arms, strict=True))
     return Agreement(centre, lower, upper, sd)
 
 
 def repeated_limits(differences: np.ndarray, people: np.ndarray) -> Agreement:
-    """Limits for several meals a person, with intervals by the recovery of variance estimates.
+    """Limits for several values a person, with intervals by the recovery of variance estimates.
 
     The variance is that of people's means plus (1 − 1/m) times that within people, where m is
-    the harmonic mean of their numbers of meals. Each part has its own chi-squared interval.
+    the harmonic mean of their numbers of values. Each part has its own chi-squared interval.
     """
-    codes, means = person_codes(people), person_means(differences, people)
+    codes = np.unique(people, return_inverse=True)[1]
+    means = np.bincount(codes, differences) / np.bincount(codes)
     count, bias = len(means), means.mean()
     freedom = np.array([count - 1, max(len(differences) - count, 1)])
     within = ((differences - means[codes]) ** 2).sum() / freedom[1]
@@ -49,8 +48,12 @@ def repeated_limits(differences: np.ndarray, people: np.ndarray) -> Agreement:
     inward, outward = Z * np.hypot(error, [sd - np.sqrt(least), np.sqrt(most) - sd])
     arm, lower, upper = stdtrit(count - 1, 0.975) * error, bias - Z * sd, bias + Z * sd
     return Agreement(
-        figure(bias, bias - arm, bias + arm),
-        figure(lower, lower - outward, lower + inward),
-        figure(upper, upper - inward, upper + outward),
+        _rounded(bias, bias - arm, bias + arm),
+        _rounded(lower, lower - outward, lower + inward),
+        _rounded(upper, upper - inward, upper + outward),
         sd,
     )
+
+
+def _rounded(*value_low_high: float) -> Figure:
+    return Figure(*(float(f"{each:.6g}") for each in value_low_high))
