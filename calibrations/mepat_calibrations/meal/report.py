@@ -77,7 +77,7 @@ def _average_terms(model: Average, fitted: Fitted) -> list[list[object]]:
 
 
 def _bland_altman(method: str, models: Models, unit: str) -> Picture:
-    from mepat.documents.plots import BLUE, GREY, ORANGE, new_figure, picture
+    from mepat.documents.plots import bland_altman, new_figure, picture
 
     across = min(len(models), 3)
     down = -(-len(models) // across)
@@ -87,11 +87,7 @@ def _bland_altman(method: str, models: Models, unit: str) -> Picture:
         spare.remove()
     for axes, (name, (meals, _, estimate)) in zip(figure.axes, models.items(), strict=True):
         limits = agreement(method, meals, estimate)
-        for line, colour in ((limits.bias, ORANGE), (limits.lower, GREY), (limits.upper, GREY)):
-            axes.axhline(line.value, color=colour, linestyle="-" if colour == ORANGE else "--")
-            axes.axhspan(*np.array([line.low, line.high]), color=colour, alpha=0.18, linewidth=0)
-        axes.axhline(0, color="black", linewidth=0.5)
-        axes.plot((estimate + meals.truth) / 2, estimate - meals.truth, "o", color=BLUE, ms=3.5)
+        bland_altman(axes, estimate, meals.truth, limits.bias, limits.lower, limits.upper)
         axes.set_title(f"{name} model")
     figure.supxlabel(f"mean of estimate and actual, {unit}")
     figure.supylabel(f"estimate − actual, {unit}")
