@@ -16,6 +16,11 @@ from breakages import BREAKAGES, broken
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from lxml import etree
 from PIL import Image
+from sklearn.decomposition import PCA
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from tree_breakages import TREE_BREAKAGES
 
 import mepat
 from mepat_calibrations.api import calibrate
@@ -26,6 +31,7 @@ from mepat_calibrations.meal import simulate as meal
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.swallow import simulate as swallow
 from mepat_calibrations.swallow import sounds
+from mepat_protocol.document import serialise
 from mepat_protocol.signature import sign
 
 SUITE = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parents[2] / "spec/conformance")
@@ -37,6 +43,7 @@ SMALL_GUM = gum.Gum(area_mm2=300, dpi=150)
 
 def bundle(name, sheet, scratch, **options):
     test, method = name.split("-")[:2]
+    method = "default" if "estimator" in options else method
     study = scratch / "study.toml"
     study.write_text(f'[about]\ntitle = "Conformance: {name}"\ngenerated = true\n')
     path = scratch / f"{name}.mepat.xml"
@@ -160,6 +167,26 @@ def meal_cases(scratch):
     yield run(bundle("meal-default-detector", recorded, scratch, detector=detector), [sensor])
 
 
+def estimator_cases(scratch):
+    """Format 1.1's trees: a forest, and boosting behind a scaler and PCA."""
+    meals = generate_meals(7, people=13, meals=2, size=15)[:-2]
+    sheet = meal.write_study(scratch / "estimator", meals, 0, signals=False)
+    features = ["total_bite", "total_chews", "total_swallow"]
+    boosting = GradientBoostingRegressor(n_estimators=6, learning_rate=0.5)
+    for name, estimator in {
+        "forest": RandomForestRegressor(4, min_samples_leaf=2),
+        "boosting": make_pipeline(StandardScaler(), PCA(2), boosting),
+    }.items():
+        own = {"estimator": estimator, "features": features, "jobs": 1}
+        yield run(bundle(f"meal-estimator-{name}", sheet, scratch, **own), ["meal.csv"])
+    forest = (SUITE / "valid/meal-estimator-forest.mepat.xml").read_bytes()
+    for name, (code, edit) in TREE_BREAKAGES.items():
+        root = etree.fromstring(forest)
+        edit(root)
+        (SUITE / f"invalid/{name}.mepat.xml").write_bytes(serialise(root))
+        yield validate(f"invalid/{name}", f"invalid/{name}.mepat.xml", code)
+
+
 def validate(name, file, code=None, *options):
     case = {"name": name, "arguments": ["validate", f"@{file}", *options, "--json"]}
     valid = {"status": 0, "tolerances": TOLERANCES, "lines": [{"status": "ok", "problems": []}]}
@@ -196,5 +223,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         tests = (gum_cases, gum_verdict_cases, chewing_cases, swallow_cases, meal_cases)
         cases = [case for each in tests for case in each(Path(folder))]
+        cases += estimator_cases(Path(folder))
     cases += format_cases()
     (SUITE / "cases.json").write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")

@@ -23,11 +23,11 @@ def mutate(data, most_bytes, seed):
     rng = random.Random(seed)
     if rng.random() < 0.15:
         return atheris.Mutate(data, most_bytes)
-    changes = [mutations.element, mutations.attribute, mutations.model] * 3
+    changes = [mutations.element, mutations.attribute, mutations.model, mutations.trees] * 3
     try:
         root = mutations.etree.fromstring(data)
         rng.choice([*changes, mutations.parameters, mutations.array])(root, rng)
-    except Exception:  # too broken to change in this way
+    except Exception:  # too broken to change in this way, or without trees
         return rng.choice(mutations.VALID)
     return mutations.etree.tostring(root)[:most_bytes]
 

@@ -35,7 +35,43 @@ def test_mepat_conforms(cli, case):
 def test_every_test_and_method_has_a_bundle():
     bundles = [read_bundle(path.read_bytes()) for path in VALID]
     found = {(bundle.test, bundle.method) for bundle in bundles}
-    assert found == {(test, method) for test in built_in_tests() for method in ("default", "paper")}
+    ours = {(test, method) for test in built_in_tests() for method in ("default", "paper")}
+    assert found == ours | {("meal", "estimator")}
+
+
+@pytest.mark.parametrize(
+    ("name", "named"),
+    [
+        ("trees-in-1.0", "'TreeEnsemble'"),
+        ("trees-domain", "com.example"),
+        ("trees-opset", "opset_import"),
+        ("trees-other-attribute", "post_transform"),
+        ("trees-attribute-missing", "tree_roots"),
+        ("trees-short-list", "nodes_trueleafs"),
+        ("trees-feature", "nodes_featureids"),
+        ("trees-target", "leaf_targetids"),
+        ("trees-targets", "n_targets"),
+        ("trees-mode", "nodes_modes"),
+        ("trees-floats", "leaf_weights"),
+        ("trees-not-finite", "nodes_splits"),
+        ("trees-cycle", "make trees"),
+        ("trees-shared", "make trees"),
+        ("trees-no-split", "make trees"),
+        ("trees-leaf-twice", "leave out"),
+        ("trees-root-ids", "equal"),
+        ("trees-deep", "deeper"),
+        ("external-data", "Tensor.external_data"),
+        ("function", "Model.functions"),
+        ("subgraph", "Attribute.g of 'If'"),
+        ("other-domain", "Node.domain"),
+        ("other-operator", "the operator '"),
+        ("other-attribute", "the attribute 'axis'"),
+        ("other-opset", "opset_import"),
+    ],
+)
+def test_a_refused_model_names_the_field_or_operator(name, named):
+    problems = mepat.validate(CONFORMANCE / f"invalid/{name}.mepat.xml")
+    assert named in problems[0].message
 
 
 @pytest.mark.parametrize("path", INVALID, ids=by_name)
@@ -109,5 +145,6 @@ def test_2000_mutations_are_each_refused_with_a_code_or_valid():
     found = json.loads(done.stdout)
     assert sum(found["outcomes"].values()) == 2000
     assert {"valid", "xml", "schema", "model", "parameter", "self-test"} <= set(found["outcomes"])
+    assert {"valid", "model-shape", "model-size", "self-test"} <= set(found["of_forests"])
     assert found["seconds"] < 10
     assert found["bytes"] < 1e9
