@@ -13,6 +13,7 @@ import mepat
 from mepat.batches import workers
 from mepat.core.cases import Case
 from mepat.core.engine import refusal_for
+from mepat.core.files import check_writable
 from mepat.readers.sheets import file_sha256
 from mepat_calibrations.validation.estimator import Estimator
 from mepat_protocol.errors import Refusal
@@ -40,6 +41,8 @@ class Work:
 
         `measure` is a module's own function. Keep what it returns small: features, not inputs.
         """
+        if self.cache:
+            check_writable(self.cache)
         shared = (measure, arguments, self.cache, _code_stamp())
         outcomes = workers.each(_attempt, cases, *shared, jobs=self.jobs, label="Measuring")
         measured = []

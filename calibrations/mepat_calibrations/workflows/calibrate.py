@@ -1,6 +1,5 @@
 """Starting a study, and calibrating on it."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -95,8 +94,6 @@ def calibrate(
         findings = calibration.calibrate(cases, work)
     if requested:
         method, findings = METHOD, described(findings, requested)
-        for warning in warnings_of(findings):
-            warnings.warn(f"{requested}: {warning}", stacklevel=2)
     draft = assemble(calibration, method, findings, marked_if_generated(cases, facts))
     return write_outcome(draft, findings, work, output, keep_unproven=keep_unproven)
 
@@ -133,9 +130,8 @@ def write_outcome(
         status, reason = "unproven", bundle.performance.proof.statement
     path = output if written else None
     fitted = {name: each.model for name, each in findings.estimators.items()}
-    return Outcome(
-        status, reason, bundle, bundle.performance, work.refused, path, report, estimators=fitted
-    )
+    outcome = Outcome(status, reason, bundle, bundle.performance, work.refused, path, report)
+    return replace(outcome, estimators=fitted, warnings=warnings_of(findings))
 
 
 def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, OptionValue]) -> list[Case]:

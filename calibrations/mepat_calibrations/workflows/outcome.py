@@ -24,6 +24,7 @@ class Outcome:
     report: Path | None = None
     transfer: Transfer | None = None  # the verdict of `evaluate`
     estimators: Mapping[str, Any] = field(default_factory=dict)  # the lab's own, fitted, by stage
+    warnings: Sequence[str] = ()  # scikit-learn's, while it fitted those
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -33,6 +34,7 @@ class Outcome:
             "reason": self.reason,
             **performance_dict(self.performance, promised),
             "refused": list(self.refused),
+            **({"warnings": list(self.warnings)} if self.estimators else {}),
             "marks": list(self.bundle.about.marks),
             "path": self.path and str(self.path),
             "report": self.report and str(self.report),
