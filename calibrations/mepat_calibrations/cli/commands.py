@@ -47,6 +47,7 @@ def lab_api() -> ModuleType:
 @FOLDER
 @SEED
 @shared.JOBS
+@shared.flag("--trial", help="Also generate a trial of two arms, to try `compare` on.")
 @shared.FORCE
 def demo(test: str, output: Path | None, **options: Any) -> None:
     """Generate a study, calibrate, validate, run the bundle and write a report.
@@ -62,6 +63,8 @@ def demo(test: str, output: Path | None, **options: Any) -> None:
     print("\nThe bundle is valid. Run on new generated input:")
     for result in shown.results:
         print(f"  {in_words(result)}")
+    if shown.trial_sheet:
+        print(f"\nThe generated trial's sheet is {shown.trial_sheet}.")
 
 
 @app.command()

@@ -25,6 +25,7 @@ from mepat_calibrations.gum.dataset import acquisition, measure_study, number_of
 from mepat_calibrations.gum.one_side import single_sides, with_one_side
 from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, flags_too_many, performance
 from mepat_calibrations.gum.transfer import TRANSFER
+from mepat_calibrations.gum.trial import write_trial
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.work import Work
@@ -135,6 +136,10 @@ class GumCalibration(Calibration):
             for name, n in (("healthy", 20), ("impaired", 7))
         ]
         return Demo(sheet, [path for [path] in patients], {"strokes": 20})
+
+    def generate_trial(self, folder: Path, seed: int) -> Path:
+        """Write a generated denture trial of 40 people with the demo's gum."""
+        return write_trial(folder, simulate.Gum(), seed)
 
 
 def _recipe(method: str, sides: int) -> Recipe:

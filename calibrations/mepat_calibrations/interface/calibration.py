@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from mepat.core.registry import part_of
+from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
     from mepat.core.cases import Case
@@ -71,6 +72,10 @@ class Calibration(ABC):
     @abstractmethod
     def generate(self, folder: Path, seed: int) -> Demo:
         """Write a small generated study into `folder`."""
+
+    def generate_trial(self, folder: Path, seed: int) -> Path:
+        """Write a generated trial that the demo's bundle can run, and give its sheet's path."""
+        raise WrongCall(f"The {self.name} test has no generated trial.", "Leave out {trial}.")
 
     def adapt(self, parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
         """The parent fitted to a local device, and validated with each volunteer held out."""

@@ -26,6 +26,7 @@ class Demonstration:
 
     outcome: Outcome
     results: list[mepat.Result]
+    trial_sheet: Path | None = None
 
 
 def demo(
@@ -35,10 +36,12 @@ def demo(
     seed: int = 0,
     jobs: int | None = None,
     force: bool = False,
+    trial: bool = False,
 ) -> Demonstration:
     """Generate a study, calibrate on it and run the bundle.
 
-    Everything is written into `folder`, by default mepat-demo/TEST.
+    Everything is written into `folder`, by default mepat-demo/TEST. With `trial`, its folder
+    trial/ gets the inputs and sheet of a generated trial of two arms too.
     """
     calibration = calibration_of(test)
     folder = Path("mepat-demo", test) if folder is None else Path(folder)
@@ -46,6 +49,7 @@ def demo(
         raise MepatError(
             f"{folder} is not empty.", "Choose another folder with -o, or add {force}."
         )
+    trial_sheet = calibration.generate_trial(folder / "trial", seed) if trial else None
     folder.mkdir(parents=True, exist_ok=True)
     generated = calibration.generate(folder, seed)
     header, *rows = generated.sheet.read_text(encoding="utf-8").splitlines()
@@ -85,4 +89,4 @@ def demo(
     )
     destinations = Destinations(folder / "results.csv", folders, (), force=True)
     results = destinations.deliver(batch, jobs, side_file_makers(test, folders))
-    return Demonstration(outcome, list(results))
+    return Demonstration(outcome, list(results), trial_sheet)

@@ -61,26 +61,27 @@ def rescans(sets: Sequence[Sequence[Row]], quantity: Quantity) -> list[Row]:
 
     Such a result has "rescan" in its file's name, or lies within the quantity's `rescan_gap` of
     another. True repeats do that too, now and then. So near results are taken as rescans only if
-    a whole study has more of them than its own spread explains, or has next to no spread.
+    a whole study has more of them than its own spread explains, and all are rescans if that
+    spread is itself within the gap.
     """
-    named, near, gaps, squares, freedom = [], [], [], 0.0, 0
+    named, seconds, near, gaps, squares = [], [], [], 0.0, 0.0
     for rows in sets:
         plain = [row for row in rows if not _NAMED_RESCAN.search(_file_name(row))] or rows[:1]
         named += [row for row in rows if not any(row is each for each in plain)]
         usable = [row for row in plain if quantity.rescan_gap(row) and not quantity.bound(row)]
         for one, other in pairwise(usable):
             gap, apart = quantity.rescan_gap(other), one[quantity.name] - other[quantity.name]
-            gaps.append(gap)
-            squares, freedom = squares + apart**2, freedom + 1
+            gaps, squares = gaps + gap, squares + apart**2
+            seconds.append(other)
             if abs(apart) <= gap:
                 near.append(other)
     if not near:
         return named
-    gap, spread = sum(gaps) / freedom, math.sqrt(squares / freedom)
-    if spread <= gap / 2:
-        return named + near
+    gap, spread = gaps / len(seconds), math.sqrt(squares / len(seconds))
+    if spread <= gap:
+        return named + seconds
     by_chance = math.erf(gap / spread / math.sqrt(2))
-    return named + near * bool(bdtrc(len(near) - 1, freedom, by_chance) < EXCESS_P)
+    return named + near * bool(bdtrc(len(near) - 1, len(seconds), by_chance) < EXCESS_P)
 
 
 def _file_name(row: Row) -> str:

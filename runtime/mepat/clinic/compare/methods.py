@@ -44,7 +44,8 @@ def _sentences(comparison: StudyFigures, figures: list[QuantityFigures]) -> Iter
                 "Each follow-up visit was analysed in its own model, and Holm's method adjusted "
                 "the p-values for the number of comparisons between arms within each outcome."
             )
-        yield "Participants with missing data were excluded from the comparison concerned."
+        if any(each.left_out for each in figures):
+            yield "Participants with missing data were excluded from the comparison concerned."
     elif any(each.changes for each in figures):
         yield (
             "Changes from the first visit were tested by the paired t-test, among participants "

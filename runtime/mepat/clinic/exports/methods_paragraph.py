@@ -88,6 +88,8 @@ def _bracketed(facts: Facts) -> str:
 
 
 def _figure(figure: Figure, unit: str) -> str:
+    if figure.low == figure.high:  # resampling shows no spread where every case was alike
+        figure = Figure(figure.value)
     if unit == "%":
         figure = Figure(*(100 * each for each in astuple(figure) if each is not None))
     value, space, interval = with_interval(figure).partition(" ")

@@ -81,7 +81,6 @@ class Outcomes:
     tags: tuple[str, ...] = ()  # those categories, in order
     part_key: str | None = None  # numbers the results of one input
     corrected_key: str | None = None  # true where a person corrected the result
-    date_key: str | None = None  # holds the recording's date, where it has one
     # Further keys that the functions here read, by the type that a table's text is read as.
     numbers: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()

@@ -43,7 +43,6 @@ OUTCOMES = Outcomes(
         "count_error": ("a mean absolute error of the chew count", "%"),
     },
     material="sensor",
-    date_key="started",
     corrected_key="corrected",
     flags=("corrected",),
     remarks=lambda line: [CORRECTED_BOUTS] * bool(line.get("corrected")),

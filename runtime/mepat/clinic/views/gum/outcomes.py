@@ -11,7 +11,9 @@ from mepat_protocol.bundle import Bundle, Figure
 
 SIDES = {"below": "<=", "above": ">="}
 STROKES = Quantity("strokes", "Strokes made", "strokes", "{strokes}")
-RESCAN_STROKES = 0.5  # how far apart two scans of one wafer may come out
+# Two scans of one wafer come out within these strokes plus this share of the result. On generated
+# wafers of 3 to 17 strokes, that lies between the spreads of rescans and of second specimens.
+RESCAN_STROKES, RESCAN_SHARE = 0.15, 0.03
 
 
 def _efficiency_bound(line: Line) -> tuple[str, float] | None:
@@ -53,7 +55,7 @@ def _rescan_gap(line: Line) -> float:
     """The paper's method answers in classes, so two specimens often give the very same."""
     strokes = line.get("strokes") or 20
     in_classes = abs(line["efficiency"] * strokes - line.get("stroke_class", -1)) < 0.003
-    return 0 if in_classes else RESCAN_STROKES / strokes
+    return 0 if in_classes else float(RESCAN_STROKES / strokes + RESCAN_SHARE * line["efficiency"])
 
 
 def _class_efficiency(line: Line) -> float | None:

@@ -31,7 +31,10 @@ def _method(bundle: Bundle) -> str:
 OUTCOMES = Outcomes(
     "Meal intake from the way of eating",
     (
-        *(Quantity(name, f"Estimated {name}", unit, unit) for name, unit in TARGETS.items()),
+        *(
+            Quantity(name, f"Estimated {name}", unit, unit, highest=lambda line: 1e5)
+            for name, unit in TARGETS.items()
+        ),
         Quantity("weighed_mass", "Weighed mass", "g", "g"),
         Quantity("duration_seconds", "Meal duration", "s", "s"),
         Quantity("eating_rate", "Eating rate", "g/min", "g/min"),
@@ -44,8 +47,8 @@ OUTCOMES = Outcomes(
     ),
     _method,
     {f"{name}_mape": (f"a mean absolute percentage error of {name}", "%") for name in TARGETS},
+    material="food and sensor",
     part_key="episode",
-    date_key="day",
     corrected_key="corrected",
     flags=("corrected",),
     remarks=_remarks,

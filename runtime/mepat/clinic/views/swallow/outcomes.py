@@ -59,7 +59,6 @@ OUTCOMES = Outcomes(
         "lowest_class_accuracy": ("an accuracy in the worst class", "%"),
     },
     corrected_key="corrected",
-    date_key="day",
     flags=("drifted",),
     details=_by_label,
     remarks=_remarks,
