@@ -74,7 +74,7 @@ OTHER_FIELDS = {
     "Type": "4:sequence_type 5:map_type 6:denotation 8:sparse_tensor_type 9:optional_type",
     "Dimension": "3:denotation",
 }
-MOST_NAMED, MOST_SEARCHED = 12, 50_000  # fields in one refusal; messages looked at to find them
+MOST_NAMED, MOST_SEARCHED = 12, 2500  # fields in one refusal; messages looked at to find them
 
 
 class BadModel(Exception):
@@ -94,11 +94,12 @@ def parse_model(data: bytes, bundle_format: str) -> Any:
         model = _model_class(bundle_format).FromString(data)
     except DecodeError as error:
         raise BadModel("model", "is not ONNX") from error
-    found = (name for names in islice(_unknown(model), MOST_SEARCHED) for name in names)
-    named, whole = list(dict.fromkeys(found))[:MOST_NAMED], model.ByteSize()
+    whole = model.ByteSize()
     model.DiscardUnknownFields()
     if model.ByteSize() != whole:
-        listed = ", ".join(named) or "too many to search"
+        model.ParseFromString(data)
+        found = (name for names in islice(_unknown(model), MOST_SEARCHED) for name in names)
+        listed = ", ".join(list(dict.fromkeys(found))[:MOST_NAMED]) or "it has too many to search"
         raise BadModel("model-field", f"holds fields that format {bundle_format} lacks: {listed}")
     return model
 
