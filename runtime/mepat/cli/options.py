@@ -81,7 +81,7 @@ def _flag_for(by_test: Mapping[str, Option]) -> click.Option:
     by_kind: dict[str, dict[str, Any]] = {
         "file": {"type": PATH},
         "switch": {"is_flag": True},
-        "pairs": {"multiple": True, "callback": _pairs},
+        "pairs": {"multiple": True, "callback": pairs},
     }
     return click.Option(
         [*first.spellings, first.name],
@@ -91,7 +91,8 @@ def _flag_for(by_test: Mapping[str, Option]) -> click.Option:
     )
 
 
-def _pairs(_: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, str] | None:
+def pairs(_: click.Context, flag: click.Parameter, given: Sequence[str]) -> dict[str, str] | None:
+    """The callback of a flag that is repeated as OWN=KIND."""
     if any("=" not in each for each in given):
         raise WrongCall(f"Write {flag.opts[0]} as {flag.metavar}.")
     return dict(each.rsplit("=", 1) for each in given) or None

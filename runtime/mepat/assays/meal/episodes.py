@@ -14,6 +14,7 @@ from mepat.assays.spans import spans_of
 from mepat.core.cases import Case
 from mepat.core.engine import judge_record
 from mepat.core.pipeline import Record, pipeline_of
+from mepat.core.results import Values
 from mepat.readers.annotations import Annotations
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
@@ -52,7 +53,9 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
         | {"no_data_seconds": day["no_data_seconds"], "recording_started": found["started"]}
         for day in found["days"]
     ]
-    marked = {name: found[name] for name in ("corrected", "unknown_labels") if name in found}
+    marked: Values = {
+        name: found[name] for name in ("corrected", "unknown_labels") if name in found
+    }
     starts, coded = every.bouts[:, 0], recording.corrections
     counted = np.isnan(coded.chews) if coded else np.ones(len(starts), bool)
     meals = []

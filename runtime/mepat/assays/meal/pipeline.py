@@ -85,7 +85,7 @@ class MealPipeline(Pipeline[Meal]):
                     f"the meal lies far outside the calibration: its {name} is {value:.4g}, and "
                     f"this bundle judges {low:g} to {high:g}.",
                     "Check that it is one whole meal, timed in seconds, or use a bundle made for "
-                    "such meals.",
+                    "such meals. For a single cracker, `mepat measure meal` needs no bundle.",
                     code="outside-domain",
                 )
 

@@ -110,7 +110,7 @@ def agreement(
         [list(pair.names) for pair in pairs],
         tolerance,
         events,
-        figures.count_figures(pairs, list(events)),
+        figures.count_figures(pairs, list(events), tolerance),
         list(dict.fromkeys(_notes(pairs, events))),
         refused,
         [Path(each) for each in named if isinstance(each, str | Path)],

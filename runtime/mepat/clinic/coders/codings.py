@@ -99,7 +99,7 @@ def _answered(line: dict[str, Any]) -> dict[str, Any]:
 
 
 def _found(line: Mapping[str, Any], kinds: Sequence[str]) -> Annotations:
-    listed = {kind: line[kind] if kind in kinds else [] for kind in KINDS}
+    listed: dict[str, Any] = {kind: line[kind] if kind in kinds else [] for kind in KINDS}
     bites, bouts, swallows = (spans_of(listed[kind]) for kind in KINDS)
     chews = np.array([bout["chews"] for bout in listed["bouts"]], float)
     return Annotations(bites, bouts, chews, swallows)

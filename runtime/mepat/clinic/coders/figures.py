@@ -66,10 +66,10 @@ def event_figures(pairs: Sequence[Pair], tolerance: float) -> dict[str, Row]:
     return figures
 
 
-def count_figures(pairs: Sequence[Pair], kinds: Sequence[str]) -> list[Row]:
+def count_figures(pairs: Sequence[Pair], kinds: Sequence[str], tolerance: float) -> list[Row]:
     """The two totals and ICC(A,1) of each count, over each set of units that there is."""
     rows = []
-    for name, over, table in _count_tables(pairs, kinds):
+    for name, over, table in _count_tables(pairs, kinds, tolerance):
         if len(table := table[~np.isnan(table).any(axis=1)]):
             icc, (first, second) = icc_a1(table), table.sum(axis=0).astype(int).tolist()
             row = {"count": name, "over": over, "n": len(table), "first": first, "second": second}
@@ -78,28 +78,35 @@ def count_figures(pairs: Sequence[Pair], kinds: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _count_tables(pairs: Sequence[Pair], kinds: Sequence[str]) -> Iterator[tuple[str, str, Any]]:
+def _count_tables(
+    pairs: Sequence[Pair], kinds: Sequence[str], tolerance: float
+) -> Iterator[tuple[str, str, Any]]:
     for kind in kinds:
         own = [pair for pair in pairs if kind in pair.kinds]
         if len(own) > 1:
             yield kind, "recordings", np.array([list(map(len, _events(p, kind))) for p in own])
-        yield kind, f"{WINDOW_SECONDS} s windows", np.vstack([_by_window(p, kind) for p in own])
+        by_window = np.vstack([_by_window(pair, kind, tolerance) for pair in own])
+        yield kind, f"{WINDOW_SECONDS} s windows", by_window
         if kind == "bouts":
             totals = [(pair.first.chews.sum(), pair.second.chews.sum()) for pair in own]
             yield "chews", "recordings", np.array(totals)
             yield "chews", "matched bouts", np.vstack([_by_matched_bout(pair) for pair in own])
 
 
-def _by_window(pair: Pair, kind: str) -> np.ndarray:
-    """Both coders' counts in each window that holds the middle of any event of either."""
+def _by_window(pair: Pair, kind: str, tolerance: float) -> np.ndarray:
+    """Both coders' counts in each window that holds the middle of any event of either.
+
+    Matched events go by the first coder's, so that no window's edge parts a pair.
+    """
     start, _ = watched(pair)
 
     def windows(spans: np.ndarray) -> np.ndarray:
         return (spans.mean(axis=1) - start) // WINDOW_SECONDS
 
-    used = np.unique(windows(_every_event(pair)))
-    indices = (np.searchsorted(used, windows(spans)) for spans in _events(pair, kind))
-    return np.column_stack([np.bincount(each, minlength=len(used)) for each in indices])
+    used, rows = np.unique(windows(_every_event(pair))), _matches(pair, kind, tolerance)
+    first, second = (np.searchsorted(used, windows(spans)) for spans in _events(pair, kind))
+    second[rows[:, 1]] = first[rows[:, 0]]
+    return np.column_stack([np.bincount(each, minlength=len(used)) for each in (first, second)])
 
 
 def _by_matched_bout(pair: Pair) -> np.ndarray:
