@@ -1,11 +1,14 @@
 """`mepat serve` and Chromium, for the tests, the page's benchmark and the guides' pictures."""
 
 import base64
+import json
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+
+import httpx
 
 QUIET = [
     "--disable-background-networking",
@@ -26,14 +29,42 @@ TRANSFER = """files => {
 
 
 @contextmanager
-def served(*arguments, **popen):
-    """The address that `mepat serve` prints."""
+def started(*arguments, **popen):
+    """The process of `mepat serve`, and the address that it prints."""
     command = [sys.executable, "-m", "mepat", "serve", "--no-browser", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as server:
         try:
-            yield server.stdout.readline().strip()
+            yield server, server.stdout.readline().strip()
         finally:
             server.terminate()
+
+
+@contextmanager
+def served(*arguments, **popen):
+    """The address of a `mepat serve` that keeps nothing."""
+    with started("--keep-nothing", *arguments, **popen) as (_, address):
+        yield address
+
+
+class Caller:
+    """Makes the page's calls without a browser. A file is a path, or a name with its bytes."""
+
+    def __init__(self, address):
+        self.origin, _, secret = address.partition("#")
+        self.headers = {"x-mepat-secret": secret}
+
+    def send(self, name, /, files=None, headers=(), **keywords):
+        pairs = [(f.name, f.read_bytes()) if isinstance(f, Path) else f for f in files or ()]
+        keywords |= {"files": [[own, len(data)] for own, data in pairs]} if files else {}
+        body = b"".join([json.dumps(keywords).encode(), b"\n", *(data for _, data in pairs)])
+        with httpx.Client(verify=False, trust_env=False, timeout=120) as client:  # no TLS here
+            headers = self.headers | dict(headers)
+            return client.post(f"{self.origin}api/{name}", content=body, headers=headers)
+
+    def __call__(self, name, /, **keywords):
+        answer = self.send(name, **keywords)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
 
 
 @contextmanager

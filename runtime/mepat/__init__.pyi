@@ -1,7 +1,8 @@
 from .batches.clusters import cluster
 from .batches.tables import Results
 from .clinic.api import CalibratedTest, load, measure, validate
-from .clinic.studies import compare, export_fhir, export_methods, export_table
+from .clinic.records.folder import Records
+from .clinic.studies import compare, export_fhir, export_methods, export_table, plan
 from .core.errors import InvalidBundle, MepatError, Refusal, WrongCall
 from .core.results import Result
 from .core.sources import InMemory
@@ -15,6 +16,7 @@ __all__ = [
     "InMemory",
     "InvalidBundle",
     "MepatError",
+    "Records",
     "Refusal",
     "Result",
     "Results",
@@ -28,6 +30,7 @@ __all__ = [
     "keygen",
     "load",
     "measure",
+    "plan",
     "publish",
     "pull",
     "sign",

@@ -4,12 +4,11 @@ import json
 import os
 from pathlib import Path
 
-import httpx
 import pytest
 
 import mepat
 from mepat.core import registry
-from page_driver import served
+from page_driver import Caller, served
 
 HERE = Path(__file__).parent
 
@@ -111,18 +110,13 @@ def test_it_has_a_patient_report(cli, bundle, patient, tmp_path):
 
 def test_the_page_asks_for_its_option_and_runs_it(bundle, patient):
     with served(bundle) as address:
-        origin, _, secret = address.partition("#")
-        headers = {"x-mepat-secret": secret}
-        with httpx.Client(base_url=origin, headers=headers, trust_env=False, timeout=60) as page:
-            [about] = page.get("api/bundles").json()
-
-            def shown(level):
-                return page.post(
-                    f"api/bundles/{about['digest']}/run",
-                    files={"file": (patient.name, patient.read_bytes())},
-                    data={"fields": json.dumps({"resting_level": level})},
-                ).text
-
-            assert "Reading at rest" in json.dumps(about)
-            assert "30 kPa" in shown(20)
-            assert "Check “Reading at rest”." in shown(99)
+        page = Caller(address)
+        under = page("start")["under"]
+        assert "Reading at rest" in json.dumps(page("about", under=under))
+        values = {"resting_level": 20, "patient": "Ann"}
+        [case] = page("add", under=under, files=[patient], values=values)["ids"]
+        assert page("detail", case=case)["results"][0]["headline"] == "30 kPa"
+        [series] = page("history", patient=page("patients", text="ann")[0]["id"])
+        assert (series["title"], round(series["visits"][0]["value"])) == ("Tongue pressure", 30)
+        page("edit", seen={case: {}}, changes={"resting_level": 99})
+        assert "Check “Reading at rest”." in page("detail", case=case)["results"][0]["reason"]

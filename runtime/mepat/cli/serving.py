@@ -21,9 +21,11 @@ app = click.Group()
 @click.argument("bundles", metavar="[BUNDLE]...", type=shared.PATH, nargs=-1)
 @option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
 @option("--browser/--no-browser", default=True, help="Open the page in the default browser.")
+@option("--records", type=shared.PATH, help="The folder of records, in place of the one chosen.")
+@option("--keep-nothing", is_flag=True, help="Keep no records once the command ends.")
 @shared.TRUST
 def serve(**options: Any) -> None:
-    """Open a page for running bundles. It works offline, and on this computer only."""
+    """Open the clinic's page, with its records. It works offline, and on this computer only."""
     require_extra("app")
     from mepat.clinic.page.server import serve
 

@@ -4,6 +4,8 @@ import base64
 import csv
 import io
 import json
+import os
+import signal
 import socket
 import zipfile
 
@@ -12,30 +14,18 @@ import pytest
 from PIL import Image, ImageDraw
 
 import mepat
+from page_driver import Caller, started
 
 
 @pytest.fixture
-def client(address):
-    origin, _, secret = address.partition("#")
-    headers = {"x-mepat-secret": secret}
-    with httpx.Client(base_url=origin, headers=headers, trust_env=False, timeout=120) as opened:
-        yield opened
+def scan(call, gum_bundle):
+    """Adds a scan under the gum bundle, and gives its case."""
+    under = call("open_bundle", files=[gum_bundle])
+    return lambda path, **values: call("add", under=under, files=[path], values=values)["ids"][0]
 
 
-def opened(client, bundle):
-    about = client.post("api/bundles", files={"file": bundle.read_bytes()}).json()
-    return f"api/bundles/{about['digest']}"
-
-
-def send(client, url, *paths, outline=None, **fields):
-    files = [("file", (path.name, path.read_bytes())) for path in paths]
-    files += [("outline0", ("drawn", outline))] if outline else []
-    return client.post(url, files=files, data={"fields": json.dumps(fields)})
-
-
-@pytest.fixture
-def gum(client, gum_bundle):
-    return opened(client, gum_bundle)
+def exported(call, kind, **keywords):
+    return call.send("export", kind=kind, **keywords).content.partition(b"\n")[2]
 
 
 @pytest.mark.parametrize(
@@ -48,21 +38,25 @@ def gum(client, gum_bundle):
         {"sec-fetch-site": "same-site"},
     ],
 )
-@pytest.mark.parametrize("path", ["", "main.js", "api/bundles"])
-def test_other_sites_get_no_answer(client, headers, path):
-    assert client.get(path).status_code == 200
-    assert client.get(path, headers=headers).status_code == 403
+def test_other_sites_get_no_answer(address, headers):
+    call = Caller(address)
+    assert call.send("start").status_code == 200
+    assert call.send("start", headers=headers).status_code == 403
+    with httpx.Client(base_url=call.origin, trust_env=False) as client:
+        for path in ("", "main.js"):
+            assert client.get(path).status_code == 200
+            assert client.get(path, headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize("secret", ["", "wrong"])
-def test_the_api_needs_the_printed_secret(client, secret):
-    answer = client.get("api/bundles", headers={"x-mepat-secret": secret})
+def test_the_api_needs_the_printed_secret(address, secret):
+    answer = Caller(address).send("start", headers={"x-mepat-secret": secret})
     assert answer.status_code == 403
     assert "mepat serve printed" in answer.json()["error"]
 
 
-def test_the_browser_is_told_to_load_and_keep_nothing_else(client):
-    headers = client.get("").headers
+def test_the_browser_is_told_to_load_and_keep_nothing_else(address):
+    headers = httpx.get(Caller(address).origin, trust_env=False).headers
     assert "default-src 'none'" in headers["content-security-policy"]
     assert headers["cache-control"] == "no-store"
 
@@ -70,7 +64,7 @@ def test_the_browser_is_told_to_load_and_keep_nothing_else(client):
 def test_it_listens_on_loopback_only(cli, monkeypatch, gum_bundle):
     bound = []
     monkeypatch.setattr("uvicorn.Server.run", lambda _, at: bound.append(at[0].getsockname()))
-    ended = cli("serve", gum_bundle, "--no-browser")
+    ended = cli("serve", gum_bundle, "--no-browser", "--keep-nothing")
     [(host, port)] = bound
     assert host == "127.0.0.1"
     assert ended.out.startswith(f"http://127.0.0.1:{port}/#")
@@ -84,32 +78,69 @@ def test_a_taken_port_is_explained(cli):
 
 
 def test_trust_holds_for_the_page_too(cli, gum_bundle):
-    ended = cli("serve", gum_bundle, "--no-browser", "--trust", "ab" * 32)
+    ended = cli("serve", gum_bundle, "--no-browser", "--keep-nothing", "--trust", "ab" * 32)
     assert ended.code == 1
     assert "not signed" in ended.err
 
 
-def test_a_broken_bundle_is_refused_under_its_own_name(client, gum_bundle):
-    answer = client.post("api/bundles", files={"file": ("x.xml", gum_bundle.read_bytes()[:900])})
+def test_the_folder_is_asked_once_and_keeping_nothing_leaves_nothing(tmp_path, gum_bundle, wafer):
+    (home := tmp_path / "home").mkdir()
+    (temporary := tmp_path / "temporary").mkdir()
+    own = dict.fromkeys(("HOME", "APPDATA", "XDG_CONFIG_HOME"), str(home))
+    env = os.environ | own | dict.fromkeys(("TMPDIR", "TEMP"), str(temporary))
+
+    def work(call):
+        call("add", under=call("start")["under"], files=[wafer()], values={"patient": "Ann"})
+
+    with started("--keep-nothing", gum_bundle, env=env) as (server, address):
+        work(Caller(address))
+        server.kill()
+    assert list(temporary.rglob("scan.png"))
+    with started(gum_bundle, env=env) as (server, address):
+        assert not list(temporary.iterdir())
+        call = Caller(address)
+        assert "token" not in call("start")
+        call("choose_records", folder=call("start")["suggested"])
+        work(call)
+        server.kill()
+    with started(env=env) as (server, address):
+        call = Caller(address)
+        assert [each["name"] for each in call("patients", text="")] == ["Ann"]
+        call("choose_records", folder=None)
+        assert call("patients", text="") == []
+        server.send_signal(signal.SIGHUP)
+        server.wait()
+    assert not list(temporary.iterdir())
+
+
+def test_a_page_that_shows_other_records_changes_nothing(call, tmp_path):
+    headers = {"x-mepat-records": call("start")["token"]}
+    assert call.send("file_away", headers=headers).status_code == 200
+    call("choose_records", folder=str(tmp_path / "other"))
+    assert "Reload" in call.send("file_away", headers=headers).json()["error"]
+
+
+def test_a_broken_bundle_is_refused_under_its_own_name(call, gum_bundle):
+    answer = call.send("open_bundle", files=[("x.xml", gum_bundle.read_bytes()[:900])])
     assert answer.status_code == 422
     assert answer.json()["error"].startswith("x.xml")
 
 
-def test_a_result_is_the_commands_and_leaves_no_file(client, gum, gum_bundle, wafer, server_folder):
-    scan = wafer("Müller <b>.png")
-    [shown] = send(client, f"{gum}/run", scan, strokes="10").json()["results"]
-    [result] = mepat.load(gum_bundle).run(scan, strokes=10)
-    assert shown["line"] == result.as_dict() | {"inputs": [scan.name]}
-    assert (
-        shown["headline"]
-        == f"{result.verdict.capitalize()} the healthy range: {result.efficiency:.0%}"
-    )
-    assert [path for path in server_folder.rglob("*") if path.is_file()] == []
+def test_a_result_is_the_commands(call, scan, gum_bundle, wafer, tmp_path):
+    case = scan(path := wafer("Müller <b>.png"), strokes="10")
+    [shown] = call("detail", case=case)["results"]
+    [result] = mepat.load(gum_bundle).run(path, strokes=10)
+    assert f"{result.efficiency:.0%}" in shown["headline"]
+    with mepat.Records(tmp_path / "records") as records:
+        [kept] = records.results([case])
+    labels = {"inputs": [path.name], "subject": None, "visit": None}
+    assert kept.as_dict() == result.as_dict() | labels
 
 
-def test_a_request_can_name_no_file_of_this_computer(client, gum, wafer):
-    answer = send(client, f"{gum}/run", wafer(), strokes=10, mask=str(wafer("mask.png")))
-    assert answer.json()["results"][0]["line"]["corrected"] is False
+def test_a_request_can_name_no_file_of_this_computer(call, scan, wafer):
+    changes = {"mask": str(wafer("mask.png"))}
+    answer = call.send("edit", seen={scan(wafer(), strokes=10): {}}, changes=changes)
+    assert "no setting 'mask'" in answer.json()["error"]
 
 
 @pytest.mark.parametrize(
@@ -119,62 +150,42 @@ def test_a_request_can_name_no_file_of_this_computer(client, gum, wafer):
         ("a_5chews.png", {}, 10, "strokes", "and 10 were given. Correct the strokes here"),
         ("a.png", {}, "ten", "strokes", "“Strokes”"),
         ("a.png", {}, 40, None, "Repeat the test with 20 strokes"),
+        ("Ann. See {dpi} x.png", {}, 40, None, "Ann. See {dpi} x.png: 40 strokes"),
     ],
 )
 def test_refusals_name_fields_and_not_options(
-    client, gum, wafer, name, options, strokes, setting, said
+    call, scan, wafer, name, options, strokes, setting, said
 ):
-    answer = send(client, f"{gum}/run", wafer(name, **options), strokes=strokes).json()
-    line = answer if "error" in answer else answer["results"][0]["line"]
-    reason = line.get("error") or line["reason"]
-    assert line["setting"] == setting
-    assert said in reason
-    assert "--" not in reason
-    assert "mepat-" not in json.dumps(line)
-
-
-def test_a_file_name_that_looks_like_a_setting_stays_as_it_is(client, gum, wafer):
-    scan = wafer("Ann. See --pair {dpi} x.png")
-    line = send(client, f"{gum}/run", scan, strokes=40).json()["results"][0]["line"]
-    assert line["reason"].startswith(f"{scan.name}: 40 strokes")
-    assert (line["code"], line["setting"]) == ("too-many-strokes", None)
+    [result] = call("detail", case=scan(wafer(name, **options), strokes=strokes))["results"]
+    assert result["setting"] == setting
+    assert said in result["reason"]
+    assert "--" not in result["reason"]
+    assert "records" not in json.dumps(result)
 
 
 def test_an_exported_outline_gives_the_command_the_same_result(
-    client, gum, gum_bundle, wafer, tmp_path
+    call, scan, gum_bundle, wafer, tmp_path
 ):
-    scan = wafer()
-    [canvas] = send(client, f"{gum}/canvases", scan, strokes=10).json()
+    case = scan(path := wafer(), strokes=10, patient="Ann", date="2026-03-01")
+    [canvas] = call("canvases", case=case)["canvases"]
     outline = Image.open(io.BytesIO(base64.b64decode(canvas["outline"].partition(",")[2])))
     ImageDraw.Draw(outline).rectangle((0, 0, outline.width, outline.height // 3), (255, 0))
     outline.save(drawn := io.BytesIO(), "PNG")
-    answer = send(client, f"{gum}/run", scan, outline=drawn.getvalue(), strokes=10).json()
-    archive = zipfile.ZipFile(io.BytesIO(client.post(f"{gum}/export/zip", json=[answer]).content))
+    call("draw_outline", case=case, correction=None, side=0, files=[("", drawn.getvalue())])
+    archive = zipfile.ZipFile(io.BytesIO(exported(call, "zip", scope={})))
     archive.extractall(tmp_path)
 
     test = mepat.load(gum_bundle)
-    [automatic] = test.run(scan, strokes=10)
-    [again] = test.run(scan, strokes=10, mask=tmp_path / "outlines")
+    [automatic] = test.run(path, strokes=10)
+    [again] = test.run(path, strokes=10, mask=tmp_path / "outlines")
     [row] = csv.DictReader(archive.read("results.csv").decode().splitlines())
     assert float(row["equivalent_strokes"]) == again.equivalent_strokes
     assert again.equivalent_strokes != automatic.equivalent_strokes
     assert row["corrected"] == "True"
-    assert "corrected by hand" in archive.read("reports/scan.html").decode()
+    assert "corrected by hand" in archive.read("reports/Ann 2026-03-01 gum.html").decode()
 
 
-def test_two_files_of_one_name_both_reach_the_export(client, gum, wafer):
-    answers = [send(client, f"{gum}/run", wafer(seed=n), strokes=10).json() for n in (1, 2)]
-    archive = zipfile.ZipFile(io.BytesIO(client.post(f"{gum}/export/zip", json=answers).content))
-    assert {"reports/scan.html", "reports/scan-2.html"} <= set(archive.namelist())
-
-
-def test_results_of_another_bundle_are_not_exported(client, gum):
-    line = {"inputs": ["a.png"], "reason": "none", "bundle": "0" * 64, "marks": []}
-    answer = client.post(f"{gum}/export/csv", json=[{"results": [{"line": line}]}])
-    assert "another bundle" in answer.json()["error"]
-
-
-def test_sides_are_paired_by_name_and_never_by_place(client, two_sided):
-    url = opened(client, two_sided / "gum.mepat.xml")
-    names = ["7_back.png", "x.png", "y.png", "8_side1.png", "7_front.png"]
-    assert client.post(f"{url}/pairs", json=names).json() == [["7_front.png", "7_back.png"]]
+def test_two_files_of_one_name_both_reach_the_export(call, scan, wafer):
+    ids = [scan(wafer(seed=n), strokes=10) for n in (1, 2)]
+    archive = zipfile.ZipFile(io.BytesIO(exported(call, "zip", ids=ids)))
+    assert {"reports/scan gum.html", "reports/scan gum-2.html"} <= set(archive.namelist())

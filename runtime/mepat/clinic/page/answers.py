@@ -1,87 +1,66 @@
 """What the page is told of a bundle and of a case, in JSON's types."""
 
-import json
-import re
-from collections.abc import Mapping
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
-from starlette.datastructures import FormData, UploadFile
-
-from mepat.batches.batch import batch_of
-from mepat.batches.tables import event_rows
-from mepat.clinic.api import CalibratedTest
-from mepat.clinic.page.uploads import on_disk, renamed
-from mepat.clinic.patient_report import as_picture, bundle_facts, explanation, render
-from mepat.clinic.views.view import view_of
-from mepat.core.cases import Case
-from mepat.core.engine import run_case
+from mepat.clinic.patient_report import as_picture, bundle_facts, render
+from mepat.clinic.records.bundles import Setup
+from mepat.clinic.records.dates import named_dates
+from mepat.clinic.records.folder import Records
+from mepat.clinic.records.running import explained
+from mepat.clinic.records.store import StoredCase
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import Result
 from mepat.documents.overview import overview, performance_section, procedure_section
 from mepat.documents.sections import Section, shown
-from mepat_protocol.bundle import Bundle
-from mepat_protocol.errors import MepatError, WrongCall, as_flag
+from mepat_protocol.bundle import NOT_STATED
+
+NO_PROCEDURE = (
+    "This bundle does not state its procedure, so these are only the test’s general steps. "
+    "Ask its lab for theirs: the result depends on it."
+)
+NO_BUNDLE = "With no bundle there are only measurements, and nothing to compare them with"
 
 
-def about(test: CalibratedTest[..., Any]) -> dict[str, Any]:
-    """An open bundle: what it states, and the form that the page shows for it."""
-    bundle, view = test.bundle, view_of(test.bundle.test)
+def about(setup: Setup) -> dict[str, Any]:
+    """A setup: what its bundle states, if it has one, and the form that the page shows for it."""
+    view = setup.view
+    fields = [
+        asdict(each) | {k: getattr(setup.options[each.name], k) for k in ("chosen", "meanings")}
+        for each in setup.form.fields
+    ]
+    return {
+        "under": setup.key,
+        "has_bundle": bool(setup.bundle),
+        "test": view.title,
+        "title": f"{view.title}: measuring only",
+        "warnings": [NO_BUNDLE],
+        "procedure": view.general_procedure,
+        "sections": [],
+        "caption": view.picture_caption,
+        "suffixes": sorted(pipeline_of(setup.test).suffixes),
+        "form": asdict(setup.form) | {"fields": fields},
+        "has_days": setup.has_days,
+    } | _stated(setup)
+
+
+def _stated(setup: Setup) -> dict[str, Any]:
+    if not (test := setup.calibrated):
+        return {}
+    bundle = test.bundle
     facts = bundle_facts(bundle, trusted=test.trusted)
     procedure, performance = procedure_section(bundle), performance_section(bundle.performance)
     rest = [s for s in overview(bundle, trusted=test.trusted) if s not in (procedure, performance)]
     performance = replace(performance, text=[facts["accuracy"], *performance.text])
-    return facts | {
-        "digest": bundle.digest,
-        "test": view.title,
-        "use": bundle.about.intended_use,
-        "marks": bundle.about.marks,
-        "device": bundle.settings.device,
-        "procedure": bundle.settings.procedure,
-        "sections": [_section(each) for each in (procedure, performance, *rest)],
-        "caption": view.picture_caption,
-        "suffixes": sorted(pipeline_of(bundle.test).suffixes),
-        "form": asdict(view.form(bundle)),
-    }
-
-
-def run(bundle: Bundle, sent: FormData) -> dict[str, Any]:
-    """A case's results, and any corrected outlines as files that the command can take."""
-    view = view_of(bundle.test)
-    drawn = {
-        int(name.removeprefix("outline")): part.file.read()
-        for name, part in sent.items()
-        if name.startswith("outline") and isinstance(part, UploadFile)
-    }
-    with on_disk(sent) as names:
-        case = _case(bundle, list(names), sent)
-        case, outlines = view.corrected(case, drawn) if drawn else (case, {})
-        results = [_result(r, names, bundle) for r in run_case(case, bundle, draw=view.pictures)]
-    return {"results": results, "outlines": _addresses(outlines)}
-
-
-def canvases(bundle: Bundle, sent: FormData) -> list[dict[str, Any]]:
-    """A case's pictures to correct an outline on."""
-    with on_disk(sent) as names:
-        found = view_of(bundle.test).canvases(_case(bundle, list(names), sent), bundle)
-    return [
-        {
-            "name": canvas.name,
-            "box": canvas.box,
-            "scan": as_picture("scan.jpg", canvas.jpeg).address,
-            "outline": as_picture("outline.png", canvas.outline_png).address,
-        }
-        for canvas in found
-    ]
-
-
-def in_page_words(error: MepatError, bundle: Bundle) -> str:
-    """An error with the page's own remedy, if it has one, and its fields in place of flags."""
-    view = view_of(bundle.test)
-    labels = {field.name: f"“{field.label}”" for field in view.form(bundle).fields}
-    remedy = view.remedies.get(error.code) or view.remedies.get(error.setting or "", error.remedy)
-    return MepatError(error.cause, remedy).worded(lambda name: labels.get(name, as_flag(name)))
+    if steps := [step for step in bundle.settings.procedure if step != NOT_STATED]:
+        facts["procedure"] = steps
+    else:
+        facts["caution"] = NO_PROCEDURE
+        general = [f"{n}. {step}" for n, step in enumerate(setup.view.general_procedure, 1)]
+        procedure = replace(procedure, text=[NO_PROCEDURE, *general])
+    said = {"use": bundle.about.intended_use, "device": bundle.settings.device}
+    sections = [_section(each) for each in (procedure, performance, *rest)]
+    return facts | {k: v for k, v in said.items() if v != NOT_STATED} | {"sections": sections}
 
 
 def _section(section: Section) -> dict[str, Any]:
@@ -92,45 +71,44 @@ def _section(section: Section) -> dict[str, Any]:
     return {"title": section.title, "text": section.text, "tables": tables}
 
 
-def _case(bundle: Bundle, paths: list[str], sent: FormData) -> Case:
-    """Only the form's own fields are taken, so a request can name no file on this computer."""
-    view = view_of(bundle.test)
-    form, fields, options = view.form(bundle), json.loads(str(sent.get("fields", "{}"))), {}
-    for field in form.fields:
-        if (value := fields.get(field.name)) not in (None, ""):
-            options[field.name] = _pairs(str(value), field.name) if field.kind == "pairs" else value
-    if len(paths) > (2 if form.second else 1):
-        raise WrongCall(f"This bundle does not take {len(paths)} files for one result.")
-    if form.second and len(paths) == 2:
-        paths = paths[::-1] if view.second_first(*map(Path, paths)) else paths
-        options[form.second] = paths[1]
-    return batch_of(bundle, paths[:1], None, options).cases[0]
-
-
-def _pairs(text: str, setting: str) -> dict[str, str]:
-    pairs = [each.rpartition("=") for each in re.split("[,;]", text) if each.strip()]
-    if not all(sign for _, sign, _ in pairs):
-        raise WrongCall(f"'{text}' lacks an =.", f"Write {{{setting}}} as OWN=KIND, OWN=KIND.")
-    return {own.strip(): kind.strip() for own, _, kind in pairs}
-
-
-def _result(result: Result, names: Mapping[str, str], bundle: Bundle) -> dict[str, Any]:
-    """`names` holds the user's name for each uploaded copy."""
-    result = replace(result, inputs=tuple(names.get(path, path) for path in result.inputs))
-    if result.refusal:
-        refusal = renamed(result.refusal, names)
-        result = replace(result, cause=refusal.cause, reason=in_page_words(refusal, bundle))
-    explained, part = explanation(result, bundle), view_of(bundle.test).part(result)
-    return {
-        "line": result.as_dict(),
-        "headline": explained.headline,
-        "has_events": any(event_rows(result.as_dict())),
-        "doubtful": bool(explained.cautions),
-        "meaning": explained.meaning,
-        "pictures": _addresses(result.files.get("pictures", {})),
-        "html": render("patient_result.html", explained=explained, part=part),
+def row(records: Records, case: StoredCase) -> dict[str, Any]:
+    """A case as the list shows it. `values` are what can be edited, and `choices` their choices."""
+    same = ("id", "name", "under", "state", "summary", "changed", "correction", "removed")
+    values = {"patient": case.patient, "visit": case.visit, "date": case.date, **case.settings}
+    dates = named_dates(each.name for each in case.files)
+    thumbnail = records.runner.thumbnail(case)
+    return {name: getattr(case, name) for name in (*same, "patient_id")} | {
+        "files": len(case.files),
+        "values": values,
+        "choices": {**case.choices, **({"date": dates} if len(dates) > 1 else {})},
+        "thumbnail": thumbnail and as_picture("thumbnail.jpg", thumbnail).address,
     }
 
 
-def _addresses(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: as_picture(name, content).address for name, content in files.items()}
+def detail(records: Records, case_id: int) -> dict[str, Any]:
+    """A case with its results, the reading of its day, and the files that it may be paired with."""
+    [(case, setup, results)] = records.finished([case_id], pictures=True)
+    day = records.day_of(case) if setup.has_days and case.state == "done" else None
+    return {
+        "row": row(records, case),
+        "results": [_result(each, setup) for each in results if case.state != "waiting"],
+        "corrected": bool(records.corrections.files(case)),
+        "day": day and list(filter(None, map(setup.view.describe_day, day.rows))),
+        "no_day": day and day.left_out,
+        "partners": [
+            {"id": each.id, "name": each.name, "patient": each.patient}
+            for each in (records.pairing.partners(case) if case.state != "done" else ())
+        ],
+    }
+
+
+def _result(result: Result, setup: Setup) -> dict[str, Any]:
+    words, pictures = explained(result, setup), result.files.get("pictures", {})
+    return {
+        "headline": words.headline,
+        "reason": result.reason,
+        "setting": result.setting,
+        "meaning": words.meaning,
+        "pictures": {name: as_picture(name, data).address for name, data in pictures.items()},
+        "html": render("patient_result.html", explained=words, part=setup.view.part(result)),
+    }

@@ -1,46 +1,52 @@
-"""Uploads as files in a private folder that lasts no longer than the case."""
+"""A request's body: one line of JSON, and then the bytes of the files that it lists."""
 
-import re
-import shutil
+import io
+import json
+import os
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import IO, Any
 
-from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
 
-from mepat_protocol.errors import MepatError
-
-
-def file_name(name: str) -> str:
-    """The last part of `name`, in a form that every system takes."""
-    last = re.split(r"[/\\]", name)[-1]
-    return re.sub(r'[\0-\x1f<>:"|?*]', "_", last).strip(". ") or "file"
+IN_MEMORY_BYTES = 32_000_000
 
 
-@contextmanager
-def on_disk(form: FormData) -> Iterator[dict[str, str]]:
-    """Copy a request's files. Gives each copy's path with the user's name, which errors use too."""
-    if not (uploads := [each for each in form.getlist("file") if isinstance(each, UploadFile)]):
-        raise MepatError("No file arrived.", "Add it again.")
-    with tempfile.TemporaryDirectory(prefix="mepat-") as folder:
-        names = {}
-        for index, upload in enumerate(uploads):
-            name = upload.filename or ""  # with the folders inside a dropped one
-            path = Path(folder, str(index), file_name(name))
-            path.parent.mkdir()
-            with path.open("wb") as copy:
-                shutil.copyfileobj(upload.file, copy)
-            names[str(path)] = name
-        try:
-            yield names
-        except MepatError as error:
-            raise renamed(error, names) from error
+class _Part(io.RawIOBase):
+    """A stretch of a file as a file, so that a drop of any number holds one open."""
+
+    def __init__(self, whole: IO[bytes], start: int, size: int) -> None:
+        self._whole, self._start, self._size, self._at = whole, start, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._at = offset + (0, self._at, self._size)[whence]
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        self._whole.seek(self._start + self._at)
+        data = self._whole.read(min(len(buffer), self._size - self._at))
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
 
 
-def renamed(error: MepatError, names: Mapping[str, str]) -> MepatError:
-    """`error` with the user's name in place of each copy's path."""
-    cause = error.cause
-    for path, name in names.items():
-        cause = cause.replace(path, name)
-    return MepatError(cause, error.remedy, code=error.code)
+@asynccontextmanager
+async def arguments_of(request: Request) -> AsyncIterator[dict[str, Any]]:
+    """A call's keywords. `files`, sent as [name, size] pairs, become (name, open file) pairs."""
+    with tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
+        async for chunk in request.stream():
+            body.write(chunk)
+        length = body.tell()
+        body.seek(0)
+        arguments = dict(json.loads(body.readline() or "{}"))
+        start, files = body.tell(), []
+        for name, size in arguments.get("files", ()):
+            files.append((str(name), _Part(body, start, size)))
+            start += size
+        if start != length:
+            raise ValueError("the files are not of the stated sizes")
+        yield arguments | ({"files": files} if "files" in arguments else {})

@@ -77,6 +77,7 @@ class Field:
     kind: str  # "number", "text", "date", "checkbox", or "pairs" for OWN=KIND, OWN=KIND
     hint: str = ""
     needed: bool = False
+    per_case: bool = False  # a fact of one case, which is never set for all new files
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Form:
     # A file is complete alone if it has one of these suffixes, or this field is ticked.
     alone_suffixes: Sequence[str] = ()
     alone_field: str | None = None
+    alone_label: str = ""  # where a first file can be run without a second: the tick that asks so
     has_outlines: bool = False
 
 
@@ -175,8 +177,8 @@ class PatientView(ABC, Generic[ResultType]):
         """The case's pictures on which an outline can be corrected."""
         raise WrongCall(f"The {bundle.test} test has no outline to correct.")
 
-    def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
-        """The case under outlines drawn on its canvases, and those as files for the command."""
+    def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> dict[str, tuple[str, bytes]]:
+        """Outlines drawn on a case's canvases, as a file's name and content for each option."""
         raise WrongCall("This test has no outline to correct.")
 
 

@@ -1,5 +1,5 @@
 // One scan with its outline, to paint on by pointer or keyboard.
-// A dab is {side, erase, radius, points}, in the picture's pixels.
+// A dab is {erase, radius, points}, in the picture's pixels.
 
 import { element } from "./dom.js";
 
@@ -15,9 +15,9 @@ export async function loaded(address) {
 export class Easel {
   #dab = null;
 
-  // `brush()` gives {erase, share}; `finished(dab)` is called when the brush is lifted.
-  constructor({ name, scan, outline, box }, brush, finished) {
-    Object.assign(this, { scan, outline, box, brush, finished });
+  // `brush()` gives {erase, share}; `finished()` is called when the brush is lifted.
+  constructor({ name, scan, box }, brush, finished) {
+    Object.assign(this, { scan, box, brush, finished });
     this.middle = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const size = { width: scan.width, height: scan.height };
     this.mask = element("canvas", size);
@@ -118,7 +118,7 @@ export class Easel {
   lift() {
     const dab = this.#dab;
     this.#dab = null;
-    if (dab) this.finished(dab);
+    if (dab) this.finished();
   }
 
   #paint({ erase, radius, points }) {
@@ -134,11 +134,11 @@ export class Easel {
     pen.stroke();
   }
 
-  replay(dabs) {
+  // Go on from this outline, a picture that is white on transparent.
+  start(outline) {
     const pen = this.mask.getContext("2d");
     pen.globalCompositeOperation = "copy";
-    pen.drawImage(this.outline, 0, 0);
-    dabs.forEach((dab) => this.#paint(dab));
+    pen.drawImage(outline, 0, 0);
     this.#show();
   }
 

@@ -1,27 +1,29 @@
-// The chosen case: its result, fields, pictures and pairing.
+// The chosen case: its fields, result, pictures and pairing.
+// A further panel puts itself in #panels, and follows `on("detail", (detail, about) => …)`.
 
-import { nameOf } from "./cases.js";
-import { byId, element } from "./dom.js";
-import { caseFields } from "./fields.js";
-import { stateOf } from "./list.js";
+import { announce, byId, element, onSingleClick, showOnce } from "./dom.js";
+import { showFields } from "./editing.js";
+import { focusRow, remove, summaryOf } from "./list.js";
+import { call } from "./server.js";
+import { aboutOf, act, emit, on, state } from "./state.js";
 
-function shown(cases, { html, pictures, meaning }) {
+let shown = null; // {detail, about}
+let loading = false;
+let wanted = false;
+
+const chosenRow = () => state.rows.get(state.chosen);
+
+function resultOf({ html, pictures, meaning }, about) {
   const block = element("div");
   // The one piece of markup from mepat: the report's own template, with all text escaped.
   block.innerHTML = html;
   const images = Object.entries(pictures).map(([name, src]) => element("img", { src, alt: `Picture ${name}` }));
-  const beside = cases.form.has_outlines && images.length === 1;
   block.append(
     element(
       "div",
-      { class: beside ? "evidence beside" : "evidence" },
+      { class: about.form.has_outlines && images.length === 1 ? "evidence beside" : "evidence" },
       images.length &&
-        element(
-          "figure",
-          {},
-          element("div", { class: "pictures" }, images),
-          element("figcaption", {}, cases.bundle.caption),
-        ),
+        element("figure", {}, element("div", { class: "pictures" }, images), element("figcaption", {}, about.caption)),
       meaning.length &&
         element("div", {}, element("h3", {}, "What this means"), meaning.map((text) => element("p", {}, text))),
     ),
@@ -29,69 +31,107 @@ function shown(cases, { html, pictures, meaning }) {
   return block;
 }
 
-function showOutcome(cases, item) {
-  const outcome = byId("outcome");
-  outcome.setAttribute("aria-busy", item.state === "queued");
-  if (item.answer) {
-    // Words that several results share stand once, after the last.
-    const once = (each, index, all) => (`${each.meaning}` === `${all[index + 1]?.meaning}` ? { ...each, meaning: [] } : each);
-    outcome.replaceChildren(...item.answer.results.map(once).map((each) => shown(cases, each)));
-    return;
-  }
-  const failed = item.state === "failed";
-  outcome.replaceChildren(
-    element(
-      "div",
-      { class: "result" },
-      element("p", { class: "headline" }, failed ? "No result" : stateOf(item)),
-      failed && element("p", { class: "detail" }, item.reason),
-    ),
+const headline = (text) => element("div", { class: "result" }, element("p", { class: "headline" }, text));
+
+function showOutcome({ row, results, day, no_day }, about) {
+  // Words that several results share stand once, after the last.
+  const once = (each, at, all) => (`${each.meaning}` === `${all[at + 1]?.meaning}` ? { ...each, meaning: [] } : each);
+  showOnce(byId("outcome"), [row.id, row.changed], () =>
+    results.length ? results.map(once).map((each) => resultOf(each, about)) : [headline(summaryOf(row))],
   );
+  showOnce(byId("day"), [day, no_day], () => [
+    (day ?? []).map((text) => element("p", {}, element("b", {}, "The whole day: "), text)),
+    (no_day ?? []).map((text) => element("p", { class: "quiet" }, `Not in the table by day: ${text}`)),
+  ]);
 }
 
-function showPairing(cases, item) {
-  const others = cases.unpaired.includes(item) ? cases.single.filter((each) => each !== item) : [];
-  const button = (text, action) => {
-    const onclick = () => {
-      action();
-      byId("pairing").querySelector("select, button")?.focus();
-    };
-    return element("button", { type: "button", onclick }, text);
-  };
-  const parts = [];
-  if (item.files.length === 2) {
-    const sure = () => !item.drawn.some(Boolean) || confirm("The corrected outline will be lost. Go on?");
-    parts.push(button("Separate the two files", () => sure() && cases.separate(item)));
-  } else if (others.length) {
-    const select = element("select", { id: "other" }, others.map((each) => element("option", {}, nameOf(each))));
-    parts.push(
-      element("label", { for: "other" }, `Its ${cases.form.second_noun}`),
-      select,
-      button("Pair", () => cases.pair([[item, others[select.selectedIndex]]])),
-    );
+// The user's choice stays, whatever else comes or goes.
+function showPartners(partners, about) {
+  const select = byId("other");
+  const choice = select.value;
+  byId("pairing").hidden = !partners.length;
+  byId("other-label").textContent = `Its ${about.form.second_noun}`;
+  showOnce(select, partners, () => [
+    element("option", { value: "" }, "Choose…"),
+    partners.map(({ id, name, patient }) => element("option", { value: id }, patient ? `${name} (${patient})` : name)),
+  ]);
+  select.value = partners.some(({ id }) => `${id}` === choice) ? choice : "";
+}
+
+async function showRow() {
+  const row = chosenRow();
+  byId("procedure").hidden = Boolean(row);
+  byId("chosen").hidden = !row;
+  if (!row) return emit("detail");
+  const own = shown?.detail.row.id === row.id;
+  byId("case-name").textContent = row.name;
+  byId("outcome").setAttribute("aria-busy", !own || row.state === "queued");
+  byId("remove").hidden = row.removed;
+  byId("restore").hidden = !row.removed;
+  byId("retry").hidden = row.state !== "refused";
+  byId("separate").hidden = row.files < 2;
+  if (!own) {
+    // Nothing of another patient stays in view while this one's result is on its way.
+    showOnce(byId("outcome"), [row.id], () => [headline(summaryOf(row))]);
+    showOnce(byId("day"), [], () => []);
+    Object.assign(byId("other"), { value: "" });
+    byId("pairing").hidden = true;
+    shown = null;
+    emit("detail");
   }
-  byId("pairing").replaceChildren(...parts);
+  // A bundle that is no longer trusted has no form, and its detail says why.
+  const about = await aboutOf(row.under).catch(() => null);
+  if (row !== chosenRow()) return;
+  const settings = own ? shown.detail.results.map(({ setting }) => setting) : [];
+  showFields(byId("case-fields"), [row], about?.form.fields ?? [], settings);
+  byId("case-bundle").textContent = about && row.under !== state.about?.under ? `Under another bundle: ${about.title}` : "";
+  byId("correct").hidden = !about?.form.has_outlines;
+  byId("report").hidden = !about?.has_bundle;
+  byId("correct").disabled = byId("report").disabled = row.state === "waiting" || row.removed;
 }
 
-// The fields are left alone here, since the user may be typing in one.
-export function showState(cases, item) {
-  byId("case-name").textContent = nameOf(item);
-  byId("correct").hidden = !cases.form.has_outlines;
-  byId("correct").disabled = byId("report").disabled = item.state === "waiting" || item.state === "failed";
-  byId("retry").hidden = item.state !== "failed";
-  const more = byId("case-fields").querySelector("details");
-  showOutcome(cases, item);
-  // A setting comes into view once it is used, or a refusal names it.
-  const named = (item.answer?.results.map(({ line }) => line) ?? [item]).map(({ setting }) => setting);
-  more.open ||= [...more.querySelectorAll("input")].some((input) => input.value || named.includes(input.name));
-  showPairing(cases, item);
+// One request at a time, for whichever case is chosen by then.
+async function load() {
+  wanted = true;
+  if (loading) return;
+  loading = true;
+  while (wanted && chosenRow()) {
+    wanted = false;
+    const { id, under } = chosenRow();
+    try {
+      const [detail, about] = await Promise.all([call("detail", { case: id }), aboutOf(under)]);
+      if (id !== state.chosen) continue;
+      shown = { detail, about };
+      showOutcome(detail, about);
+      showPartners(detail.partners, about);
+      await showRow();
+      emit("detail", detail, about);
+    } catch (error) {
+      if (id === state.chosen && error.code !== "changed-elsewhere") announce(error.message);
+    }
+  }
+  loading = false;
 }
 
-export function showCase(cases, item) {
-  byId("procedure").hidden = Boolean(item);
-  byId("chosen").hidden = !item;
-  if (!item) return;
-  const changed = (name, value) => cases.set(item, name, value);
-  byId("case-fields").replaceChildren(...caseFields(cases.form, item.fields, changed));
-  showState(cases, item);
-}
+let asked = "";
+on("rows", () => {
+  showRow();
+  // Other cases count too, for the day and the partners; but not at each step of a long queue.
+  const row = chosenRow();
+  const key = `${row?.id} ${row?.changed} ${state.queued ? "" : state.clock}`;
+  if (key !== asked && row) load();
+  asked = key;
+});
+
+onSingleClick("remove", () => remove([chosenRow()]));
+onSingleClick("restore", () => act("restore", { ids: [state.chosen] }));
+onSingleClick("retry", () => act("run_again", { ids: [state.chosen] }));
+onSingleClick("separate", async () => {
+  await act("separate", { case_id: state.chosen }, "Separate them");
+  focusRow(state.chosen);
+});
+onSingleClick("pair", async () => {
+  if (!byId("other").value) return byId("other").focus();
+  announce("");
+  if (await act("pair", { ids: [state.chosen, Number(byId("other").value)] }, "Pair them")) focusRow(state.chosen);
+});

@@ -1,11 +1,11 @@
-// The dialog in which an outline is corrected. Each dab reruns the case.
+// The dialog in which an outline is corrected. Each dab is saved, and reruns the case.
 
 import { Easel, loaded } from "./brush.js";
-import { byId } from "./dom.js";
-import { stateOf } from "./list.js";
-import * as server from "./server.js";
+import { byId, guarded, listen } from "./dom.js";
+import { call } from "./server.js";
+import { act, inTurn, on, refresh, state } from "./state.js";
 
-let editing = null;
+let editing = null; // {id, easels, correction, opened, before}
 
 const brush = () => ({
   erase: byId("brush-erase").checked,
@@ -14,61 +14,71 @@ const brush = () => ({
 
 const fit = () => editing?.easels.forEach((easel) => easel.zoom(byId("zoom").value));
 
-function apply(dabs) {
-  editing.item.dabs = dabs;
-  editing.item.drawn = editing.easels.map((easel, side) => {
-    const own = dabs.filter((dab) => dab.side === side);
-    easel.replay(own);
-    return own.length ? easel.png() : null;
+function inShort({ results }) {
+  const headlines = results.map(({ headline, reason }) => (reason ? `no result. ${reason}` : headline));
+  return (headlines.length > 1 ? `${headlines.length} separate results: ` : "") + headlines.join("; ");
+}
+
+on("detail", (detail) => {
+  if (editing && detail?.row.id === editing.id) byId("live").textContent = `Before: ${editing.before} → Now: ${inShort(detail)}`;
+});
+
+async function showStored(session) {
+  const { correction, canvases } = await call("canvases", { case: session.id });
+  const outlines = await Promise.all(canvases.map(({ outline }) => loaded(outline)));
+  session.correction = correction;
+  session.easels.forEach((easel, side) => easel.start(outlines[side]));
+}
+
+// A change names the correction that it was made on, so that another tab's is never overwritten.
+async function change(name, keywords = {}) {
+  const session = editing;
+  await inTurn(async () => {
+    let painted = false;
+    try {
+      session.correction = await call(name, { case: session.id, correction: session.correction, ...keywords });
+      painted = "side" in keywords;
+    } catch (error) {
+      byId("editor").close();
+      throw error;
+    }
+    if (!painted) await showStored(session);
   });
-  editing.cases.rerun(editing.item);
+  await refresh();
 }
 
-export function showEditorState(item) {
-  if (editing?.item !== item) return;
-  const reason = item.state === "failed" ? item.reason : item.answer?.results[0].line.reason;
-  const now = item.state !== "queued" && reason ? `no result. ${reason}` : plain(item);
-  byId("live").textContent = `Before: ${editing.before} → Now: ${now}`;
-}
-
-function plain(item) {
-  const headlines = item.state === "done" ? item.answer.results.map(({ headline }) => headline) : [stateOf(item)];
-  return (headlines.length > 1 ? `${headlines.length} separate wafers: ` : "") + headlines.join("; ");
-}
-
-// Dabs are kept with the outlines that they were made on.
-export async function openEditor(cases, item) {
-  if (!item.dabs.length) item.canvases = await server.canvases(cases.bundle, item);
+async function open() {
+  const id = state.chosen;
+  const [detail, { correction, canvases }] = await inTurn(() =>
+    Promise.all([call("detail", { case: id }), call("canvases", { case: id })]),
+  );
+  const outlines = await Promise.all(canvases.map(({ outline }) => loaded(outline)));
   const easels = await Promise.all(
-    item.canvases.map(async (canvas, side) => {
-      const finished = (dab) => editing && apply([...item.dabs, { ...dab, side }]);
-      const pictures = { scan: await loaded(canvas.scan), outline: await loaded(canvas.outline) };
-      return new Easel({ ...canvas, ...pictures }, brush, finished);
+    canvases.map(async (canvas, side) => {
+      const drawn = () => editing && change("draw_outline", { side, files: [{ name: "outline", file: easels[side].png() }] });
+      return new Easel({ ...canvas, scan: await loaded(canvas.scan) }, brush, guarded(drawn));
     }),
   );
-  await cases.settled(item);
-  editing = { cases, item, easels, before: plain(item), earlier: item.dabs };
+  editing = { id, easels, correction, opened: correction, before: inShort(detail) };
+  byId("live").textContent = `Before: ${editing.before} → Now: ${editing.before}`;
   byId("canvases").replaceChildren(...easels.map(({ pane }) => pane));
   byId("editor").returnValue = "";
   byId("editor").showModal();
   byId("zoom").value = Math.min(...easels.map(({ closeUp }) => closeUp)) - 0.125; // rounds down
   fit();
-  easels.forEach((easel, side) => easel.replay(item.dabs.filter((dab) => dab.side === side)));
-  showEditorState(item);
+  easels.forEach((easel, side) => easel.start(outlines[side]));
 }
 
-const undo = () => editing.item.dabs.length && apply(editing.item.dabs.slice(0, -1));
-
 addEventListener("resize", fit);
-byId("zoom").addEventListener("input", fit);
-byId("undo").addEventListener("click", undo);
-byId("automatic").addEventListener("click", () => apply([]));
-byId("editor").addEventListener("keydown", (event) => {
-  if ((event.ctrlKey || event.metaKey) && event.key === "z") undo();
-});
+listen("correct", "click", open);
+listen("zoom", "input", fit);
+listen("undo", "click", () => change("undo_correction"));
+listen("automatic", "click", () => change("reset_correction"));
+listen("editor", "keydown", ({ ctrlKey, metaKey, key }) => (ctrlKey || metaKey) && key === "z" && change("undo_correction"));
 // Escape keeps the work, as Done does; only Cancel gives it up.
-byId("editor").addEventListener("close", () => {
-  if (byId("editor").returnValue === "cancel" && editing.item.dabs !== editing.earlier) apply(editing.earlier);
-  if (!editing.item.dabs.length) editing.item.canvases = null;
+listen("editor", "close", () => {
+  const session = editing;
   editing = null;
+  if (byId("editor").returnValue !== "cancel") return;
+  return act("revert_correction", () => ({ case: session.id, correction: session.correction, to: session.opened }));
 });

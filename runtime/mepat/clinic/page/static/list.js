@@ -1,85 +1,183 @@
-// The list of cases, with the count of what is done and what is not exported.
+// The list of cases: the worklist, a patient's, or the removed.
 
-import { isRefused, nameOf, needsZip } from "./cases.js";
-import { byId, counted, element } from "./dom.js";
+import { ask, byId, counted, element, guarded, inWords, listen, onSingleClick, showOnce } from "./dom.js";
+import { act, choose, commitTyping, emit, on, PAGE_ROWS, refresh, shownRows, state, tickedRows } from "./state.js";
 
-const SIGNS = { waiting: "?", queued: "…", done: "✓" };
-const rows = new WeakMap();
+const SIGNS = { waiting: "?", queued: "…", done: "✓", refused: "!" };
+const lines = new Map(); // by id
+let lastTicked = null;
+let scrolledTo = null;
 
-export function stateOf(item) {
-  if (item.state === "queued") return "Working…";
-  if (item.state === "waiting") return item.reason;
-  const results = item.answer?.results ?? [];
-  if (results.length > 1) {
-    const refused = results.filter(({ line }) => line.reason).length;
-    return `${counted(results.length, "result")}${refused ? `, ${refused} refused` : ""}`;
-  }
-  if (isRefused(item)) return "Refused";
-  return results[0].headline + (results[0].doubtful ? " · see note" : "");
+export const summaryOf = (row) => (row.state === "queued" ? "Working…" : row.summary);
+export const focusRow = (id) => lines.get(id)?.querySelector("button").focus();
+
+function tick(ids, ticked) {
+  commitTyping();
+  ids.forEach((id) => (ticked ? state.ticked.add(id) : state.ticked.delete(id)));
+  emit("rows");
 }
 
-export function showRow(cases, item) {
-  const button = rows.get(item)?.firstChild;
-  if (!button) return;
-  const [picture] = Object.values(item.answer?.results[0].pictures ?? {});
-  const sign = isRefused(item) ? "!" : SIGNS[item.state];
-  const subject = item.fields.subject;
-  button.className = isRefused(item) ? "refused" : item.state;
-  button.replaceChildren(
-    cases.form.has_outlines && picture && !isRefused(item)
-      ? element("img", { class: "thumb", src: picture, alt: "", decoding: "async" })
-      : element("span", { class: "thumb", "aria-hidden": "true" }, sign),
-    element("span", { class: "state" }, stateOf(item)),
-    element("span", { class: "name" }, subject ? `${subject} · ${nameOf(item)}` : nameOf(item)),
+function lineOf(id) {
+  const step = (event) => {
+    const at = state.ids.indexOf(id);
+    const next = state.ids[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: state.ids.length - 1 }[event.key]];
+    if (!next) return;
+    event.preventDefault();
+    if (event.shiftKey) tick([id, next], true);
+    choose(next);
+    lines.get(next).querySelector(event.target.localName).focus();
+  };
+  const ticked = ({ shiftKey, target }) => {
+    const ends = [state.ids.indexOf(id), state.ids.indexOf(shiftKey && state.rows.has(lastTicked) ? lastTicked : id)];
+    lastTicked = id;
+    tick(state.ids.slice(Math.max(Math.min(...ends), 0), Math.max(...ends) + 1), target.checked);
+  };
+  return element(
+    "tr",
+    { onclick: ({ target }) => target.closest("label") || choose(id), onkeydown: step },
+    element("td", {}, element("label", {}, element("input", { type: "checkbox", onclick: ticked }))),
+    element("td", {}, element("button", { type: "button" })),
   );
 }
 
-export function showList(cases, choose) {
-  const row = (item) => {
-    const step = (event) => {
-      const at = cases.items.indexOf(item);
-      const to = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: cases.items.length - 1 };
-      const next = cases.items[to[event.key]];
-      if (!next) return;
-      event.preventDefault();
-      choose(next);
-      focusRow(next);
-    };
-    const button = { type: "button", tabindex: -1, onclick: () => choose(item), onkeydown: step };
-    return element("li", {}, element("button", button));
-  };
-  for (const item of cases.items) {
-    if (!rows.has(item)) rows.set(item, row(item));
-    showRow(cases, item);
+function fill(line, row, needed) {
+  const other = row.under !== state.about?.under;
+  const key = JSON.stringify([row.changed, other, needed]);
+  if (line.key === key) return;
+  Object.assign(line, { key, className: row.state });
+  line.querySelector("input").setAttribute("aria-label", `Tick ${row.name}`);
+  const title = byId("bundles").querySelector(`[value="${row.under}"]`)?.textContent;
+  line.querySelector("button").replaceChildren(
+    row.thumbnail
+      ? element("img", { class: "thumb", src: row.thumbnail, alt: "" })
+      : element("span", { class: "thumb", "aria-hidden": "true" }, SIGNS[row.state]),
+    element(
+      "span",
+      {},
+      element("span", { class: "state" }, summaryOf(row)),
+      element("span", { class: "name" }, row.name),
+      other && element("span", { class: "other" }, title),
+    ),
+  );
+  const { patient, visit, date } = row.values;
+  const cell = (name, text) => element("td", { class: text ? name : `${name} empty` }, `${text || "–"}`);
+  [...line.cells].slice(2).forEach((each) => each.remove());
+  line.append(
+    cell("patient", patient),
+    cell("visit", visit),
+    cell("date", inWords(date) || (row.choices.date && "Which?")),
+    ...needed.map(({ name }) => cell("setting", row.values[name]?.toString())),
+  );
+}
+
+function showLines() {
+  const needed = state.about?.form.fields.filter((field) => field.needed) ?? [];
+  const head = byId("list-head");
+  showOnce(head, needed, () => [
+    head.firstElementChild,
+    ["Result", "Patient", "Visit", "Date", ...needed.map(({ label }) => label)].map((text) => element("th", { scope: "col" }, text)),
+  ]);
+  const shown = new Set(state.ids);
+  for (const [id, line] of lines) if (!shown.has(id) && lines.delete(id)) line.remove();
+  let before = null;
+  for (const row of shownRows().reverse()) {
+    if (!lines.has(row.id)) lines.set(row.id, byId("list").insertBefore(lineOf(row.id), before));
+    const line = (before = lines.get(row.id));
+    fill(line, row, needed);
+    const [box, button] = line.querySelectorAll("input, button");
+    const chosen = row.id === state.chosen;
+    box.checked = state.ticked.has(row.id);
+    if (button.getAttribute("aria-current") === `${chosen}`) continue;
+    button.setAttribute("aria-current", chosen);
+    box.tabIndex = button.tabIndex = chosen ? 0 : -1; // only the chosen row is a tab stop
   }
-  byId("list").replaceChildren(...cases.items.map((item) => rows.get(item)));
 }
 
-// Only the chosen row is a tab stop.
-export function markRow(item, isChosen) {
-  const button = rows.get(item)?.firstChild;
-  button?.setAttribute("aria-current", isChosen);
-  button?.setAttribute("tabindex", isChosen ? 0 : -1);
+// Within the list only, so that the page does not move under the pointer.
+function scrollToChosen() {
+  const [line, pane] = [lines.get(state.chosen), byId("list-pane")];
+  if (!line || scrolledTo === line) return;
+  scrolledTo = line;
+  const [own, around] = [line, pane].map((each) => each.getBoundingClientRect());
+  const top = around.top + byId("list-head").offsetHeight;
+  if (own.top < top || own.bottom > around.bottom) pane.scrollTop += own.top - top;
 }
 
-export const focusRow = (item) => rows.get(item).firstChild.focus();
+export const scrollIntoView = (id) => lines.get(id)?.scrollIntoView({ block: "nearest" });
 
-export function showCounts(cases) {
-  const count = (test) => cases.items.filter(test).length;
-  const counts = {
-    done: count((item) => item.state === "done" && !isRefused(item)),
-    refused: count(isRefused),
-    "waiting for you": count((item) => item.state === "waiting"),
-    "to go": count((item) => item.state === "queued"),
-  };
-  const said = Object.entries(counts).filter(([, number]) => number);
-  byId("progress").setAttribute("aria-busy", counts["to go"] > 0);
-  byId("progress").textContent = said.map(([name, number]) => `${number} ${name}`).join(" · ");
-  const left = cases.unexported;
-  const zipOnly = left.some((item) => item.drawn.some(Boolean)) ? "corrected outlines" : "each event’s time";
-  byId("saved").textContent = left.length
-    ? `${left.length} not exported, and lost if this page closes.${left.some(needsZip) ? ` Only “Export all” keeps ${zipOnly}.` : ""}`
-    : "Everything is exported.";
-  byId("results").hidden = !cases.items.length;
-  byId("pair-in-order").hidden = cases.single.filter((item) => item.state === "waiting").length < 2;
+const unpaired = () =>
+  shownRows().filter(
+    (row) =>
+      row.under === state.about?.under &&
+      state.about.form.second &&
+      row.state === "waiting" &&
+      row.files === 1 &&
+      !row.values.alone &&
+      !row.values[state.about.form.alone_field],
+  );
+
+function showCounts() {
+  const words = { done: "done", refused: "refused", waiting: "waiting for you", queued: "to go" };
+  const counts = Object.entries(words).map(([name, text]) => [shownRows().filter((row) => row.state === name).length, text]);
+  const { removed, patient } = state.scope;
+  byId("results-title").textContent = removed ? "Removed" : patient ? "Results" : "Worklist";
+  byId("progress").setAttribute("aria-busy", state.queued > 0);
+  byId("progress").textContent = counts.flatMap(([count, text]) => (count ? `${count} ${text}` : [])).join(" · ");
+  byId("results").hidden = !state.ids.length && !removed;
+  byId("nothing").hidden = state.ids.length > 0;
+  byId("list-pane").hidden = !state.ids.length;
+  byId("older").hidden = state.total <= state.ids.length;
+  byId("older").textContent = `Show older rows (${(state.total - state.ids.length).toLocaleString("en")})`;
+  byId("pair-in-order").hidden = removed || unpaired().length < 2;
+  byId("file-away").hidden = Boolean(removed || patient);
+  byId("delete-removed").hidden = !removed || !state.ids.length;
+  byId("exports").hidden = byId("remove-ticked").hidden = Boolean(removed);
+  byId("restore-ticked").hidden = !removed;
+  const count = state.ticked.size;
+  Object.assign(byId("tick-all"), { checked: count > 0 && count === state.ids.length, indeterminate: count > 0 && count < state.ids.length });
 }
+
+on("rows", () => {
+  showCounts();
+  showLines();
+  scrollToChosen();
+});
+
+// Says what was done, with a way back if there is one.
+export function notify(text, undo = null) {
+  byId("notice").hidden = !text;
+  byId("notice-text").textContent = text;
+  byId("notice-undo").hidden = !undo;
+  byId("notice-undo").onclick = guarded(() => (notify(""), undo()));
+}
+
+export async function remove(rows) {
+  const ids = rows.map(({ id }) => id);
+  await act("remove", { ids });
+  notify(`Removed ${rows.length > 1 ? counted(rows.length, "row") : rows[0].name}.`, async () => {
+    await act("restore", { ids });
+    if (state.ids.includes(ids[0])) choose(ids[0]);
+  });
+  focusRow(state.chosen);
+}
+
+listen("notice-close", "click", () => notify(""));
+listen("tick-all", "click", ({ target }) => tick(state.ids, target.checked));
+listen("untick", "click", () => (tick(state.ids, false), focusRow(state.chosen)));
+onSingleClick("remove-ticked", () => remove(tickedRows()));
+onSingleClick("restore-ticked", () => act("restore", { ids: [...state.ticked] }));
+listen("older", "click", () => ((state.most += 5 * PAGE_ROWS), refresh()));
+onSingleClick("pair-in-order", async () => {
+  await act("pair", () => ({ ids: unpaired().map(({ id }) => id) }), "Pair them");
+  focusRow(state.chosen);
+});
+onSingleClick("file-away", async () => {
+  const count = await act("file_away");
+  const rest = state.total ? " A row stays until it has a patient and is finished." : "";
+  notify(`${counted(count, "row")} left the worklist. Find them under their patient.${rest}`);
+});
+onSingleClick("delete-removed", async () => {
+  const { ids } = state;
+  const question = `Delete ${counted(ids.length, "removed row")}, and mepat’s copies of the files? This cannot be undone.`;
+  if (await ask(question, "Delete for good")) await act("delete_removed", { ids });
+});

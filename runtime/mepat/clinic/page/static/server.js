@@ -1,39 +1,31 @@
-// Calls to mepat. The secret follows the # of the page's address.
+// Calls to mepat, as calls.py lists them. The secret follows the # of the page's address.
 
-async function call(path, body) {
-  const sent = body === undefined || body instanceof FormData ? body : JSON.stringify(body);
-  const response = await fetch(`api/bundles${path}`, {
-    method: sent ? "POST" : "GET",
-    headers: { "x-mepat-secret": location.hash.slice(1) },
-    body: sent,
+let token = null;
+export const useRecords = (own) => (token = own);
+
+// A request is a line of JSON, and then the bytes of its `files`, each a {file, name}.
+async function send(name, { files, ...keywords }) {
+  const line = JSON.stringify({ ...keywords, files: files?.map((each) => [each.name, each.file.size]) });
+  const response = await fetch(`api/${name}`, {
+    method: "POST",
+    headers: { "x-mepat-secret": location.hash.slice(1), ...(token && { "x-mepat-records": token }) },
+    body: files ? new Blob([line, "\n", ...files.map(({ file }) => file)]) : line,
   }).catch(() => {
-    throw new Error(
-      "mepat did not answer. Check that its window is still open, and that the file has not been moved or changed.",
-    );
+    const moved = files ? ", and that the files have not been moved" : "";
+    const error = new Error(`mepat did not answer. Check that it is still running${moved}. If you started it again, use the page that it opened.`);
+    throw Object.assign(error, { code: "no-answer" });
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  const { error = "mepat failed. Its window shows why; please report this as a fault.", code, setting } = answer;
-  throw Object.assign(new Error(error), { code, setting });
+  const { error = "mepat failed. Its window shows why; please report this as a fault.", code } = answer;
+  throw Object.assign(new Error(error), { code });
 }
 
-function formOf(files, fields = {}, outlines = []) {
-  const form = new FormData();
-  for (const { file, name } of files) form.append("file", file, name);
-  form.append("fields", JSON.stringify(fields));
-  outlines.forEach((outline, index) => outline && form.append(`outline${index}`, outline));
-  return form;
+export const call = async (name, keywords = {}) => (await send(name, keywords)).json();
+
+// A call that gives a file: {name, left_out, blob}.
+export async function fileOf(name, keywords) {
+  const bytes = new Uint8Array(await (await send(name, keywords)).arrayBuffer());
+  const end = bytes.indexOf(10);
+  return { ...JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), blob: new Blob([bytes.subarray(end + 1)]) };
 }
-
-const json = async (path, body) => (await call(path, body)).json();
-
-export const listBundles = () => json("");
-export const openBundle = (file) => json("", formOf([file]));
-export const pairsByName = (bundle, names) => json(`/${bundle.digest}/pairs`, names);
-export const run = (bundle, item) =>
-  json(`/${bundle.digest}/run`, formOf(item.files, item.fields, item.drawn));
-export const canvases = (bundle, item) =>
-  json(`/${bundle.digest}/canvases`, formOf(item.files, item.fields));
-export const report = async (bundle, cases) => (await call(`/${bundle.digest}/export/report`, cases)).text();
-export const exported = async (bundle, kind, cases) =>
-  (await call(`/${bundle.digest}/export/${kind}`, cases)).blob();

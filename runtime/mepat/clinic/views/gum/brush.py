@@ -12,7 +12,6 @@ from mepat.assays.gum.reading import MASK_COLUMNS, pages_of, scan_names
 from mepat.clinic.views.view import Canvas, side_file_makers
 from mepat.core.cases import Case
 from mepat.core.engine import run_case
-from mepat.core.sources import InMemory
 from mepat.readers import images
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import WrongCall
@@ -37,15 +36,15 @@ def canvases(case: Case, bundle: Bundle) -> list[Canvas]:
     return canvases
 
 
-def corrected(case: Case, drawn: Mapping[int, bytes]) -> tuple[Case, dict[str, bytes]]:
-    """The case with the PNGs `drawn` on its canvases as its masks, and those masks as files."""
-    values, files = dict(case.values), {}
+def corrected(case: Case, drawn: Mapping[int, bytes]) -> dict[str, tuple[str, bytes]]:
+    """The PNGs `drawn` on a case's canvases as masks: a file's name and content for each option."""
+    files = {}
     sides = zip(MASK_COLUMNS, scan_names(case), pages_of(case), strict=False)
     for index, (column, stem, (_, page)) in enumerate(sides):
         if index in drawn:
             mask = _resized(drawn[index], page.size, "A")
-            values[column], files[f"{stem}.png"] = InMemory(mask), images.encode(mask, "PNG")
-    return replace(case, values=values), files
+            files[column] = f"{stem}.png", images.encode(mask, "PNG")
+    return files
 
 
 def _resized(png: bytes, size: tuple[int, int], channel: str) -> np.ndarray:

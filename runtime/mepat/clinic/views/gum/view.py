@@ -112,11 +112,12 @@ class GumView(PatientView[GumResult]):
             return form
         return replace(
             form,
-            fields=[*asked, both, same],
+            fields=[*asked, both, replace(same, per_case=True)],
             second="image_b",
             second_noun="other side",
             alone_suffixes=(".tif", ".tiff"),
             alone_field=both.name,
+            alone_label="Only one side was scanned" * (ONE_SIDE.name in bundle.recipe),
         )
 
     def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:

@@ -122,6 +122,7 @@ class MealView(PatientView[MealResult]):
     def form(self, bundle: Bundle) -> Form:
         sensor = fields_of(bundle.test, "column", "rate", "timezone")
         mass, *coding = fields_of(bundle.test, "mass", "labels", "meal_gap")
+        mass = replace(mass, per_case=True)
         if bundle.recipe.detector:
             return Form(
                 "recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, [*sensor, mass]

@@ -1,0 +1,42 @@
+// Fields that change stored cases: the chosen one, or all that are ticked.
+
+import { byId, counted } from "./dom.js";
+import { choicesOf, DATE, Fields, PATIENT, SEVERAL, VISIT } from "./fields.js";
+import { act, on, state, tickedRows } from "./state.js";
+
+// The values that rows share.
+function shared(rows) {
+  const names = new Set(rows.flatMap(({ values }) => Object.keys(values)));
+  const valueOf = (name) =>
+    new Set(rows.map(({ values }) => JSON.stringify(values[name] ?? null))).size > 1 ? SEVERAL : rows[0].values[name];
+  return Object.fromEntries([...names].map((name) => [name, valueOf(name)]));
+}
+
+// Shows the fields of `rows` in `place`. They are made anew only for other rows.
+export function showFields(place, rows, settings, named = []) {
+  const ids = rows.map(({ id }) => id);
+  const key = JSON.stringify([ids, settings]);
+  if (place.key !== key) {
+    const changed = (name, value, seen) =>
+      act(
+        "edit",
+        () => ({
+          seen: Object.fromEntries(ids.map((id, at) => [id, seen ? { [name]: seen[at].values[name] ?? null } : {}])),
+          changes: { [name]: value() },
+        }),
+        "Give them one date",
+      );
+    const fields = [PATIENT, VISIT, DATE, ...settings.map((each) => ({ ...each, hint: each.needed ? "" : each.hint }))];
+    Object.assign(place, { key, fields: new Fields(place, fields, changed) });
+  }
+  place.fields.update(shared(rows), { choices: rows.length > 1 ? choicesOf(rows) : rows[0].choices, seen: rows, named });
+}
+
+on("rows", () => {
+  const rows = tickedRows();
+  byId("together").hidden = !rows.length;
+  if (!rows.length) return;
+  byId("together-title").textContent = `Set for the ${counted(rows.length, "ticked row")}`;
+  const alike = rows.every(({ under }) => under === state.about?.under);
+  showFields(byId("together-fields"), rows, alike ? state.about.form.fields : []);
+});
