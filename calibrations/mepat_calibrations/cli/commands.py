@@ -84,6 +84,8 @@ def init(test: str, output: Path | None, force: bool) -> None:
 @SAMPLES
 @shared.output("The bundle: NAME.mepat.xml.", required=True)
 @option("--method", default="default", help="default, or paper for the published one.")
+@option("--estimator", metavar="FILE.py:NAME", help="Fit this scikit-learn estimator instead.")
+@option("--features", metavar="A,B,...", multiple=True, help="The features that it takes.")
 @SEED
 @KEEP_UNPROVEN
 @option("--cache/--no-cache", default=True, help="Keep features in .mepat-cache by the bundle.")
@@ -91,12 +93,12 @@ def init(test: str, output: Path | None, force: bool) -> None:
 @shared.JSON
 @shared.WORKERS
 @shared.FORCE
-def calibrate(as_json: bool, **options: Any) -> None:
+def calibrate(as_json: bool, features: tuple[str, ...], **options: Any) -> None:
     """Calibrate a test on a study, and write its bundle and report.
 
     TEST is a test's name, such as gum. SAMPLES is the sample sheet, CSV or xlsx.
     """
-    print_and_exit(lambda: lab_api().calibrate(**options), as_json)
+    print_and_exit(lambda: lab_api().calibrate(features=features or None, **options), as_json)
 
 
 @app.command(cls=CommandWithTestFlags, options_of=_reading_flags)
