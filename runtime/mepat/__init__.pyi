@@ -1,6 +1,7 @@
 from .batches.clusters import cluster
 from .batches.tables import Results
 from .clinic.api import CalibratedTest, load, measure, validate
+from .clinic.coders.agreement import agreement
 from .clinic.records.folder import Records
 from .clinic.studies import compare, export_fhir, export_methods, export_table, plan
 from .core.errors import InvalidBundle, MepatError, Refusal, WrongCall
@@ -21,6 +22,7 @@ __all__ = [
     "Result",
     "Results",
     "WrongCall",
+    "agreement",
     "cluster",
     "compare",
     "diff",

@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click import argument, option
 
+import mepat
 from mepat.cli import options as shared
 from mepat.cli.options import PATH
 
@@ -64,9 +65,7 @@ def agreement(
     FIRST and SECOND are annotation files, or what `run --json` wrote. For two tiers of one ELAN
     file, give that file and --tiers.
     """
-    from mepat.clinic.coders.agreement import agreement as agreement_of
-
-    found = agreement_of(tiers=tiers.split(",") if tiers else (), **options)
+    found = mepat.agreement(tiers=tiers.split(",") if tiers else (), **options)
     if output:
         found.save(output, force=force)
     for reason in found.refused:
