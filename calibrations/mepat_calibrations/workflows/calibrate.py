@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sklearn.base import BaseEstimator
 from threadpoolctl import threadpool_limits
 
 from mepat.batches.requests import checked_value, requested_cases
@@ -24,6 +24,9 @@ from mepat_calibrations.workflows.outcome import Outcome
 from mepat_calibrations.workflows.report import is_report_without_bundle, report_page, report_path
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 METHODS = ("default", "paper")
 CACHE = ".mepat-cache"
@@ -55,7 +58,7 @@ def calibrate(
     *,
     study: AnyPath | None = None,
     method: str = "default",
-    estimator: BaseEstimator | str | None = None,
+    estimator: "BaseEstimator | str | None" = None,
     features: Sequence[str] | str | None = None,
     seed: int = 0,
     keep_unproven: bool = False,
