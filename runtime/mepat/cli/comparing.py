@@ -128,7 +128,5 @@ def plan(
 
     The spread of results comes from a PILOT (what `run` wrote), --sd or --bundle.
     """
-    from mepat.clinic import studies
-
-    found = studies.plan(*pilot, bundle=_loaded(bundle, trust), **options)
+    found = mepat.plan(*pilot, bundle=_loaded(bundle, trust), **options)
     print(json.dumps(found.as_dict()) if as_json else "\n".join(found.summary))

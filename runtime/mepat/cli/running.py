@@ -31,7 +31,7 @@ _FOLDER = "folder_for_"  # before a kind of side file, which may share its name 
 app = click.Group()
 
 DELIVERY = shared.together(
-    shared.output("Also write a table: .csv or .xlsx."),
+    shared.output("Also write a table: .xlsx for Excel, or .csv for programs."),
     flag("--resume", help="Complete an interrupted batch."),
     shared.JSON,
     shared.WORKERS,

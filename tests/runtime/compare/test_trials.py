@@ -12,7 +12,6 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestIndPower
 
 import mepat
-from mepat.clinic import studies
 from mepat.clinic.compare.planning import people_needed
 
 
@@ -124,7 +123,7 @@ def test_people_needed_match_statsmodels(effect, power, alpha):
 
 
 def test_a_plan_from_a_pilot_a_bundle_or_a_known_spread(cli, gum_bundle):
-    pilot = studies.plan(trial(), difference="5%", group="arm")
+    pilot = mepat.plan(trial(), difference="5%", group="arm")
     assert pilot.sd == pytest.approx(
         ols("after ~ before + arm", by_person(trial())).fit().scale ** 0.5
     )

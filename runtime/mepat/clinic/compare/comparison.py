@@ -224,7 +224,7 @@ def _test_of(entries: Sequence[Entry], bundle: Bundle | None, names: Sequence[st
 
 def _notes(judge: Judge, visits: Visits, bundle: Bundle | None, mix_bundles: bool) -> list[str]:
     """What a reader has to know of one quantity. Results of different bundles stop here."""
-    name, rows, notes = judge.quantity.title.lower(), all_rows(judge.people), []
+    name, rows, notes = judge.quantity.in_text, all_rows(judge.people), []
     digests = {row.get("bundle") for row in rows}
     named = listed(sorted((digest or "none")[:12] for digest in digests))
     if len(digests) > 1 and not mix_bundles:

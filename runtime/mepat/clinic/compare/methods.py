@@ -20,7 +20,7 @@ def statistical_methods(comparison: StudyFigures) -> str:
 
 
 def _sentences(comparison: StudyFigures, figures: list[QuantityFigures]) -> Iterator[str]:
-    names = joined([each.quantity.title.lower() for each in figures])
+    names = joined([each.quantity.in_text for each in figures])
     several = len(figures) > 1
     yield f"The outcome{'s were' if several else ' was'} {names}."
     if any(each.repeatability for each in figures):

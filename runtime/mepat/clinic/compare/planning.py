@@ -134,7 +134,7 @@ def pilot_spread(pilot: StudyFigures) -> Spread:
 def bundle_spread(bundle: Bundle, quantity: Quantity) -> Spread:
     """The SD of a change between two measurements, √2 times the SD of one."""
     if not (found := quantity.stated_spread(bundle)):
-        cause = f"This bundle states no spread of {quantity.title.lower()} to plan with."
+        cause = f"This bundle states no spread of {quantity.in_text} to plan with."
         raise Refusal(cause, "Give a pilot's results, or {sd}.", code="no-results")
     caution = (
         "Take this as the least: it allows for the test's own error, but not for patients "
@@ -165,7 +165,7 @@ def plan_of(
     people, cautious = needed(spread.sd), None
     first = (
         f"Each of two arms needs {people} people, for a chance of {100 * power:g}% to find a "
-        f"difference of {quantity.change_in_words(difference)} in {quantity.title.lower()} "
+        f"difference of {quantity.change_in_words(difference)} in {quantity.in_text} "
         f"(two-sided p < {alpha:g})."
     )
     lines = [marked(first, spread.marks)]

@@ -20,7 +20,7 @@ def summary(comparison: StudyFigures) -> list[str]:
     if comparison.design and not main.groups:
         sentences.insert(0, "The arms could not be compared; the notes say why.")
     if others and len(sentences) < 3:
-        sentences.append(f"Also below: {joined([e.quantity.title.lower() for e in others])}.")
+        sentences.append(f"Also below: {joined([e.quantity.in_text for e in others])}.")
     return sentences
 
 
@@ -43,10 +43,11 @@ def p_value(p: float | None) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
-def _evidence(row: Row, name: str, quantity: Quantity, sign: int = 1) -> str:
-    low, high = sorted(sign * quantity.factor * row[name + end] for end in ("_low", "_high"))
+def _evidence(row: Row, name: str, quantity: Quantity) -> str:
+    value, low, high = (quantity.factor * row[name + end] for end in ("", "_low", "_high"))
+    signed = f"a {name} of {shown(value)}; " * (value < 0)  # the interval has its sign
     p = "" if row["p"] is None else f"; p {'= ' * (row['p'] >= 0.001)}{p_value(row['p'])}"
-    return f"95% confidence interval {shown(low)} to {shown(high)}{p}"
+    return f"{signed}95% confidence interval {shown(low)} to {shown(high)}{p}"
 
 
 def _of_trial(figures: QuantityFigures) -> list[str]:
@@ -56,7 +57,7 @@ def _of_trial(figures: QuantityFigures) -> list[str]:
         f"{quantity.change_in_words(row['difference'])} "
         f"{'higher' if row['difference'] >= 0 else 'lower'} with '{row['group']}' than with "
         f"'{row['reference']}' "
-        f"({_evidence(row, 'difference', quantity, 1 if row['difference'] >= 0 else -1)})"
+        f"({_evidence(row, 'difference', quantity)})"
         for row in rows
     ]
     clear = [f"'{row['group']}'" for row in rows if row["p_holm"] < 0.05]
@@ -73,7 +74,7 @@ def _of_trial(figures: QuantityFigures) -> list[str]:
             f"Of {analysed + left_out} people, {analysed} were analysed and {left_out} left out."
         )
     return [
-        f"At '{last}', {quantity.title.lower()} was {joined(differences)}, allowing for where "
+        f"At '{last}', {quantity.in_text} was {joined(differences)}, allowing for where "
         "each person started.",
         f"{meaning}.",
         count,
@@ -85,12 +86,17 @@ def _of_study(figures: QuantityFigures) -> list[str]:
     if not patients:
         return ["Nobody has results at two visits, so there is no change to show."]
     if not figures.changes:
-        return list(_of_one(patients[-1], quantity))
+        if len(people := {each["subject"] for each in patients}) == 1:
+            return list(_of_one(patients[-1], quantity))
+        return [
+            f"{len(people)} people have results at two visits or more.",
+            "They do not share those visits, so each is shown alone, and there is no mean change.",
+        ]
     row = figures.changes[-1]
     moved = f"{_moved(row['change'])} by {quantity.change_in_words(row['change'])}"
-    evidence = _evidence(row, "change", quantity, 1 if row["change"] >= 0 else -1)
+    evidence = _evidence(row, "change", quantity)
     sentences = [
-        f"From '{row['from']}' to '{row['to']}', {quantity.title.lower()} {moved} on average in "
+        f"From '{row['from']}' to '{row['to']}', {quantity.in_text} {moved} on average in "
         f"{row['people']} people ({evidence})."
     ]
     if row["p"] is not None:
@@ -113,7 +119,7 @@ def _of_study(figures: QuantityFigures) -> list[str]:
 def _of_one(row: Row, quantity: Quantity) -> Iterator[str]:
     before, after = (row[f"{n}_bound"] or quantity.in_words(row[n]) for n in ("before", "after"))
     yield (
-        f"For {row['subject']}, {quantity.title.lower()} went from {before} at '{row['from']}' "
+        f"For {row['subject']}, {quantity.in_text} went from {before} at '{row['from']}' "
         f"to {after} at '{row['to']}'."
     )
     yield f"{verdict_in_words(row)}."

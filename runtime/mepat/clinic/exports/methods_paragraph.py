@@ -66,7 +66,7 @@ def _validation(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
     performance = quoted(bundle.performance)
     counts = [
         f"{count} {'person' if (name, count) == ('people', 1) else name.replace('_', ' ')}"
-        for name, count in performance.counts.items()
+        for name, count in list(performance.counts.items())[:2]  # people, and what they gave
     ]
     figures = [
         f"{words} of {_figure(performance.figures[name], unit)}"

@@ -42,7 +42,12 @@ class Quantity:
     @property
     def heading(self) -> str:
         """The title with the unit."""
-        return f"{self.title} ({self.unit})" if self.unit else self.title
+        return self.title if self.unit in ("", self.in_text) else f"{self.title} ({self.unit})"
+
+    @property
+    def in_text(self) -> str:
+        """The title as it stands inside a sentence. A column's own name stays as it is."""
+        return self.title if self.title == self.name else self.title[0].lower() + self.title[1:]
 
     @property
     def change_unit(self) -> str:
