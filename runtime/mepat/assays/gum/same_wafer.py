@@ -11,7 +11,7 @@ from mepat.assays.gum.specimens import Specimen
 from mepat_protocol.errors import Refusal
 
 DIRECTIONS = 128
-LIMIT = 0.125  # of `mismatch`
+LIMIT = 0.13  # of `mismatch`
 
 
 @dataclass(frozen=True)

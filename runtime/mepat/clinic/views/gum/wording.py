@@ -140,7 +140,7 @@ def _percentile(values: Values) -> str:
 def _against_cut_off(values: Values) -> str:
     for name in (each for each in CUT_OFFS if values.get(each) is not None):
         side = "less mixed than" if values["above_cut_off"] else "mixed at least as well as"
-        return f"{side} your cut-off of {values[name]:g}"
+        return f"{side} your cut-off of {values[name]:g}" + " for the root" * (name != "cut_off")
     return ""
 
 
@@ -219,7 +219,8 @@ def _explain_hue(values: Values) -> Parts:
     meaning = [
         "Chewing mixes the gum’s two colours. The variance of hue tells how much they differ: "
         "0 is one even hue, and lower is better mixed. It depends on the gum, the strokes and the "
-        "light, and other programs’ values of that name need not equal it."
+        "light, and other programs’ values of that name need not equal it. A side that shows one "
+        "colour alone is even too, so check the picture."
     ]
     if not given:
         meaning.append(
