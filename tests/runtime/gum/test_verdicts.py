@@ -130,5 +130,7 @@ def test_bland_altman_by_hand(cli, tmp_path):
     [(-9, 1, "below"), (0.49, 4.9, "below"), (0.5, 5, "within"), (20, 99, "above")],
 )
 def test_percentiles(score, percentile, verdict):
-    values = percentile_values(score, 20, PERCENTILE(strokes=20, percentiles=np.arange(1, 100) / 10))
+    values = percentile_values(
+        score, 20, PERCENTILE(strokes=20, percentiles=np.arange(1, 100) / 10)
+    )
     assert (values["percentile"], values["verdict"]) == (percentile, verdict)

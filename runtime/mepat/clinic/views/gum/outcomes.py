@@ -3,6 +3,7 @@
 import math
 
 from mepat.assays.gum import MOST_STROKES
+from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.efficiency import TAGS, level
 from mepat.clinic.views.gum.wording import outline_notes
 from mepat.clinic.views.outcomes import Line, Outcomes, PaperAnalysis, Quantity
@@ -67,19 +68,28 @@ def _class_efficiency(line: Line) -> float | None:
 
 def _remarks(line: Line) -> list[str]:
     caveat = ["The tag describes the result; it is no diagnosis."] if line.get("tag") else []
-    return outline_notes(line) + caveat
+    verdict = [f"The result is {line['verdict']} the healthy range."] if line.get("verdict") else []
+    return verdict + outline_notes(line) + caveat
 
 
 def _method(bundle: Bundle) -> str:
     decision = bundle.classifier.decision
     classes = ", ".join(f"{each:g}" for each in decision.numbers("strokes"))
     sides = "Both sides" if bundle.recipe["gum.grid"].integer("sides") == 2 else "One side"
+    scanned = (
+        f"{sides} of each pressed specimen {'were' if sides == 'Both sides' else 'was'} scanned."
+    )
+    if decision.name == PERCENTILE.name:
+        return (
+            f"{scanned} The spread of its colours was expressed as a percentile of the reference "
+            f"population at {classes} strokes, with the logarithm of the spread taken as normal."
+        )
     used = len({name for stage in bundle.classifier.stages for name in stage.inputs})
     model = "a regression model estimated"
     if bundle.method == "paper":
         model = "a cascade of classifiers (after Vaccaro et al., PLoS ONE, 2018) gave"
     return (
-        f"{sides} of each pressed specimen {'were' if sides == 'Both sides' else 'was'} scanned. "
+        f"{scanned} "
         f"From {used} image features, {model} the number of strokes that the reference population "
         f"needs for the same mixture (calibrated at {classes} strokes). Masticatory efficiency is "
         "that number divided by the strokes made."
@@ -111,12 +121,20 @@ OUTCOMES = Outcomes(
             stated_sem=_strokes_sem,
             highest=lambda line: MOST_STROKES,
         ),
+        Quantity(
+            "percentile",
+            "Percentile among healthy people",
+            compared=False,
+            highest=lambda line: 100,
+        ),
     ),
     _method,
     {
         "mae": ("a mean absolute error", "strokes"),
         "bias": ("a bias", "strokes"),
         "spearman": ("a Spearman correlation", ""),
+        "not_normal": ("a share of healthy people flagged", "%"),
+        "half_found": ("a share of half-as-good chewers found", "%"),
         "answered": ("a yield of usable results", "%"),
         "sem": ("a standard error of measurement", "strokes"),
     },
