@@ -4,6 +4,7 @@ from .clinic.api import CalibratedTest, load, measure, validate
 from .clinic.coders.agreement import agreement
 from .clinic.records.folder import Records
 from .clinic.studies import compare, export_fhir, export_methods, export_table, plan
+from .clinic.without_bundle import bland_altman, report
 from .core.errors import InvalidBundle, MepatError, Refusal, WrongCall
 from .core.results import Result
 from .core.sources import InMemory
@@ -23,6 +24,7 @@ __all__ = [
     "Results",
     "WrongCall",
     "agreement",
+    "bland_altman",
     "cluster",
     "compare",
     "diff",
@@ -35,6 +37,7 @@ __all__ = [
     "plan",
     "publish",
     "pull",
+    "report",
     "sign",
     "validate",
 ]

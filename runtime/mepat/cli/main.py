@@ -8,7 +8,16 @@ from pathlib import Path
 
 import click
 
-from mepat.cli import agreeing, checking, comparing, exporting, running, serving, sharing
+from mepat.cli import (
+    agreeing,
+    checking,
+    comparing,
+    earlier_values,
+    exporting,
+    running,
+    serving,
+    sharing,
+)
 from mepat.core.cases import natural_order
 from mepat.core.extras import explaining_imports
 from mepat_protocol.errors import MepatError, WrongCall
@@ -46,7 +55,16 @@ PROGRAM = Program(
     help=HELP,
     commands={
         name: command
-        for part in (running, serving, checking, comparing, agreeing, exporting, sharing)
+        for part in (
+            running,
+            serving,
+            checking,
+            comparing,
+            agreeing,
+            earlier_values,
+            exporting,
+            sharing,
+        )
         for name, command in part.app.commands.items()
     },
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -1,6 +1,5 @@
 """`serve` and `report`: for those who would rather not read a terminal."""
 
-import functools
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,9 @@ from mepat.cli import options as shared
 from mepat.cli.options import CommandWithTestFlags, flags_for
 from mepat.cli.running import in_words
 from mepat.core.extras import require_extra
+from mepat.core.options import Option
+from mepat.core.registry import is_test
+from mepat_protocol.errors import WrongCall
 
 app = click.Group()
 
@@ -32,7 +34,11 @@ def serve(**options: Any) -> None:
     serve(**options)
 
 
-@app.command(cls=CommandWithTestFlags, options_of=functools.partial(flags_for, "run"))
+def _report_flags(test: str) -> list[Option]:
+    return list(dict.fromkeys([*flags_for("run", test), *flags_for("measure", test)]))
+
+
+@app.command(cls=CommandWithTestFlags, options_of=_report_flags)
 @shared.BUNDLE
 @shared.output("The .html file to write.", required=True)
 @shared.INPUTS
@@ -42,14 +48,22 @@ def serve(**options: Any) -> None:
 def report(
     bundle: Path, inputs: list[str], output: Path, trust: list[str], force: bool, **options: Any
 ) -> None:
-    """Write a patient report, one page for each result, to print or save as PDF."""
+    """Write a patient report, one page for each result, to print or save as PDF.
+
+    With gum in place of BUNDLE, it reports the variance of hue, and takes your own --cut-off.
+    """
     from mepat.core.files import check_free
     from mepat.documents.sections import check_html_name
 
     check_html_name(output)
     protected = filter(None, [bundle, options["sheet"], options["study"]])
     check_free(output, force=force, inputs=protected)
-    made = mepat.load(bundle, trust=trust).report(*inputs, **options)
+    if bundle.is_file() or not is_test(str(bundle)):
+        made = mepat.load(bundle, trust=trust).report(*inputs, **options)
+    elif trust:
+        raise WrongCall("--trust checks a bundle's signature, and no bundle was given.")
+    else:
+        made = mepat.report(str(bundle), *inputs, **options)
     made.save(output, force=force)
     for result in made.results:
         print(in_words(result))

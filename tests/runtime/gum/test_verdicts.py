@@ -51,7 +51,9 @@ def test_the_words_never_contradict_the_numbers(strokes):
 
 def outline(seed, size=1.0, turn=0.0, oval=1.0):
     rng, angles = np.random.default_rng(seed), np.linspace(0, 2 * np.pi, 200)
-    radii = 1 + sum(0.2 / k * np.cos(k * angles + rng.uniform(0, 7)) for k in range(2, 7))
+    radii = 1 + sum(
+        rng.normal(0, 0.25) / k * np.cos(k * angles + rng.uniform(0, 7)) for k in range(2, 7)
+    )
     edge = 90 * size * radii * np.exp(1j * (angles + turn))
     points = np.column_stack([edge.real * oval, edge.imag]) + 300
     return cv2.fillPoly(np.zeros((600, 600), np.uint8), [points.round().astype(np.int32)], 1)
