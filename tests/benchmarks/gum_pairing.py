@@ -27,6 +27,6 @@ if __name__ == "__main__":
         own = found[chosen][:, chosen]
         true, false = own.diagonal(), own[~np.eye(len(own), dtype=bool)]
         print(
-            f"{name}: {np.sum(true > LIMIT)} of {len(true)} true pairs refused (the largest "
-            f"mismatch is {true.max():.3f}); {np.mean(false > LIMIT):.1%} of {len(false)} false ones"
+            f"{name}: {np.sum(true > LIMIT)} of {len(true)} true pairs refused (largest "
+            f"mismatch {true.max():.3f}); {np.mean(false > LIMIT):.1%} of {len(false)} false ones"
         )

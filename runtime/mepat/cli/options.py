@@ -103,12 +103,14 @@ def flags_for(purpose: Purpose, test: str) -> list[Option]:
     return [each for each in assay_of(test).own_options if each.help and purpose in each.flag_of]
 
 
-def _not_an_input(context: click.Context, _: click.Parameter, path: Path) -> Path:
+def _not_an_input(context: click.Context, given: click.Parameter, path: Path) -> Path:
     """Catch a test's name, a scan or a folder where the bundle belongs."""
     from mepat.core.registry import is_test
 
     usage = f"Write: {context.command_path} FILE.mepat.xml ..."
     if not path.is_file() and is_test(path.name):
+        if given.metavar and str(path) == path.name:  # BUNDLE_OR_TEST
+            return path
         remedy = f"{usage} With no bundle, write: mepat measure {path.name} ..."
         raise MepatError(f"'{path}' is a test's name, and this command takes a bundle.", remedy)
     if path.is_dir() or (path.is_file() and path.suffix.lower() != ".xml" and not _is_markup(path)):
@@ -123,6 +125,7 @@ def _is_markup(path: Path) -> bool:
 
 
 BUNDLE = argument("bundle", type=PATH, callback=_not_an_input)
+BUNDLE_OR_TEST = argument("bundle", metavar="BUNDLE|gum", type=PATH, callback=_not_an_input)
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
 FORCE = flag("--force", help="Overwrite earlier output.")

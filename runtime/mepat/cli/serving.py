@@ -39,7 +39,7 @@ def _report_flags(test: str) -> list[Option]:
 
 
 @app.command(cls=CommandWithTestFlags, options_of=_report_flags)
-@shared.BUNDLE
+@shared.BUNDLE_OR_TEST
 @shared.output("The .html file to write.", required=True)
 @shared.INPUTS
 @shared.TRUST
