@@ -103,7 +103,7 @@ def test_a_report_with_the_users_cut_off(cli, tmp_path):
     page = tmp_path / "report.html"
     finished = cli("report", "gum", STRANGERS, "--strokes", 20, "--cut-off", "0,02", "-o", page)
     assert finished.code == 0
-    assert re.findall("wafer .: (.*) your cut-off of 0.02", finished.out) == [
+    assert re.findall("wafer . of 2: (.*) your cut-off of 0.02", finished.out) == [
         "less mixed than",
         "mixed at least as well as",
     ]
