@@ -77,6 +77,13 @@ def requested_estimator(
     return Estimator(model, None if features is None else _names(features), seed)
 
 
+def estimators_of(model: Any) -> dict[str, Any]:
+    """The estimator that a test's model has `exported`, by its first stage's name; else nothing."""
+    if not hasattr(model, "exported"):
+        return {}
+    return {getattr(model, "classifier", model).stages[0].name: model.exported}
+
+
 def source_file(given: object) -> Path | None:
     """The FILE of "FILE.py:NAME"; None for an estimator that was given as an object."""
     return Path(str(given).rpartition(":")[0]) if isinstance(given, str | Path) else None
