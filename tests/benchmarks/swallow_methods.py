@@ -1,8 +1,8 @@
 """The swallow test's accuracy and honesty.
 
-    python tests/benchmarks/swallow_methods.py [finding|methods|drift|days|shuffles|clips]...
+    python tests/benchmarks/swallow_methods.py [finding|real|methods|drift|days|shuffles|clips]...
 
-`clips`, and part of `finding` and `shuffles`, read the folder in MEPAT_DATA. All else is generated.
+`real`, `clips` and part of `shuffles` read the folder in MEPAT_DATA. All else is generated.
 """
 
 import csv
@@ -14,6 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import soundfile
+from scipy.signal import butter, resample_poly, sosfilt
 
 import mepat
 from mepat.batches.tables import write_table
@@ -58,22 +60,50 @@ def middles(path):
 def finding(folder):
     made, found = Counter(), Counter()
     for rng, who in people(25):
-        kinds = rng.permutation([*SWALLOWS, "speech", "cough", "chewing"] * 4).tolist()
+        kinds = rng.permutation([*SWALLOWS, *sounds.OTHER_SOUNDS] * 4).tolist()
         sound, events = sounds.recording(rng, who, kinds)
         times = middles(write_sound(folder / "a.wav", sound))
         for event in events:
             made[event.kind] += 1
             found[event.kind] += any(event.start - 0.3 < at < event.end + 0.3 for at in times)
     print("taken for a swallow:", {kind: f"{found[kind]} of {made[kind]}" for kind in made})
-    labels, hits, false = rows_of(real("swallow-doppler/swallows.csv")), 0, 0
-    for path in real("swallow-doppler").glob("*.mp3"):
-        own = [row for row in labels if row["recording"] == path.name]
-        left = [(float(row["start"]) + float(row["end"])) / 2 for row in own]
-        for at in middles(path):
-            near = [middle for middle in left if abs(middle - at) <= 0.5][:1]
-            left = [middle for middle in left if middle not in near]
-            hits, false = hits + len(near), false + (not near)
-    print(f"Doppler: {hits} of {len(labels)} found, {false} false")
+
+
+def hiss(sound, decibels):
+    rng = np.random.default_rng(SEED)
+    return sound + rng.normal(size=len(sound)) * np.abs(sound).max() * 10 ** (decibels / 20)
+
+
+CHANGES = {
+    "as recorded": lambda x, rate: (x, rate),
+    "gain -20 dB, inverted, at 8 kHz": lambda x, rate: (-0.1 * resample_poly(x, 8000, rate), 8000),
+    "500 Hz low-pass": lambda x, rate: (sosfilt(butter(4, 500, fs=rate, output="sos"), x), rate),
+    "hiss 50 dB under the peak": lambda x, rate: (hiss(resample_poly(x, 8000, rate), -50), 8000),
+}
+
+
+def real_sounds(folder):
+    """Each distractor stands inside a second of quiet on each side."""
+    labels = rows_of(real("swallow-doppler/swallows.csv"))
+
+    def found(path, change, quiet=0):
+        sound, rate = soundfile.read(path, always_2d=True)
+        return middles(change(np.pad(sound[:, 0], quiet * rate), rate))
+
+    for name, change in CHANGES.items():
+        others = [*real("not-swallows").glob("*/*.wav")]
+        fooled = Counter(path.parent.name for path in others if found(path, change, 1))
+        kept = sum(bool(found(path, change)) for path in real("swallow-clips").glob("*.wav"))
+        hits = false = 0
+        for path in real("swallow-doppler").glob("*.mp3"):
+            own = [row for row in labels if row["recording"] == path.name]
+            left = [(float(row["start"]) + float(row["end"])) / 2 for row in own]
+            for at in found(path, change):
+                near = [middle for middle in left if abs(middle - at) <= 0.5][:1]
+                left = [middle for middle in left if middle not in near]
+                hits, false = hits + len(near), false + (not near)
+        print(f"{name}: {fooled.total()} of {len(others)} other sounds {dict(fooled)}")
+        print(f"  {kept} clips; Doppler {hits} of {len(labels)}, {false} false", flush=True)
 
 
 def methods(folder):
@@ -169,6 +199,7 @@ def clips(folder):
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (finding, methods, drift, days, shuffles, clips)}
+    parts["real"] = real_sounds
     for name in sys.argv[1:] or parts:
         started = time.process_time()
         with tempfile.TemporaryDirectory() as scratch:

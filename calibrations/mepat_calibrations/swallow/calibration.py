@@ -8,11 +8,11 @@ import numpy as np
 
 from mepat.assays.swallow import wavelets
 from mepat.assays.swallow.decision import Rule, mean_ratio
-from mepat.assays.swallow.vocabulary import DRIFT, LABEL
+from mepat.assays.swallow.vocabulary import DRIFT, LABEL, OTHER
 from mepat.core.cases import Case
 from mepat_calibrations.interface.calibration import Calibration, Findings
 from mepat_calibrations.interface.transfer import Check, TransferRules
-from mepat_calibrations.swallow import default, paper, report, scoring, simulate
+from mepat_calibrations.swallow import default, others, paper, report, scoring, simulate
 from mepat_calibrations.swallow.dataset import (
     COMPENSATED,
     DEFAULT,
@@ -57,6 +57,7 @@ class SwallowCalibration(Calibration):
         "Start recording, and wait a second.",
         "Have them swallow in one go, without speaking; wait a second more.",
         "To calibrate, save each swallow as its own clip: about ten of each kind, in turns.",
+        "Add ten clips of coughs, breaths and the like, with the label `other`.",
         "Put the date in each later recording's name, as YYYY-MM-DD.",
     )
     promised = ("accuracy", "lowest_class_accuracy")
@@ -79,24 +80,28 @@ class SwallowCalibration(Calibration):
         recipe = _recipe(work, len(labels), over_time=len(days) > len(dict(days)))
         clips, cases = measure_clips(cases, labels, recipe, work)
         personal, by_paper = is_personal(clips), work.method == "paper"
-        fit = partial(paper.fit, seed=work.seed, personal=personal) if by_paper else default.fit
+        by_network = partial(paper.fit, seed=work.seed, personal=personal)
+        fit_labels = partial(default.guarded, fit_labels=by_network) if by_paper else default.fit
+        fit = partial(others.fit, fit_labels=fit_labels, labels=len(labels))
 
-        folds, scheme = scoring.plan(clips, labels)
+        swallows = clips.truth < len(labels)
+        with_others = len(labels) == 1 or not swallows.all()
+        folds, scheme = scoring.plan(clips, (*labels, *[OTHER] * with_others))
         held_out = cross_validate(fit, separable(clips), folds, Fitted.answers, work=work)
         rows, answers = held_out.rows, held_out.answers
-        tested, first = clips.take(rows), clips.take(on_first_day(clips))
-        fitted, ratios = fit(first), first.details["ratio"]
-        rates, bounds = scoring.false_rates(tested, answers[OWN])
+        tested, first = clips.take(rows), on_first_day(clips)
+        fitted, ratios = fit(clips.take(first)), clips.details["ratio"][first & swallows]
+        rates, bounds = scoring.false_rates(tested, answers[OWN], len(labels))
         decision = LABEL(
             labels=labels, **asdict(fitted.rule), false_rates=rates, false_rate_bounds=bounds
         )
         spread = round(float(np.log(ratios).std(ddof=1)), 4)
-        stored = DRIFT(ratio=mean_ratio(ratios), log_sd=spread, swallows=len(first))
+        stored = DRIFT(ratio=mean_ratio(ratios), log_sd=spread, swallows=len(ratios))
         used = dict.fromkeys(name for stage in fitted.stages for name in stage.inputs)
         recipe = replace(recipe, steps=(*recipe.steps, stored), features=tuple(used))
-        performance = scoring.performance(tested, labels, answers, scheme, work)
-        if by_paper and personal and len(first) == len(clips):
-            proof = paper.permutation_test(performance.proof, clips, work.seed)
+        performance = others.performance(tested, labels, answers, scheme, work)
+        if by_paper and personal and first.all():
+            proof = paper.permutation_test(performance.proof, clips.take(swallows), work.seed)
             performance = replace(performance, proof=proof)
         shown = (clips, cases, rows, answers[OWN], recipe)
         return Findings(
@@ -106,7 +111,7 @@ class SwallowCalibration(Calibration):
             [simulate.self_test_record()],
             [
                 *fitted.sections,
-                *([report.time_section(*shown)] if len(first) < len(clips) else []),
+                *([report.time_section(*shown)] if not first.all() else []),
                 report.false_label_section(decision),
                 *report.clip_sections(labels, *shown),
             ],
@@ -117,7 +122,7 @@ class SwallowCalibration(Calibration):
         """The bundle's accuracy on clips that have its labels."""
         decision = bundle.classifier.decision
         labels = decision.texts("labels")
-        if unknown := {label_key(c["label"]) for c in cases} - set(map(label_key, labels)):
+        if unknown := {label_key(c["label"]) for c in cases} - {*map(label_key, labels), OTHER}:
             raise Refusal(
                 f"The bundle has no label {', '.join(sorted(unknown))}. "
                 f"Its labels are {', '.join(labels)}.",
@@ -127,7 +132,7 @@ class SwallowCalibration(Calibration):
         clips, _ = measure_clips(cases, labels, bundle.recipe, work)
         answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
         scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
-        return scoring.performance(clips, labels, answers, scheme, work)
+        return others.performance(clips, labels, answers, scheme, work)
 
 
 def _of_subject(cases: Sequence[Case], subject: object) -> Sequence[Case]:
@@ -150,10 +155,10 @@ def _recipe(work: Work, labels: int, *, over_time: bool) -> Recipe:
         )
     if work.method != "paper":
         return DEFAULT
-    if labels > 2:
+    if labels != 2:
         raise Refusal(
-            f"The paper's method tells two labels apart, and the sheet has {labels}.",
-            "Keep two, or leave out {method} paper.",
+            f"The paper's method tells two labels apart, and the sheet's swallows have {labels}.",
+            "Give two, or leave out {method} paper.",
             code="bad-sheet",
         )
     return PAPER if levels == wavelets.LEVELS else COMPENSATED

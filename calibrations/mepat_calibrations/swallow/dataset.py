@@ -7,9 +7,20 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.swallow import flow, wavelets
+from mepat.assays.swallow.bursts import bursts_of
+from mepat.assays.swallow.character import Likeness
+from mepat.assays.swallow.finding import FRAMES_PER_SECOND, is_voice
 from mepat.assays.swallow.pipeline import PIPELINE
-from mepat.assays.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording
-from mepat.assays.swallow.vocabulary import FLOW, MOST_LABELS, UNCERTAIN, WAVELETS
+from mepat.assays.swallow.units import FINDING_STEPS, WAVELET_NAMES, Recording, recording_of
+from mepat.assays.swallow.vocabulary import (
+    FIND,
+    FLOW,
+    MOST_LABELS,
+    OTHER,
+    RATE,
+    UNCERTAIN,
+    WAVELETS,
+)
 from mepat.core.cases import Case
 from mepat.core.engine import units_of
 from mepat.readers.days import Day, check_alike, stated_day
@@ -26,10 +37,10 @@ FOLDS = 10
 _HIGH_LEVELS = wavelets.SOURCES[1 : wavelets.FLOW_LEVELS + 1]
 CANDIDATES = DEFAULT, PAPER, COMPENSATED = (
     Recipe((*FINDING_STEPS, FLOW()), flow.NAMES),
-    Recipe((*FINDING_STEPS, WAVELETS(signal="whole")), WAVELET_NAMES),
+    Recipe((*FINDING_STEPS, WAVELETS(signal="whole"), FLOW()), (*WAVELET_NAMES, *flow.NAMES)),
     Recipe(
-        (*FINDING_STEPS, WAVELETS(signal="flow")),
-        tuple(name for name in WAVELET_NAMES if name.startswith(_HIGH_LEVELS)),
+        (*FINDING_STEPS, WAVELETS(signal="flow"), FLOW()),
+        (*(name for name in WAVELET_NAMES if name.startswith(_HIGH_LEVELS)), *flow.NAMES),
     ),
 )
 
@@ -62,22 +73,44 @@ def clip_folds(clips: Dataset, group_folds: int | None = None) -> list[Fold]:
 
 
 def loudest_swallow(case: Case, recipe: Recipe) -> Recording:
-    """A clip holds one swallow; anything else that was found in it is taken for noise."""
+    """A clip holds one swallow; anything else that was found in it is taken for noise.
+
+    Where the finder hears none, the loudest burst stands in, as a mark: a missed swallow must count
+    against the bundle. Only voice, or a sound too long for a swallow, is refused under its label.
+    """
     [recording] = units_of("swallow", case, recipe)
-    if not recording.swallows:
-        raise Refusal(
-            "no swallow was found.",
-            "Record one swallow, with half a second of quiet on each side.",
-            code="nothing-found",
-        )
-    return replace(recording, swallows=[max(recording.swallows, key=lambda each: each.energy)])
+    if recording.swallows:
+        return replace(recording, swallows=[max(recording.swallows, key=lambda each: each.energy)])
+    cause, step = "no swallow was found.", FIND()
+    if bursts := bursts_of(recording.sound, step):
+        loudest = max(bursts, key=lambda each: each.height)
+        marks = np.array([[loudest.start, loudest.end]]) / FRAMES_PER_SECOND
+        marked = recording_of(recording.sound, recipe, marks)
+        voice = is_voice(marked.phase(marked.swallows[0], "flow"), RATE, step)
+        if is_other(case) or not (voice or np.ptp(marks) > step.number("longest_seconds")):
+            return marked
+        cause = f"no swallow was found, only {'a voice' if voice else 'a longer sound'}."
+    raise Refusal(
+        "no sound stands out from the background." if is_other(case) else cause,
+        "Record one in each clip, with half a second of quiet on each side.",
+        code="nothing-found",
+    )
 
 
-def measure_clip(case: Case, *recipes: Recipe) -> tuple[list[np.ndarray], float]:
-    """The features of each of `recipes`, which find swallows alike, and the high-to-low ratio."""
+def measure_clip(case: Case, *recipes: Recipe) -> tuple[list[np.ndarray], float, Likeness]:
+    """The features of each of `recipes`, which find swallows alike, and the high-to-low ratio.
+
+    Last comes how much the finder took the sound for a swallow.
+    """
     recording = loudest_swallow(case, recipes[0])
     rows = [PIPELINE.features(recording, recipe)[0] for recipe in recipes]
-    return rows, float(recording.ratios()[0])
+    found = Likeness.FULL if recording.swallows[0].sure else Likeness.BUT_FOR_COLOUR
+    return rows, float(recording.ratios()[0]), Likeness.NONE if recording.corrected else found
+
+
+def is_other(case: Case) -> bool:
+    """Whether the sheet says that a clip holds no swallow."""
+    return label_key(case["label"]) == OTHER
 
 
 def label_key(label: str) -> str:
@@ -86,7 +119,10 @@ def label_key(label: str) -> str:
 
 
 def sheet_labels(cases: Sequence[Case]) -> tuple[str, ...]:
-    """The labels in order, each as it is first spelled. Case and spacing make no new label."""
+    """The swallows' labels in order, each as it is first spelled.
+
+    Case and spacing make no new label.
+    """
     spelled = {label_key(case["label"]): " ".join(case["label"].split()) for case in cases[::-1]}
     for key, label in spelled.items():
         if key == UNCERTAIN or len(label) > 60 or re.search("[\0-\x1f\x7f-\x9f]", label):
@@ -101,7 +137,7 @@ def sheet_labels(cases: Sequence[Case]) -> tuple[str, ...]:
             f"Give 2 to {MOST_LABELS}, such as water and capsule.",
             code="bad-sheet",
         )
-    return tuple(spelled[key] for key in sorted(spelled))
+    return tuple(spelled[key] for key in sorted(spelled) if key != OTHER)
 
 
 def sheet_days(cases: Sequence[Case]) -> list[Day]:
@@ -123,16 +159,17 @@ def sheet_days(cases: Sequence[Case]) -> list[Day]:
 def measure_clips(
     cases: Sequence[Case], labels: tuple[str, ...], recipe: Recipe, work: Work
 ) -> tuple[Dataset, list[Case]]:
-    """The usable clips, whose truth is an index into `labels`, and their cases."""
+    """The usable clips, and their cases. Truth indexes `labels`, and then `other`."""
     recipes = CANDIDATES if recipe in CANDIDATES else (recipe,)  # one cache serves every method
     measured = work.each_case(measure_clip, cases, *recipes)
-    cases, keys = [case for case, _ in measured], list(map(label_key, labels))
+    cases, keys = [case for case, _ in measured], [*map(label_key, labels), OTHER]
     clips = Dataset.of(
         recipe.features,
-        [rows[recipes.index(recipe)] for _, (rows, _) in measured],
+        [rows[recipes.index(recipe)] for _, (rows, _, _) in measured],
         [keys.index(label_key(case["label"])) for case in cases],
         [case["subject"] for case in cases],
-        ratio=[ratio for _, (_, ratio) in measured],
+        ratio=[ratio for _, (_, ratio, _) in measured],
+        likeness=[found for _, (_, _, found) in measured],
         day=[day.number for day in sheet_days(cases)],
     )
     return clips, cases

@@ -3,10 +3,12 @@
 Twenty clips cannot pay for a search among levels and settings, so nothing is searched for.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mepat.assays.swallow import flow
 from mepat.assays.swallow.decision import Rule
 from mepat.assays.swallow.vocabulary import DISTANCE
 from mepat_calibrations.export.formulas import Tensor, stage
@@ -43,6 +45,10 @@ class Discriminant:
         centre = means.mean(axis=0)
         return cls(centre, whitening, (means - centre) @ whitening)
 
+    def logits(self, z: Tensor) -> Tensor:
+        """Each label's log likelihood at `z`, less a term that they all share."""
+        return z @ self.means.T - (self.means**2).sum(axis=1) / 2
+
     def squared_distances(self, clips: Dataset) -> np.ndarray:
         """Each clip's squared Mahalanobis distance to the nearest label."""
         whitened = (clips.features - self.centre) @ self.whitening
@@ -70,7 +76,7 @@ def fit(clips: Dataset) -> Fitted:
 
     def formula(features: Tensor) -> Tensor:
         z = (features - model.centre) @ model.whitening
-        logits = z @ model.means.T - (model.means**2).sum(axis=1) / 2
+        logits = model.logits(z)
         squared = (z * z) @ np.ones(len(clips.names)) - logits.apply("ReduceMax") * 2
         distance = (squared.apply("Max", 0) / typical).apply("Sqrt")
         return (logits * scale).softmax(np.eye(count)).apply("Concat", distance)
@@ -78,3 +84,12 @@ def fit(clips: Dataset) -> Fitted:
     names = score_names("label", count)
     exported = stage("discriminant", clips.names, (*names, DISTANCE), formula)
     return Fitted((exported,), Rule(names, LEAST_SCORE, MOST_DISTANCE))
+
+
+def guarded(clips: Dataset, fit_labels: Callable[[Dataset], Fitted]) -> Fitted:
+    """Another method's fit, with no label for a sound that the discriminant finds unlike all."""
+    fitted = fit_labels(clips.select([name for name in clips.names if name not in flow.NAMES]))
+    stages = (*fitted.stages, *fit(clips.select(flow.NAMES)).stages)
+    rule = replace(fitted.rule, most_distance=MOST_DISTANCE)
+    others = {k: replace(each, most_distance=MOST_DISTANCE) for k, each in fitted.others.items()}
+    return replace(fitted, stages=stages, rule=rule, others=others)

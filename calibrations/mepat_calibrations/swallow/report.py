@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from mepat.assays.swallow.decision import drift
-from mepat.assays.swallow.vocabulary import DRIFT, UNCERTAIN
+from mepat.assays.swallow.vocabulary import DRIFT, OTHER, UNCERTAIN
 from mepat.clinic.views.swallow.days import counted_labels, least_positive
 from mepat.clinic.views.swallow.plot import recording_figure
 from mepat.core.cases import Case
 from mepat.documents.overview import with_interval
 from mepat.documents.plots import picture
 from mepat.documents.sections import Section, Table
-from mepat_calibrations.swallow.dataset import loudest_swallow, sheet_days
+from mepat_calibrations.swallow.dataset import is_other, loudest_swallow, sheet_days
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Recipe, Step
@@ -45,9 +45,11 @@ def time_section(
     """Each day's drift, and the accuracy of `answers` on those of its clips that were `tested`."""
     right = np.full(len(clips), -1)
     right[tested] = answers == clips.truth[tested]
+    swallows = ~np.array([is_other(case) for case in cases])
     rows = []
     for number, name in sorted({(day.number, str(day)) for day in sheet_days(cases)}):
-        today = clips.details["day"] == number
+        if not (today := swallows & (clips.details["day"] == number)).any():
+            continue
         hits = right[today & (right >= 0)]
         accuracy = with_interval(share(int(hits.sum()), len(hits))) if len(hits) else "fitted on"
         change = drift(clips.details["ratio"][today], recipe[DRIFT.name])
@@ -67,12 +69,12 @@ def clip_sections(
 ) -> list[Section]:
     """A picture of one clip of each label, and the clips that were not labelled rightly."""
     pictures = []
-    for label, row in zip(labels, np.unique(clips.truth, return_index=True)[1], strict=True):
+    for label, row in zip(labels, np.unique(clips.truth, return_index=True)[1], strict=False):
         figure = recording_figure(loudest_swallow(cases[row], recipe), [label], cases[row].stem)
         pictures.append(picture(figure, f"The first clip of '{label}'."))
-    said = (*labels, UNCERTAIN)
+    said = (*labels, OTHER, UNCERTAIN)
     missed = [
-        [cases[row].inputs[0], labels[clips.truth[row]], said[answer]]
+        [cases[row].inputs[0], said[clips.truth[row]], said[answer]]
         for row, answer in zip(tested, answers, strict=True)
         if answer != clips.truth[row]
     ]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mepat.assays.swallow.character import Likeness
 from mepat.assays.swallow.decision import Rule
-from mepat.assays.swallow.vocabulary import UNCERTAIN
+from mepat.assays.swallow.vocabulary import OTHER, UNCERTAIN
 from mepat.documents.sections import Section
 from mepat_calibrations.swallow.dataset import FOLDS, clip_folds, is_personal, on_first_day
 from mepat_calibrations.validation import metrics, significance
@@ -36,10 +37,16 @@ class Fitted:
     sections: tuple[Section, ...] = ()
 
     def answers(self, clips: Dataset) -> Answers:
-        """By each rule, on the exported stages: each clip's label, or -1 for uncertain."""
-        scores = exported_scores(self, clips)
-        rules = {OWN: self.rule, **self.others}
-        return {name: rule.apply(scores).index for name, rule in rules.items()}
+        """By each rule, on the exported stages: each clip's label, or -1 for uncertain.
+
+        A sound that the finder or the rule takes for no swallow gets the index after the last.
+        """
+        scores, answers = exported_scores(self, clips), {}
+        like = clips.details.get("likeness", np.full(len(clips), Likeness.FULL))
+        for name, rule in {OWN: self.rule, **self.others}.items():
+            kept = rule.keeps(scores, like == Likeness.FULL) & (like > Likeness.NONE)
+            answers[name] = np.where(kept, rule.apply(scores).index, len(rule.scores))
+        return answers
 
 
 def score_names(stage: str, labels: int) -> tuple[str, ...]:
@@ -82,7 +89,7 @@ def _check_counts(clips: Dataset, labels: Sequence[str], folds: list[Fold]) -> N
                 f"Once clips are held out, '{label}' has {fitted_on} to fit on, and needs "
                 f"{FEWEST_CLIPS}. Record about 10 of each label on each person's first day."
             )
-        elif not tested_on:
+        elif not tested_on and (label != OTHER or len(labels) == 2):
             faults.append(
                 f"No later day has a clip of '{label}' to test on. Record some, or leave out "
                 "the day column."
@@ -152,15 +159,17 @@ def performance(
     )
 
 
-def false_rates(clips: Dataset, answers: np.ndarray) -> tuple[list[float], list[float]]:
-    """For each label, how often the other label most like it is taken for it, and a bound.
+def false_rates(
+    clips: Dataset, answers: np.ndarray, labels: int
+) -> tuple[list[float], list[float]]:
+    """For each of so many `labels`, how often the kind most like it is taken for it, and a bound.
 
     The rate is (errors + 1/2) / (clips + 1), since none in ten clips does not promise none.
     The bound is the top of the exact 95% interval. In a group it is at least the worst person's
     rate, since a patient's days are judged by their own errors and not by the average's.
     """
     rates, bounds = [], []
-    for label in clips.classes:
+    for label in range(labels):
         false, others = answers == label, clips.truth != label
         each = [false[clips.truth == k] for k in np.unique(clips.truth[others])]
         highs = [metrics.share(int(taken.sum()), len(taken)).high or 1.0 for taken in each]

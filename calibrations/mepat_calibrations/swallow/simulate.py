@@ -7,13 +7,24 @@ import numpy as np
 import soundfile
 from numpy.random import Generator
 
-from mepat.assays.swallow.vocabulary import RATE
+from mepat.assays.swallow.vocabulary import OTHER, RATE
 from mepat.batches.tables import write_table
 from mepat.readers.resampling import resample_blocks
 from mepat_calibrations.interface.calibration import Demo
 from mepat_calibrations.swallow import sounds
 
-ORDINARY_DAY = ("water", "speech", "chewing", "food", "saliva", "cough", "water", "saliva")
+ORDINARY_DAY = (
+    "water",
+    "speech",
+    "chewing",
+    "food",
+    "saliva",
+    "cough",
+    "water",
+    "breath",
+    "saliva",
+    "whisper",
+)
 
 
 def write_sound(path: Path, sound: np.ndarray) -> Path:
@@ -39,7 +50,11 @@ def write_clips(
             for kind in list(kinds) * each:
                 name = f"clips/{subject}-{len(rows) + 1}-{kind}.wav"
                 write_sound(folder / name, sounds.clip(rng, who, kind, drift))
-                row = {"subject": subject, "label": kind, "clip": name}
+                row = {
+                    "subject": subject,
+                    "label": OTHER if kind in sounds.OTHER_SOUNDS else kind,
+                    "clip": name,
+                }
                 rows.append(row | ({"day": day} if day else {}))
     write_table(folder / "samples.csv", lambda: rows)
     return folder / "samples.csv"

@@ -1,4 +1,4 @@
-"""Generated throat sounds: three-phase swallows, speech, coughs and chewing.
+"""Generated throat sounds: three-phase swallows, speech, whispers, breaths, coughs and chewing.
 
 A swallow is a faint oral phase, a loud pharyngeal phase and a faint oesophageal one. The
 pharyngeal phase adds the bolus's flow and clicks (over 125 Hz) to the throat's movement (under
@@ -96,11 +96,11 @@ def swallow(rng: Generator, who: Person, kind: str, drift: float = 0) -> tuple[n
     seconds = float(np.clip(0.45 * factor["seconds"], 0.2, 0.95))
     count = round(seconds * RATE)
     flow = _band(rng, count, 330 * factor["low_resonance"], 0.5)
-    flow += 0.5 * factor["high_share"] * _band(rng, count, 1000 * factor["high_resonance"], 0.45)
+    flow += 0.35 * factor["high_share"] * _band(rng, count, 1000 * factor["high_resonance"], 0.45)
     flow *= np.exp(0.35 * factor["gurgle"] * _band(rng, count, 14, 0.8))
     flow /= flow.std()
     for _ in range(1 + rng.poisson(4 * factor["clicks"])):
-        click = _click(rng, 750 * factor["click_pitch"] * rng.lognormal(0, 0.25))
+        click = _click(rng, 600 * factor["click_pitch"] * rng.lognormal(0, 0.25))
         strength = 3 * factor["click_strength"] * rng.lognormal(0, 0.3)
         _add(flow, strength * click, rng.uniform(0.1, 0.85) * seconds)
     movement = _band(rng, count, 62 * factor["movement_pitch"] * 0.8**drift, 0.3)
@@ -151,6 +151,29 @@ def cough(rng: Generator, who: Person) -> np.ndarray:
     return 0.15 * rng.lognormal(0, 0.25) * sound
 
 
+def breath(rng: Generator, who: Person) -> np.ndarray:
+    """In and out, or only one of them: smooth noise of any colour."""
+    parts = []
+    for _ in range(rng.integers(1, 3)):
+        count = round(rng.uniform(0.35, 1.4) * RATE)
+        air = _band(rng, count, 550 * rng.lognormal(0, 0.5), rng.uniform(0.5, 1.3))
+        parts.append(rng.lognormal(0, 0.4) * air * _swell(count, rng.uniform(0.15, 0.7)))
+        parts.append(np.zeros(round(rng.uniform(0.05, 0.5) * RATE)))
+    return 0.02 * np.concatenate(parts[:-1])
+
+
+def whisper(rng: Generator, who: Person) -> np.ndarray:
+    """One to eight syllables of noise under two formants, with no voice."""
+    parts = []
+    for _ in range(rng.integers(1, 9)):
+        count = round(rng.uniform(0.12, 0.35) * RATE)
+        first, second = rng.uniform(400, 900), rng.uniform(1000, 2200)
+        air = _band(rng, count, first, 0.15) + _band(rng, count, second, 0.12)
+        parts.append(rng.lognormal(0, 0.4) * air * _swell(count, 0.35))
+        parts.append(np.zeros(round(rng.uniform(0, 0.1) * RATE)))
+    return 0.015 * np.concatenate(parts)
+
+
 def chewing(rng: Generator, who: Person) -> np.ndarray:
     """Five to fifteen crunches at the person's own pace, growing fainter."""
     starts = np.cumsum(who.chew_seconds * rng.lognormal(0, 0.07, rng.integers(5, 16)))
@@ -162,7 +185,7 @@ def chewing(rng: Generator, who: Person) -> np.ndarray:
     return 0.02 * sound
 
 
-_OTHER_SOUNDS = {"speech": speech, "cough": cough, "chewing": chewing}
+OTHER_SOUNDS = {each.__name__: each for each in (speech, whisper, breath, cough, chewing)}
 
 
 def recording(
@@ -171,8 +194,8 @@ def recording(
     """The sounds named in `kinds`, in order, about `pause` seconds apart, over steady hiss."""
     parts, events = [np.zeros(round(0.4 * RATE))], []
     for kind in kinds:
-        if kind in _OTHER_SOUNDS:
-            sound = _OTHER_SOUNDS[kind](rng, who)
+        if kind in OTHER_SOUNDS:
+            sound = OTHER_SOUNDS[kind](rng, who)
             event = Event(kind, 0, len(sound) / RATE)
         else:
             sound, event = swallow(rng, who, kind, drift)

@@ -68,10 +68,8 @@ def test_a_long_recording_is_measured_and_labelled(cli, bundle, tmp_path):
     [measured] = cli("measure", "swallow", path, "--json").lines
     assert [each["label"] for each in labelled["swallows"]] == ["water", "capsule", "water"]
     assert labelled["marks"] == ["personal"]
-    for found, timed, event in zip(
-        labelled["swallows"], measured["swallows"], events[::2], strict=True
-    ):
-        assert timed.items() < found.items()
+    assert measured["swallows"][-1]["end"] == labelled["swallows"][-1]["end"]
+    for found, event in zip(labelled["swallows"], events[::2], strict=True):
         start, end = found["pharyngeal_start"], found["pharyngeal_end"]
         assert event.start - 0.02 < start < end < event.end + 0.02
         assert end - start > (event.end - event.start) / 2
@@ -89,12 +87,41 @@ def test_another_format_gives_the_same_result(bundle, tmp_path):
         assert other.swallows == [pytest.approx(each, abs=0.03) for each in clean.swallows]
 
 
-def test_another_sound_is_uncertain(bundle, tmp_path):
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_another_sound_gets_no_label(sheet, tmp_path, method):
+    test = mepat.load(calibrated(sheet, method=method).path)
     time = np.arange(3 * sounds.RATE) / sounds.RATE
-    rustle = np.where(abs(time - 1.5) < 0.5, 0.1, 0.001) * rng().normal(size=len(time))
-    write_sound(tmp_path / "a.wav", np.diff(rustle))
-    [[swallow]] = (result.swallows for result in mepat.load(bundle).run(tmp_path))
+    rustle = np.diff(np.where(abs(time - 1.5) < 0.5, 0.1, 0.001) * rng().normal(size=len(time)))
+    path = write_sound(tmp_path / "a.wav", rustle)
+    assert test.run(path)[0].swallows == []
+    (marks := tmp_path / "a.txt").write_text("1.0\t2.0\tswallow\n")
+    [swallow] = test.run(path, annotations=marks)[0].swallows
     assert (swallow["label"], swallow["doubt"]) == ("uncertain", "unlike the calibration")
+
+
+def test_other_clips_teach_what_is_no_swallow_and_lift_no_accuracy(sheet, tmp_path):
+    """The person's saliva stands for a noise that the finder alone takes for a swallow."""
+    mixed = write_clips(tmp_path, rng(), {"zelda": WHO}, kinds=["water", "capsule", "saliva"])
+    outcome = calibrated(edited(mixed, ",saliva,", ",Other,"))
+    assert outcome.bundle.classifier.decision.texts("labels") == ("capsule", "water")
+    assert outcome.performance.counts == {"people": 1, "clips": 20, "other_clips": 10}
+    assert outcome.performance.figures["other_sounds_labelled"].value <= 0.1
+    sound = (sounds.recording(rng(2), WHO, ["saliva", "water", "saliva"])[0], sounds.RATE)
+    assert len(mepat.measure("swallow", sound)[0].swallows) >= 2
+    [result] = mepat.load(outcome.path).run(sound, side_files=["labels"])
+    assert ([each["label"] for each in result.swallows], len(result.other_sounds)) == (["water"], 2)
+    assert result.files["labels"]["input1.labels.txt"].count(b"swallow") == 1
+
+
+def test_one_label_and_other_sounds_make_a_bundle(tmp_path):
+    sheet = write_clips(
+        tmp_path, rng(), {"a": WHO}, kinds=["water", "cough", "water", "breath"], each=5
+    )
+    outcome = calibrated(sheet)
+    assert outcome.performance.figures["accuracy"].value >= 0.9
+    sound = sounds.recording(rng(2), WHO, ["cough", "water", "whisper"])[0]
+    [result] = mepat.load(outcome.path).run((sound, sounds.RATE))
+    assert result.counts == {"swallows_water": 1, "swallows_uncertain": 0}
 
 
 def test_a_dead_microphone_is_no_data_and_a_bad_file_stops_nothing(cli, bundle, tmp_path):

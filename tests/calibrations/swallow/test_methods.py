@@ -143,7 +143,7 @@ def test_figures_count_uncertain_as_wrong():
 
 def test_no_error_in_ten_clips_does_not_promise_none():
     clips = noise("x")
-    rates, bounds = scoring.false_rates(clips, clips.truth)
+    rates, bounds = scoring.false_rates(clips, clips.truth, 2)
     assert rates == pytest.approx([0.5 / 11] * 2, abs=1e-4)
     assert bounds == pytest.approx([1 - 0.025**0.1] * 2, abs=1e-4)
 
@@ -151,4 +151,4 @@ def test_no_error_in_ten_clips_does_not_promise_none():
 def test_a_groups_bound_covers_its_worst_person():
     clips = noise("x", 200, people=10)
     answers = np.where(clips.people == 3, 0, clips.truth)
-    assert scoring.false_rates(clips, answers)[1][0] == 1
+    assert scoring.false_rates(clips, answers, 2)[1][0] == 1

@@ -89,3 +89,10 @@ def test_what_cannot_be_right_is_refused(test, recording, options, code):
 def test_a_dead_microphone_gives_no_low_count():
     sound = np.pad(np.random.default_rng(0).normal(0, 0.01, 40_000), (0, 80_000))
     assert mepat.measure("swallow", (sound, 4000), rsst_start=0)[0].code == "no-data"
+
+
+def test_a_report_needs_no_bundle_and_speaks_of_no_dose(recording):
+    html = mepat.report("swallow", recording, annotations=table(MARKS), rsst_start=2).html
+    assert "2 swallows in 30 s" in html
+    assert "fewer than 3 warrants a closer look" in html
+    assert "dose" not in html

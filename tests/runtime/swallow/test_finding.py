@@ -5,7 +5,8 @@ import pytest
 from scipy.signal import butter, resample_poly, sosfilt
 
 from mepat.assays.swallow.bands import flow_between, high_pass
-from mepat.assays.swallow.finding import find_swallows, frame_power, voicing
+from mepat.assays.swallow.finding import frame_power, voicing
+from mepat.assays.swallow.units import find_swallows
 from mepat.assays.swallow.vocabulary import FIND
 from mepat.readers.audio import read_audio
 from mepat_calibrations.swallow import sounds
@@ -15,7 +16,8 @@ TIME = np.arange(60 * RATE) / RATE
 
 
 def spans(sound):
-    return [(start / RATE, end / RATE) for start, end in find_swallows(sound, RATE, FIND())]
+    found = find_swallows(sound, FIND())
+    return [(start / RATE, end / RATE) for (start, end), sure in found.items() if sure]
 
 
 def generated(seed, kinds):
@@ -88,6 +90,38 @@ def test_swallows_are_found_among_speech_and_chewing(seed):
     sound, events = generated(seed, kinds)
     truth = [(e.start + e.end) / 2 for e in events if e.kind not in ("speech", "chewing")]
     np.testing.assert_allclose(np.mean(spans(sound), axis=1), truth, atol=0.3)
+
+
+@pytest.mark.parametrize("kind", ["breath", "whisper", "cough"])
+def test_few_generated_sounds_of_the_airway_pass_for_swallows(kind):
+    assert sum(len(spans(generated(seed, [kind])[0])) for seed in range(20)) <= 1
+
+
+def test_knocks_are_no_swallow():
+    knock = hiss()[:800] * np.exp(-TIME[:800] / 0.005)
+    knock = sosfilt(butter(2, 500, fs=RATE, output="sos"), knock)
+    assert spans(np.pad(np.tile(knock, 3), RATE) + 1e-4 * hiss(1)[: 2 * RATE + 2400]) == []
+
+
+@pytest.mark.parametrize("count", [2, 6])
+@pytest.mark.parametrize("seed", range(3))
+def test_swallows_a_second_apart_count_singly(seed, count):
+    rng = np.random.default_rng(seed)
+    who, sound = sounds.person(rng), sounds.NOISE * rng.normal(size=(count + 3) * sounds.RATE)
+    for second in range(1, count + 1):
+        swallow, event = sounds.swallow(rng, who, "water")
+        sound[round((second - event.start) * sounds.RATE) :][: len(swallow)] += swallow
+    middles = np.mean(spans(resample_poly(sound, RATE, sounds.RATE)), axis=1)
+    assert np.floor(middles).tolist() == list(range(1, count + 1))
+
+
+def test_real_distractors_are_no_swallows_and_real_clips_are(data):
+    muffle = butter(4, 500, fs=RATE, output="sos")
+    clips = [np.pad(read_audio(path, RATE), RATE) for path in data.glob("not-swallows/*/*.wav")]
+    assert np.mean([bool(spans(clip)) for clip in clips]) <= 0.05
+    assert np.mean([bool(spans(sosfilt(muffle, clip))) for clip in clips]) <= 0.1
+    swallows = [read_audio(path, RATE) for path in data.glob("swallow-clips/*.wav")]
+    assert sum(len(spans(clip)) == 1 for clip in swallows) >= 9
 
 
 def test_gain_polarity_and_offset_move_no_swallow():

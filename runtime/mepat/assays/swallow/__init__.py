@@ -62,6 +62,7 @@ class SwallowResult(Result):
     high_to_low_ratio: float | None = None
     drift: float | None = None  # of that ratio since the calibration, as a share
     drifted: bool | None = None
+    other_sounds: list[dict[str, Any]] | None = occasional()  # that the bundle took for no swallow
     rsst_start: float | None = occasional()  # in seconds, if it was given
     rsst_count: int | None = occasional()  # the swallows in the 30 s from then
     unknown_labels: list[str] | None = occasional()  # of the annotations

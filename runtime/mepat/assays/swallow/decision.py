@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mepat.assays.swallow.vocabulary import DISTANCE
+from mepat.assays.swallow.vocabulary import DISTANCE, OTHER
 from mepat_protocol.bundle import Step
 
 DRIFT_ERRORS = 3  # standard errors
+_LIMITS = ("least_score", "most_distance", "most_other")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Answers:
     score: np.ndarray
     close: np.ndarray  # the labels score too much alike
     unlike: np.ndarray  # it is far from every swallow of the calibration
+    other: np.ndarray  # it is like the calibration's other sounds, and so is unlike too
 
     @property
     def index(self) -> np.ndarray:
@@ -33,20 +35,40 @@ class Rule:
     scores: Sequence[str]  # the name of each label's score
     least_score: float = 0.0
     most_distance: float = 0.0  # 0 sets no limit
+    most_other: float = 1.0  # 1 sets no limit
 
     @classmethod
     def of(cls, step: Step) -> "Rule":
         """The rule that a bundle's decision step states."""
-        return cls(step.texts("scores"), step.number("least_score"), step.number("most_distance"))
+        limits = {name: step.number(name) for name in _LIMITS if name in step.parameters}
+        return cls(step.texts("scores"), **limits)
+
+    @property
+    def needs(self) -> list[str]:
+        """The names of all the scores that it reads."""
+        return [
+            *self.scores,
+            *[DISTANCE] * bool(self.most_distance),
+            *[OTHER] * (self.most_other < 1),
+        ]
+
+    def keeps(self, scores: Mapping[str, np.ndarray], sure: np.ndarray) -> np.ndarray:
+        """Which sounds are swallows. One that the finder is not `sure` of must be like the rest."""
+        answers = self.apply(scores)
+        return ~answers.other & (sure | (~answers.unlike & bool(self.most_distance)))
 
     def apply(self, scores: Mapping[str, np.ndarray]) -> Answers:
         """The highest score wins, and the earlier label wins a tie."""
         matrix = np.column_stack([scores[name] for name in self.scores])
         score = matrix.max(axis=1)
-        unlike = np.zeros(len(score), bool)
+        unlike = other = np.zeros(len(score), bool)
         if self.most_distance:
             unlike = scores[DISTANCE] > self.most_distance
-        return Answers(matrix.argmax(axis=1), score, score < self.least_score, unlike)
+        if self.most_other < 1:
+            other = scores[OTHER] > self.most_other
+        return Answers(
+            matrix.argmax(axis=1), score, score < self.least_score, unlike | other, other
+        )
 
 
 def mean_ratio(ratios: np.ndarray) -> float | None:

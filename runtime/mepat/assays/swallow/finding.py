@@ -1,4 +1,6 @@
-"""Detecting swallows: bursts above the background that are neither voice nor chewing."""
+"""A recording's levels, peaks, chews and voice, and version 1 of `swallow.find` upon them."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -53,14 +55,14 @@ def noise_floor(power: np.ndarray, level: np.ndarray, step: Step) -> np.ndarray:
     Silence stays the floor only far from sound that has a background of its own, as where a noise
     gate lets nothing but the swallows through.
     """
-    frames = _frames(step.number("background_seconds"))
+    frames = in_frames(step.number("background_seconds"))
     floor, silent = background(level, frames), power <= _DIGITAL_SILENCE
     if not silent.any():
         return floor
     silent = _widened(silent, 6)  # the filter and the level smear an edge so far
     parting = np.zeros_like(silent)
     for first, last in runs(silent).tolist():
-        parting[first:last] = last - first >= _frames(0.6)
+        parting[first:last] = last - first >= in_frames(0.6)
     kept = np.zeros_like(silent)
     for first, last in runs(~parting).tolist():
         live = ~silent[first:last]
@@ -74,9 +76,9 @@ def noise_floor(power: np.ndarray, level: np.ndarray, step: Step) -> np.ndarray:
 
 def _has_background(level: np.ndarray, step: Step) -> bool:
     """Whether a stretch of sound is too long for one swallow, or steady at its quietest."""
-    if not 0 < len(level) <= _frames(step.number("longest_seconds")):
+    if not 0 < len(level) <= in_frames(step.number("longest_seconds")):
         return len(level) > 0
-    return bool(np.count_nonzero(abs(level - np.percentile(level, 10)) <= 3) >= _frames(0.6))
+    return bool(np.count_nonzero(abs(level - np.percentile(level, 10)) <= 3) >= in_frames(0.6))
 
 
 def _widened(mask: np.ndarray, frames: int) -> np.ndarray:
@@ -84,36 +86,63 @@ def _widened(mask: np.ndarray, frames: int) -> np.ndarray:
     return counts[2 * frames + 1 :] > counts[: len(mask)]
 
 
-def _frames(seconds: float) -> int:
+def in_frames(seconds: float) -> int:
+    """The nearest whole number of 10 ms frames."""
     return round(seconds * FRAMES_PER_SECOND)
 
 
 def _peaks(smooth: np.ndarray, least: np.ndarray) -> np.ndarray:
     """The frames that reach `least` and are the first highest within 0.2 s on each side."""
-    reach = _frames(0.2)
-    around = sliding_window_view(np.pad(smooth, reach, constant_values=-np.inf), 2 * reach + 1)
+    side = in_frames(0.2)
+    around = sliding_window_view(np.pad(smooth, side, constant_values=-np.inf), 2 * side + 1)
     high = np.flatnonzero(smooth >= least)
     blocks = np.array_split(high, len(high) // _BLOCK_FRAMES + 1)
-    return np.concatenate([block[around[block].argmax(axis=1) == reach] for block in blocks])
+    return np.concatenate([block[around[block].argmax(axis=1) == side] for block in blocks])
+
+
+@dataclass(frozen=True)
+class Levels:
+    """For each 10 ms frame, in dB: the level over 30 ms and over 110 ms, and the background."""
+
+    level: np.ndarray
+    smooth: np.ndarray
+    floor: np.ndarray
+    peaks: np.ndarray  # the frames where `smooth` peaks well above the background
+
+    @classmethod
+    def of(cls, sound: np.ndarray, rate: int, step: Step) -> "Levels":
+        """Those of the flow of a sound of one frame or more, at `rate` Hz."""
+        power = frame_power(sound, rate, step.number("above_hz"))
+        level, smooth = _decibels(power, 3), _decibels(power, 11)
+        floor = noise_floor(power, level, step)
+        return cls(level, smooth, floor, _peaks(smooth, floor + step.number("loud_db")))
 
 
 def is_chew(peaks: np.ndarray, heights: np.ndarray, index: int, step: Step) -> bool:
-    """Whether a peak is in a train of `chews`, each near the last in time and in height."""
-    count, needed, within_db = 1, step.number("chews"), step.number("chew_db")
-    nearest, farthest = _frames(0.4), _frames(step.number("chew_seconds"))
+    """Whether a peak is in a train of `chews`, each near the last in time and in height.
+
+    From version 2 on the train must be quick too, since swallows can come a second apart.
+    """
+    train, needed, within_db = [peaks[index]], step.number("chews"), step.number("chew_db")
+    nearest, farthest = in_frames(0.4), in_frames(step.number("chew_seconds"))
     for direction in (-1, 1):
         here, other = index, index + direction
-        while count < needed and 0 <= other < len(peaks):
+        while len(train) < needed and 0 <= other < len(peaks):
             distance = abs(peaks[other] - peaks[here])
             if distance > farthest:
                 break
             if distance >= nearest and abs(heights[other] - heights[here]) <= within_db:
-                count, here = count + 1, other
+                train.append(peaks[other])
+                here = other
             other += direction
-    return count >= needed
+    if len(train) < needed or step.version == 1:
+        return len(train) >= needed
+    return bool(
+        max(train) - min(train) <= (needed - 1) * in_frames(step.number("chew_mean_seconds"))
+    )
 
 
-def _reach(above: np.ndarray, gap: int) -> int:
+def reach(above: np.ndarray, gap: int) -> int:
     """The last true index of `above` that is reached from 0 over gaps of at most `gap`."""
     true = np.concatenate([[0], np.flatnonzero(above)])
     breaks = np.flatnonzero(np.diff(true) > gap + 1)
@@ -152,14 +181,12 @@ def is_voice(flow: np.ndarray, rate: int, step: Step) -> bool:
 def find_swallows(sound: np.ndarray, rate: int, step: Step) -> list[tuple[int, int]]:
     """The swallows in order, as samples (first, one past last). spec/swallow.md gives the rule."""
     hop = rate // FRAMES_PER_SECOND
-    power = frame_power(sound, rate, step.number("above_hz"))
-    if not len(power):
+    if len(sound) < hop:
         return []
-    level, smooth = _decibels(power, 3), _decibels(power, 11)
-    floor = noise_floor(power, level, step)
-    peaks = _peaks(smooth, floor + step.number("loud_db"))
+    levels = Levels.of(sound, rate, step)
+    level, smooth, floor, peaks = levels.level, levels.smooth, levels.floor, levels.peaks
     heights = smooth[peaks]
-    longest, gap = _frames(step.number("longest_seconds")), _frames(step.number("gap_seconds"))
+    longest, gap = in_frames(step.number("longest_seconds")), in_frames(step.number("gap_seconds"))
     chews = np.array([is_chew(peaks, heights, i, step) for i in range(len(peaks))], bool)
     taken = np.zeros(len(level), bool)  # by a louder burst
     masked = np.full(len(level), -np.inf)  # a peak up to this level is part of a louder swallow
@@ -170,11 +197,11 @@ def find_swallows(sound: np.ndarray, rate: int, step: Step) -> list[tuple[int, i
         edge = max(floor[peak] + step.number("edge_db"), smooth[peak] - step.number("depth_db"))
         first = max(peak - longest, 0)
         above = (level[first : peak + longest + 1] >= edge) & ~taken[first : peak + longest + 1]
-        start = peak - _reach(above[peak - first :: -1], gap)
-        end = peak + _reach(above[peak - first :], gap) + 1
+        start = peak - reach(above[peak - first :: -1], gap)
+        end = peak + reach(above[peak - first :], gap) + 1
         taken[start:end] = True
         loud = np.count_nonzero(level[start:end] >= floor[peak] + step.number("loud_db"))
-        if loud < _frames(step.number("loud_seconds")) or end - start > longest:
+        if loud < in_frames(step.number("loud_seconds")) or end - start > longest:
             continue
         flow = flow_between(sound, rate, step.number("above_hz"), start * hop, end * hop)
         if not is_voice(flow, rate, step):
@@ -183,6 +210,6 @@ def find_swallows(sound: np.ndarray, rate: int, step: Step) -> list[tuple[int, i
                 (step.number("apart_seconds"), 0),
                 (step.number("shadow_seconds"), step.number("shadow_db")),
             ):
-                near = masked[max(peak - _frames(seconds), 0) : peak + _frames(seconds) + 1]
+                near = masked[max(peak - in_frames(seconds), 0) : peak + in_frames(seconds) + 1]
                 np.maximum(near, smooth[peak] - below, out=near)
     return sorted(swallows)

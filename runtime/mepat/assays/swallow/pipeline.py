@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from mepat.assays.swallow.units import (
     feature_rows,
     recording_of,
 )
-from mepat.assays.swallow.vocabulary import DISTANCE, DRIFT, LABEL, RATE, UNCERTAIN, VOCABULARY
+from mepat.assays.swallow.vocabulary import DRIFT, LABEL, RATE, UNCERTAIN, VOCABULARY
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
@@ -40,7 +41,10 @@ class SwallowPipeline(Pipeline[Recording]):
 
     def inconsistencies(self, bundle: Bundle) -> Iterator[str]:
         names, needed = [step.name for step in bundle.recipe.steps], [s.name for s in FINDING_STEPS]
-        if names not in [[*needed, features, DRIFT.name] for features in STEP_FEATURES]:
+        choices = [[name] for name in STEP_FEATURES]
+        if any(step.version > 1 for step in bundle.recipe.steps):
+            choices.append([*STEP_FEATURES])
+        if names not in [[*needed, *features, DRIFT.name] for features in choices]:
             yield (
                 f"the steps must be {', '.join(needed)}, then {' or '.join(STEP_FEATURES)}, "
                 f"then {DRIFT.name}."
@@ -53,8 +57,7 @@ class SwallowPipeline(Pipeline[Recording]):
             yield f"'{LABEL.name}' needs as many {', '.join(lists[1:])} as labels."
         if UNCERTAIN in decision.texts("labels"):
             yield f"'{UNCERTAIN}' cannot be a label."
-        rule = Rule.of(decision)
-        for name in (*rule.scores, *([DISTANCE] if rule.most_distance else [])):
+        for name in Rule.of(decision).needs:
             if name not in bundle.classifier.outputs:
                 yield f"no stage gives the score {name}."
 
@@ -81,15 +84,20 @@ class SwallowPipeline(Pipeline[Recording]):
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not (live := units.live_seconds()):
             remedy = "Check the microphone, and record again."
-            raise Refusal("the signal is flat throughout.", remedy, code="flat", swallows=[])
+            raise Refusal("the signal is flat throughout.", remedy, code="flat")
         if live < LEAST_SECONDS and not units.swallows:
             cause = f"too short: it holds {live:g} s of sound, and no swallow."
-            raise Refusal(cause, "Record again.", code="too-short", swallows=[])
+            raise Refusal(cause, "Record again.", code="too-short")
         return feature_rows(units, recipe)
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         decision = bundle.classifier.decision
-        answers, labels = Rule.of(decision).apply(scores), (*decision.texts("labels"), UNCERTAIN)
+        rule, labels = Rule.of(decision), (*decision.texts("labels"), UNCERTAIN)
+        sure = np.array([each.sure for each in units.swallows], bool)
+        kept = rule.keeps(scores, sure) | units.corrected  # a person's word stands
+        others = [each.times() for each in compress(units.swallows, ~kept)]
+        units = replace(units, swallows=[*compress(units.swallows, kept)])
+        answers = rule.apply({name: column[kept] for name, column in scores.items()})
         for each in units.unknown_labels:
             if each.casefold() in map(str.casefold, labels):
                 raise Refusal(
@@ -112,6 +120,7 @@ class SwallowPipeline(Pipeline[Recording]):
         return {
             "swallows": swallows,
             "counts": counts,
+            **({"other_sounds": others} if others else {}),
             **_totals(units),
             **drifting,
             **_marked(units),
@@ -120,6 +129,7 @@ class SwallowPipeline(Pipeline[Recording]):
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         recipe = Recipe(FINDING_STEPS, ())
         [units] = self.units(self.read(case, recipe), recipe)
+        units = replace(units, swallows=[each for each in units.swallows if each.sure])
         swallows = _timed(units)
         ratio = mean_ratio(units.ratios())
         features = {"swallows": swallows, **_totals(units), "high_to_low_ratio": ratio}

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mepat.assays.swallow import flow, wavelets
+from mepat.assays.swallow import bursts, finding, flow, wavelets
 from mepat.assays.swallow.bands import flow_between
 from mepat.assays.swallow.corrections import check_marks, is_point, marked_spans
-from mepat.assays.swallow.finding import find_swallows
 from mepat.assays.swallow.phases import pharyngeal_phase, widen
 from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS
-from mepat_protocol.bundle import Recipe
+from mepat_protocol.bundle import Recipe, Step
 
 FINDING_STEPS = (SOUND(), FIND(), PHASE())
 WAVELET_NAMES = tuple(
@@ -33,6 +32,7 @@ class Swallow:
     pharyngeal: tuple[int, int]
     measured: tuple[int, int]
     energy: float  # the sum of squares of its flow
+    sure: bool = True  # else it is a swallow only if it is like a calibration's
 
     def times(self) -> dict[str, float]:
         """Its start and end, and those of its pharyngeal phase, in seconds."""
@@ -74,6 +74,13 @@ class Recording:
         return round(float(lengths[spread > _FLAT].sum()) / RATE, 3)
 
 
+def find_swallows(sound: np.ndarray, step: Step) -> dict[tuple[int, int], bool]:
+    """Spans of samples at RATE Hz by the step's version, each with whether it is `sure`."""
+    if step.version == 1:
+        return dict.fromkeys(finding.find_swallows(sound, RATE, step), True)
+    return bursts.find_swallows(sound, step)
+
+
 def recording_of(sound: np.ndarray, recipe: Recipe, marks: np.ndarray | None = None) -> Recording:
     """The swallows in sound at RATE Hz, each with its pharyngeal phase.
 
@@ -82,15 +89,15 @@ def recording_of(sound: np.ndarray, recipe: Recipe, marks: np.ndarray | None = N
     above_hz, swallows = recipe[FIND.name].number("above_hz"), []
     shortest = round(recipe[PHASE.name].number("shortest_seconds") * RATE)
     search = marks is None or is_point(marks).any()
-    spans = find_swallows(sound, RATE, recipe[FIND.name]) if search else []
+    spans = find_swallows(sound, recipe[FIND.name]) if search else {}
     if marks is not None:
         check_marks(marks, len(sound) / RATE)
-        spans = marked_spans(marks, len(sound), spans)
-    for start, end in spans:
+        spans = dict.fromkeys(marked_spans(marks, len(sound), [*spans]), True)
+    for (start, end), sure in spans.items():
         high = flow_between(sound, RATE, above_hz, start, end)
         first, last = (start + at for at in pharyngeal_phase(high, RATE, recipe[PHASE.name]))
         measured = widen(first, last, shortest, len(sound))
-        swallows.append(Swallow((start, end), (first, last), measured, float(high @ high)))
+        swallows.append(Swallow((start, end), (first, last), measured, float(high @ high), sure))
     return Recording(sound, above_hz, swallows, corrected=marks is not None)
 
 

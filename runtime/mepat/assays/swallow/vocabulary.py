@@ -1,16 +1,19 @@
 """The steps that a swallow bundle may name. spec/swallow.md defines each, in s, Hz and dB."""
 
+from dataclasses import replace
+
 from mepat_protocol.vocabulary import Numbers, StepDefinition, Texts
 
 RATE = 4000
 MOST_LABELS = 12
 UNCERTAIN = "uncertain"
+OTHER = "other"  # in a sheet, a sound that is no swallow; in a bundle, the score for being one
 DISTANCE = "distance"  # the score that says how unlike the calibration's swallows one is
 
 _LABELS = (2, MOST_LABELS)
 
 SOUND = StepDefinition("swallow.sound", {"rate": Numbers(RATE, RATE, RATE)})
-FIND = StepDefinition(
+FIND_1 = StepDefinition(
     "swallow.find",
     {
         "above_hz": Numbers(20, 1000, 125),
@@ -30,6 +33,40 @@ FIND = StepDefinition(
         "chew_db": Numbers(0, 60, 8),
         "chews": Numbers(2, 20, 4, whole=True),
     },
+)
+FIND = StepDefinition(
+    "swallow.find",
+    {
+        **FIND_1.parameters,
+        "loud_seconds": Numbers(0.06, 2, 0.12),
+        "apart_seconds": Numbers(0.3, 10, 0.6),
+        "shadow_db": Numbers(0, 100, 15),
+        "longest_seconds": Numbers(0.3, 5, 1.4),
+        "chew_mean_seconds": Numbers(0, 3, 0.9),
+        "valley_db": Numbers(0, 100, 10),
+        "brief_seconds": Numbers(0, 5, 0.75),
+        "sharp_kurtosis": Numbers(0, 1000, 6),
+        "hiss_db": Numbers(-100, 100, 1),
+        "sharp_hiss_db": Numbers(-100, 100, 7),
+        "low_db": Numbers(-100, 100, -10),
+        "click_middle_db": Numbers(-100, 100, 3),
+        "flicker_db": Numbers(0, 100, 4.5),
+        "gulp_middle_db": Numbers(-100, 100, -2.5),
+        "gulp_rise_seconds": Numbers(0, 5, 0.08),
+        "sweep_octaves": Numbers(0, 10, 0.1),
+        "rise_seconds": Numbers(0, 5, 0.035),
+        "gurgle_rumble_db": Numbers(-100, 100, -4),
+        "kurtosis": Numbers(0, 1000, 3.6),
+        "gurgle_db": Numbers(0, 100, 0.8),
+        "tonality": Numbers(-1, 4, 0.45),
+        "rumble_db": Numbers(-100, 100, 3),
+        "repetition": Numbers(0, 1, 0.8),
+        "mean_voicing": Numbers(0, 2, 0.26),
+        "beside_seconds": Numbers(0, 5, 0.6),
+        "beside_db": Numbers(-100, 100, 6),
+    },
+    version=2,
+    since="1.1",
 )
 PHASE = StepDefinition(
     "swallow.phase",
@@ -55,7 +92,7 @@ DRIFT = StepDefinition(
         "swallows": Numbers(1, 1e9, whole=True),
     },
 )
-LABEL = StepDefinition(
+LABEL_1 = StepDefinition(
     "swallow.label",
     {
         "labels": Texts(count=_LABELS),
@@ -67,5 +104,18 @@ LABEL = StepDefinition(
     },
     role="decision",
 )
+LABEL = StepDefinition(
+    "swallow.label",
+    {
+        **{
+            name: replace(kind, count=(1, MOST_LABELS)) if kind.count == _LABELS else kind
+            for name, kind in LABEL_1.parameters.items()
+        },
+        "most_other": Numbers(0, 1, 1),
+    },
+    role="decision",
+    version=2,
+    since="1.1",
+)
 
-VOCABULARY = (SOUND, FIND, PHASE, WAVELETS, FLOW, DRIFT, LABEL)
+VOCABULARY = (SOUND, FIND_1, FIND, PHASE, WAVELETS, FLOW, DRIFT, LABEL_1, LABEL)

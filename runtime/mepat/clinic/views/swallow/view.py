@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mepat.assays.spans import spans_of
 from mepat.assays.swallow import SwallowResult
 from mepat.assays.swallow.timing import RSST_LEAST, RSST_SECONDS
 from mepat.assays.swallow.units import Recording
 from mepat.assays.swallow.vocabulary import RATE, UNCERTAIN
-from mepat.clinic.views.swallow.days import by_day, capsule_labels, least_positive
+from mepat.clinic.views.swallow.days import by_day, capsule_labels
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import (
     Explanation,
@@ -25,9 +26,8 @@ from mepat.core.results import Values
 from mepat.documents.wording import counted
 from mepat.readers import limits
 from mepat.readers.annotations import left_out_in_words, left_out_line
-from mepat_protocol.bundle import Bundle, Step
+from mepat_protocol.bundle import Bundle
 
-MOST_SCALES = 2  # more would not fit on a page
 MOST_TIMES = 12  # listed in a line of text
 FOUND = (
     "A microphone on the neck picked up the sound of each swallow. A faint swallow can be missed, "
@@ -38,8 +38,8 @@ LABELLED = (
     "called uncertain. A swallow that sounds like another is no proof of what was swallowed."
 )
 DOSE = (
-    "A missing swallow is no proof that nothing was taken. Never decide on a dose from this "
-    "result alone."
+    "Mistakes alone give some swallows each label, so only a whole day’s count can be held against "
+    "chance. Never decide on a dose from this result alone."
 )
 RSST = (
     "In the repetitive saliva swallowing test (RSST), a person swallows as often as they can for "
@@ -53,6 +53,11 @@ class SwallowView(PatientView[SwallowResult]):
 
     title = "Swallowing sounds"
     picture_caption = "The recording, with each swallow marked."
+    general_procedure = (
+        "Seat the patient upright in a quiet room, with the microphone beside the larynx.",
+        "Start recording, wait a second, and have them swallow without speaking.",
+        "For the RSST, have them swallow saliva as often as they can for 30 s, and note the start.",
+    )
 
     def describe(self, values: Values) -> str:
         values = values | (values.get("features") or {})
@@ -72,6 +77,9 @@ class SwallowView(PatientView[SwallowResult]):
 
     def side_files(self, kind: str, case: Case, found: Shown) -> Files:
         [(units, values)] = found
+        others = {each["start"] for each in (values or {}).get("other_sounds", ())}
+        kept = [each for each in units.swallows if each.times()["start"] not in others]
+        units = replace(units, swallows=kept)
         if kind == "labels":
             from mepat.clinic.views.labels import label_files, tiers_of
 
@@ -87,6 +95,13 @@ class SwallowView(PatientView[SwallowResult]):
     def by_day(self, results: Sequence[SwallowResult], bundle: Bundle) -> list[Values]:
         return by_day(results, bundle.classifier.decision)
 
+    def describe_day(self, row: Values) -> str:
+        if row.get("like_label") is None or not capsule_labels([row["label"]]):
+            return ""
+        reading = "more than chance gives" if row["reading"] == "positive" else row["reading"]
+        swallows = counted(row["swallows"], "swallow")
+        return f"{row['like_label']} of {swallows} sounded like {row['label']}: {reading}."
+
     def explain(self, result: SwallowResult, bundle: Bundle | None) -> Explanation:
         values = result.values if bundle else result.values | (result.features or {})
         swallows, cautions = values["swallows"], _cautions(values)
@@ -100,16 +115,18 @@ class SwallowView(PatientView[SwallowResult]):
             detail = [*_rsst(values), f"In the whole {length}: {whole}."]
             scales, meaning = [_rsst_scale(count)], [RSST, FOUND]
         if bundle and swallows:
-            found, decision = [each["label"] for each in swallows], bundle.classifier.decision
-            capsules = capsule_labels(decision.texts("labels")) if count is None else []
-            scales += [_against_chance(k, found.count(k), len(found), decision) for k in capsules]
+            capsules = count is None and capsule_labels(bundle.classifier.decision.texts("labels"))
+            scales += [_label_scale(each, swallows) for each in (capsules or [])[:1]]
             meaning.append(f"{LABELLED} {DOSE}" if capsules else LABELLED)
         detail += _pace(values)
         if result.corrected:
             detail.append("The swallows were corrected by hand.")
         if result.unknown_labels:
             cautions.append(f"Of the corrections, {left_out_in_words(result.unknown_labels)}.")
-        return Explanation(headline, " ".join(detail), scales[:MOST_SCALES], meaning, cautions)
+        return Explanation(headline, " ".join(detail), scales, meaning, cautions)
+
+    def explain_measured(self, result: SwallowResult) -> Explanation:
+        return self.explain(result, None)
 
     def pictures(self, case: Case, units: Recording, values: Values | None) -> dict[str, bytes]:
         swallows = values["swallows"] if values else []
@@ -161,6 +178,15 @@ def _rsst_scale(count: int) -> Scale:
     return Scale(caption, ticks[-1].value, ticks, count, str(count), (RSST_LEAST, ticks[-1].value))
 
 
+def _label_scale(label: str, swallows: Sequence[Values]) -> Scale:
+    count, ticks = (
+        sum(each["label"] == label for each in swallows),
+        round_ticks(len(swallows), whole=True),
+    )
+    caption = f"The dot is the number of swallows that sounded like {label}, of {len(swallows)}."
+    return Scale(caption, ticks[-1].value, ticks, count, str(count))
+
+
 def _pace(values: Values) -> list[str]:
     rate, interval = values.get("rate_per_minute"), values.get("mean_interval_seconds")
     if rate is None or interval is None:
@@ -178,18 +204,6 @@ def _cautions(values: Values) -> list[str]:
             "calibration. Check the place of the microphone, or calibrate again."
         )
     return cautions
-
-
-def _against_chance(label: str, count: int, total: int, decision: Step) -> Scale:
-    bound = decision.numbers("false_rate_bounds")[decision.texts("labels").index(label)]
-    by_chance = least_positive(total, bound) - 1
-    caption = (
-        f"The dot is the number of swallows like {label}. The bar is what mistakes alone could "
-        f"give among {total}: up to {by_chance}. This count is "
-        f"{'above' if count > by_chance else 'not above'} chance."
-    )
-    ticks = round_ticks(total, whole=True)
-    return Scale(caption, ticks[-1].value, ticks, count, str(count), (0, by_chance))
 
 
 VIEW = SwallowView()
