@@ -144,6 +144,23 @@ def swallow_cases(scratch):
     yield silence_and_hum_case()
 
 
+def swallow_finder_cases(scratch):
+    """Format 1.1's finder and `other` sounds, with two swallows a second apart."""
+    rng = np.random.default_rng(7)
+    who = sounds.person(rng, contrast=2.0)
+    kinds = ("water", "capsule", "saliva", "cough")
+    sheet = swallow.write_clips(scratch / "finder", rng, {"generated": who}, kinds=kinds)
+    sheet.write_text(sheet.read_text().replace(",saliva,", ",other,"))
+    kinds = ["cough", "breath", "saliva", "whisper", "chewing", "speech"]
+    sound = np.pad(sounds.recording(rng, who, kinds, pause=1.2)[0], (3 * sounds.RATE, 0))
+    sound[: 3 * sounds.RATE] = sounds.NOISE * rng.normal(size=3 * sounds.RATE)
+    for second, kind in enumerate(("water", "capsule")):
+        part, _ = sounds.swallow(rng, who, kind)
+        sound[round((second + 0.3) * sounds.RATE) :][: len(part)] += part
+    swallow.write_sound(SUITE / "inputs/distractors.flac", sound)
+    yield run(bundle("swallow-default-others", sheet, scratch, jobs=1), ["distractors.flac"])
+
+
 def silence_and_hum_case():
     """Hiss between digital silences, then the throat; the other channel holds only hum."""
     throat, rate = soundfile.read(SUITE / "inputs/throat.flac")
@@ -223,6 +240,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         tests = (gum_cases, gum_verdict_cases, chewing_cases, swallow_cases, meal_cases)
         cases = [case for each in tests for case in each(Path(folder))]
+        cases += swallow_finder_cases(Path(folder))
         cases += estimator_cases(Path(folder))
     cases += format_cases()
     (SUITE / "cases.json").write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")
