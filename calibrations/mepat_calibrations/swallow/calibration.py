@@ -27,6 +27,7 @@ from mepat_calibrations.swallow.dataset import (
 )
 from mepat_calibrations.swallow.scoring import OWN, Fitted
 from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.estimator import DEFAULT_METHOD, estimators_of
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
@@ -70,6 +71,7 @@ class SwallowCalibration(Calibration):
         "`mepat calibrate swallow`.",
         _counted,
     )
+    takes_estimator = True
     generate = staticmethod(simulate.demonstration)
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
@@ -78,10 +80,16 @@ class SwallowCalibration(Calibration):
         labels = sheet_labels(cases)
         days = {(c["subject"], day.number) for c, day in zip(cases, sheet_days(cases), strict=True)}
         recipe = _recipe(work, len(labels), over_time=len(days) > len(dict(days)))
+        if work.estimator:
+            from mepat_calibrations.swallow import estimator  # skl2onnx is slow to import
+
+            recipe = estimator.recipe_for(work.estimator, len(labels))
         clips, cases = measure_clips(cases, labels, recipe, work)
         personal, by_paper = is_personal(clips), work.method == "paper"
         by_network = partial(paper.fit, seed=work.seed, personal=personal)
         fit_labels = partial(default.guarded, fit_labels=by_network) if by_paper else default.fit
+        if work.estimator:
+            fit_labels = partial(estimator.fit, estimator=work.estimator, personal=personal)
         fit = partial(others.fit, fit_labels=fit_labels, labels=len(labels))
 
         swallows = clips.truth < len(labels)
@@ -89,6 +97,10 @@ class SwallowCalibration(Calibration):
         folds, scheme = scoring.plan(clips, (*labels, *[OTHER] * with_others))
         held_out = cross_validate(fit, separable(clips), folds, Fitted.answers, work=work)
         rows, answers = held_out.rows, held_out.answers
+        if work.estimator:
+            usual, own = partial(fit, fit_labels=default.fit), clips.select(DEFAULT.features)
+            beside = cross_validate(usual, separable(own), folds, Fitted.answers, work=work)
+            answers[DEFAULT_METHOD] = beside.answers[OWN]
         tested, first = clips.take(rows), on_first_day(clips)
         fitted, ratios = fit(clips.take(first)), clips.details["ratio"][first & swallows]
         rates, bounds = scoring.false_rates(tested, answers[OWN], len(labels))
@@ -116,6 +128,7 @@ class SwallowCalibration(Calibration):
                 *report.clip_sections(labels, *shown),
             ],
             personal=personal,
+            estimators=estimators_of(fitted),
         )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:

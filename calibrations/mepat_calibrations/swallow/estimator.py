@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from mepat_calibrations.export.estimators import Exported, fit_exported
 from mepat_calibrations.swallow import default
-from mepat_calibrations.swallow.dataset import DEFAULT
+from mepat_calibrations.swallow.dataset import DEFAULT, PAPER
 from mepat_calibrations.swallow.scoring import Fitted, score_names
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.estimator import METHOD, Estimator
+from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import WrongCall
 
 
@@ -22,22 +23,26 @@ class Estimated(Fitted):
     exported: Exported = field(kw_only=True)
 
 
-def check(estimator: Estimator, labels: int) -> None:
-    """Raise WrongCall, before any clip is measured, if it cannot serve this many labels."""
+def recipe_for(estimator: Estimator, labels: int) -> Recipe:
+    """The recipe that has its features, or WrongCall if it cannot serve this many labels."""
     estimator.require(classifier=True, of="a swallow's label")
-    estimator.chosen(DEFAULT.features)
+    names = estimator.chosen(PAPER.features, DEFAULT.features)
     if labels < 2:
         raise WrongCall(
             "An estimator tells kinds of swallow apart, and the sheet has only one.",
             "Add another label, or leave out {estimator}.",
         )
+    return DEFAULT if set(names) <= set(DEFAULT.features) else PAPER
 
 
 def fit(clips: Dataset, estimator: Estimator, personal: bool) -> Estimated:
     """A label's score is the classifier's probability. Only if `personal` may it keep clips."""
     exported = fit_exported(
-        clips.select(estimator.chosen(clips.names)), estimator, personal=personal
+        clips.select(estimator.chosen(clips.names, DEFAULT.features)), estimator, personal=personal
     )
-    guard, names = default.fit(clips), score_names(METHOD, len(clips.classes))
+    guard, names = (
+        default.fit(clips.select(DEFAULT.features)),
+        score_names(METHOD, len(clips.classes)),
+    )
     stages = (exported.within(METHOD, names), *guard.stages)
     return Estimated(stages, replace(guard.rule, scores=names), exported=exported)
