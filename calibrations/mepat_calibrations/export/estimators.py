@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.base import clone, is_classifier
+from sklearn.frozen import FrozenEstimator
 
 from mepat.core.models import score
 from mepat_calibrations.export.formulas import Tensor, stage
@@ -142,6 +143,12 @@ def _scores(model: Any, x: Tensor) -> Tensor:
 
 
 def _fitted(estimator: Estimator, features: NDArray[Any], truth: NDArray[Any]) -> Any:
+    if any(isinstance(part, FrozenEstimator) for part in parts_of(estimator.model)):
+        raise Refusal(
+            "A FrozenEstimator was fitted outside the folds, perhaps on the people held out.",
+            "Give {estimator} with that part unfitted.",
+            code="bad-estimator",
+        )
     try:
         model = clone(estimator.model)
         for part in parts_of(model):

@@ -14,6 +14,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
 from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import DoubleTensorType
+from skl2onnx.common.exceptions import MissingConverter, MissingShapeCalculator
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -51,6 +52,17 @@ def translated(model: Any, x: Tensor) -> Tensor:
         for _, step in model.steps:
             x = x if step in (None, "passthrough") else translated(step, x)
         return x
+    try:
+        return _converted(model, x)
+    except (MissingConverter, MissingShapeCalculator) as error:
+        raise ValueError(
+            f"skl2onnx does not know {type(model).__name__}, or a part of it"
+        ) from error
+    except NotImplementedError as error:
+        raise ValueError(f"{type(model).__name__} uses {error}") from error
+
+
+def _converted(model: Any, x: Tensor) -> Tensor:
     own: list[Any] = []
 
     def stand_in(_: Any, operator: Any, container: Any) -> None:
@@ -115,7 +127,7 @@ def _node(node: NodeProto, first: Any, *others: Any) -> Tensor:
         return first.apply(operator, *others)
     if operator in _FORMULAS:
         return _FORMULAS[operator](first, *others)
-    raise NotImplementedError(f"the ONNX operator {operator}")
+    raise NotImplementedError(f"the ONNX operator {operator}, which the format lacks")
 
 
 _FORMULAS: dict[str, Callable[..., Tensor]] = {

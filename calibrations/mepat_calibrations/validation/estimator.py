@@ -5,6 +5,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -91,8 +92,10 @@ def source_file(given: object) -> Path | None:
 
 def _predicts(model: object) -> bool:
     from sklearn.base import BaseEstimator, is_classifier, is_regressor
+    from sklearn.pipeline import Pipeline
 
-    return isinstance(model, BaseEstimator) and (is_classifier(model) or is_regressor(model))
+    last = model[-1] if isinstance(model, Pipeline) and model.steps else model
+    return isinstance(last, BaseEstimator) and (is_classifier(last) or is_regressor(last))
 
 
 def _names(features: str | Sequence[str]) -> tuple[str, ...]:
@@ -119,7 +122,8 @@ def _from_file(given: str) -> object:
     if folder not in sys.path:
         sys.path.append(folder)  # it stays, for the workers that unpickle the estimator
     try:
-        defined = runpy.run_path(file)
+        with redirect_stdout(sys.stderr):  # what it prints is no part of the JSON
+            defined = runpy.run_path(file)
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
         place = f"{file}, line {frames[-1].lineno}" if frames else file

@@ -9,6 +9,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.frozen import FrozenEstimator
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.kernel_ridge import KernelRidge
@@ -152,8 +153,9 @@ def test_stored_rows_are_refused_for_a_group(model, stored):
     ("model", "cause"),
     [
         (ensemble.AdaBoostRegressor(n_estimators=2), "AdaBoostRegressor.*operator TopK"),
-        (make_pipeline(preprocessing.SplineTransformer(), linear_model.Ridge()), "Spline"),
+        (make_pipeline(preprocessing.SplineTransformer(), linear_model.Ridge()), "not know Spline"),
         (make_pipeline(PCA(9), linear_model.Ridge()), "could not be fitted.*n_components=9"),
+        (FrozenEstimator(linear_model.Ridge().fit(np.eye(4), range(4))), "outside the folds"),
         (ensemble.RandomForestRegressor(5), "too large.*100 splits.*fewer trees"),
     ],
 )
