@@ -133,6 +133,34 @@ def chewing_cases(scratch):
     yield run("chewing-default", [signal("flat.wav", np.full(12_000, 2000))], "flat")
 
 
+def chewing_sensor_cases(scratch):
+    """Both masseters' raw EMG, with dropped samples."""
+    rng, rate = np.random.default_rng(7), 2 * synthesis.RATE
+
+    def record(path, plan):
+        visit = chewing.visit(rng, synthesis.draw_chewer(rng), plan)
+        sides = np.column_stack([chewing.raw_emg(rng, visit.values, 2) for _ in range(2)])
+        sides = np.round(16_000 + sides * [2000, 700] / sides.std(axis=0) / 2).astype(np.int16)
+        soundfile.write(path, sides * (rng.random(sides.shape) > 0.002), rate)
+        return visit
+
+    rows = ["subject,recording,annotations"]
+    for person in range(5):
+        visit = record(scratch / f"emg{person}.wav", chewing.VISIT)
+        coded = chewing.write_visit(scratch, f"emg{person}", visit)[1]
+        rows.append(f"{person},emg{person}.wav,{coded.name}")
+    (sheet := scratch / "emg.csv").write_text("\n".join(rows))
+    name = bundle("chewing-default-emg", sheet, scratch, column="1,2", jobs=1)
+    visit = record(SUITE / "inputs/masseters.wav", [("rest", 8), ("meal", 40), ("rest", 4)])
+    yield run(name, ["masseters.wav"])
+    movement = np.interp(
+        np.arange(2 * len(visit.values)) / 2, range(len(visit.values)), visit.values
+    )
+    both = np.round(np.column_stack([movement, movement])).astype(np.int16)
+    soundfile.write(SUITE / "inputs/two-movements.wav", both, rate)
+    yield run(name, ["two-movements.wav"], "another-sensor")
+
+
 def swallow_cases(scratch):
     rng = np.random.default_rng(7)
     who = sounds.person(rng, contrast=2.0)
@@ -238,7 +266,14 @@ if __name__ == "__main__":
         shutil.rmtree(SUITE / part, ignore_errors=True)
         (SUITE / part).mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
-        tests = (gum_cases, gum_verdict_cases, chewing_cases, swallow_cases, meal_cases)
+        tests = (
+            gum_cases,
+            gum_verdict_cases,
+            chewing_cases,
+            chewing_sensor_cases,
+            swallow_cases,
+            meal_cases,
+        )
         cases = [case for each in tests for case in each(Path(folder))]
         cases += swallow_finder_cases(Path(folder))
         cases += estimator_cases(Path(folder))

@@ -9,18 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from mepat.assays.chewing.recording import record_of
+from mepat.assays.chewing.pipeline import for_sensor
+from mepat.assays.chewing.waveform import ENVELOPE, MOVEMENT
 from mepat.core.cases import Case
 from mepat.documents.sections import Section
-from mepat.readers.signals import Signal
-from mepat_calibrations.chewing import default, paper, report, scoring, simulate, synthesis
-from mepat_calibrations.chewing.dataset import Model, measure_study
+from mepat_calibrations.chewing import (
+    default,
+    examples,
+    paper,
+    report,
+    scoring,
+    simulate,
+    synthesis,
+)
+from mepat_calibrations.chewing.dataset import Model, measure_study, sensor_steps
 from mepat_calibrations.chewing.transfer import TRANSFER
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.estimator import DEFAULT_METHOD, estimators_of
 from mepat_calibrations.validation.work import Work
-from mepat_protocol.bundle import Bundle, Performance
+from mepat_protocol.bundle import Bundle, Performance, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_FOLDS = 20
@@ -60,27 +69,34 @@ def _epoch_and_lag(work: Work) -> tuple[int, int]:
     return seconds, lag
 
 
-def _measure_again(cases: Sequence[Case], setting: tuple[int, int], work: Work) -> Dataset:
+def _measure_again(
+    cases: Sequence[Case], sensor: Sequence[Step], setting: tuple[int, int], work: Work
+) -> Dataset:
     """In the paper's epochs. A recording too short for these is not left out of the bundle."""
-    return measure_study(cases, paper.recipe(*setting), replace(work, refused=[]))[1]
+    recipe = for_sensor(paper.recipe(*setting), *sensor)
+    return measure_study(cases, recipe, replace(work, refused=[]))[1]
 
 
-def _other_settings(cases: Sequence[Case], chosen: paper.Search, work: Work) -> Section:
+def _other_settings(
+    cases: Sequence[Case], sensor: Sequence[Step], chosen: paper.Search, work: Work
+) -> Section:
     own = _epoch_and_lag(work)
     settings = [each for each in product(paper.SECONDS, paper.LAGS) if each != own]
-    studies = [_measure_again(cases, each, work) for each in settings]
+    studies = [_measure_again(cases, sensor, each, work) for each in settings]
     found = work.each_fit(paper.fit, studies, work.seed, heavy=True)
     return report.comparison({own: chosen, **dict(zip(settings, found, strict=True))})
 
 
-def _self_test() -> dict[str, np.ndarray]:
-    """A short meal and some talking at 50 Hz, with a gap."""
+def _self_test(recipe: Recipe) -> dict[str, np.ndarray]:
+    """A short meal and some talking at 50 Hz, with a dropped sample and a gap."""
     rng = np.random.default_rng(0)
     chewer = replace(synthesis.draw_chewer(rng), frequency=1.5)
     plan = [("rest", 4), ("meal", 40), ("talking", 10), ("rest", 12)]
     values = simulate.visit(rng, chewer, plan).values[::2].astype(np.float32)
     values[-150:-100] = np.nan
-    return record_of(Signal(values, synthesis.RATE // 2))
+    record = simulate.record_for(recipe, values, synthesis.RATE // 2)
+    record["signal"][..., 700] = 65_535
+    return record
 
 
 class ChewingCalibration(Calibration):
@@ -103,11 +119,22 @@ class ChewingCalibration(Calibration):
     promised = ("balanced_accuracy", "f1", "count_error")
     headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
     transfer = TRANSFER
+    takes_estimator = True
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
         """Validate the method with people left out, then fit it on everyone."""
         setting, compare = _epoch_and_lag(work), work.options.get("compare")
-        base = paper.recipe(*setting) if work.method == "paper" else default.RECIPE
+        base = paper.recipe(*setting) if work.method == "paper" else examples.RECIPE
+        if work.options.get("waveform", MOVEMENT) not in (MOVEMENT, ENVELOPE):
+            raise WrongCall(
+                "There is no such waveform.", "Give {waveform} as movement or envelope."
+            )
+        if work.estimator:
+            from mepat_calibrations.chewing import estimator  # skl2onnx is slow to import
+
+            estimator.check(work.estimator)
+        sensor = sensor_steps(cases, work)
+        base = for_sensor(base, *sensor)
         cases, study = measure_study(cases, base, work)
         _check_enough_chewers(study)
         sections, baselines = [], {}
@@ -115,12 +142,16 @@ class ChewingCalibration(Calibration):
             validated = _validate(paper.fit, study, work)
             sections.append(report.selection(validated.final))
             if compare:
-                sections.append(_other_settings(cases, validated.final, work))
+                sections.append(_other_settings(cases, sensor, validated.final, work))
         else:
-            fit = partial(default.fit, generated=default.generated_examples(work.seed))
+            fit = partial(default.fit, start=work.once(default.generated_start))
             validated = _validate(fit, study, work)
+            if work.estimator:
+                baselines[DEFAULT_METHOD] = scoring.figures(study, validated.answers, work.seed)
+                own = partial(estimator.fit, fit_default=fit, estimator=work.estimator)
+                validated = _validate(own, study, work)
             if compare:
-                epochs = _measure_again(cases, paper.BEST, work)
+                epochs = _measure_again(cases, sensor, paper.BEST, work)
                 answers = _validate(paper.fit, epochs, work).answers
                 baselines["paper_method"] = scoring.figures(epochs, answers, work.seed)
         left_out = "One person" if study.people_count <= MOST_FOLDS else "A twentieth of the people"
@@ -128,7 +159,14 @@ class ChewingCalibration(Calibration):
         model, answers = validated.final, validated.answers
         performance = scoring.performance(scheme, study, answers, work.seed, **baselines)
         sections = [report.held_out(cases, answers), *sections, *report.left_out(cases, study)]
-        return Findings(model.recipe(base), model.classifier, performance, [_self_test()], sections)
+        return Findings(
+            model.recipe(base),
+            model.classifier,
+            performance,
+            [_self_test(base)],
+            sections,
+            estimators=estimators_of(model),
+        )
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
         """The bundle's bouts and counts against the coded ones."""

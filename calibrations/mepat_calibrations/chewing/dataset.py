@@ -1,5 +1,6 @@
 """A study as a Dataset with a row for each recording, and the model that is fitted on it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from mepat.assays.chewing.bouts import covered, mostly_covered
 from mepat.assays.chewing.corrections import annotations_of, uncorrected
-from mepat.assays.chewing.pipeline import PIPELINE
+from mepat.assays.chewing.pipeline import COUNTING, PIPELINE, waveform_kind
 from mepat.assays.chewing.recording import Recording
+from mepat.assays.chewing.vocabulary import CHANNELS, DROPOUTS, WAVEFORM
 from mepat.core.cases import Case
 from mepat.core.models import by_name, score
 from mepat_calibrations.validation.dataset import Dataset
@@ -66,6 +68,29 @@ class Model:
         return replace(base, steps=steps, features=tuple(read))
 
 
+def sensor_steps(cases: Sequence[Case], work: Work) -> tuple[Step, ...]:
+    """The steps for the study's sensor: the waveform and the columns of most recordings of meals.
+
+    No bout's time is looked at. Columns are named only as several people share them, since a
+    heading can be a participant's id.
+    """
+    meals = [case for case in cases if case.get("annotations") is not None] or cases
+    measured = replace(work, refused=[]).each_case(_sensor_of, meals)
+    [(kind, _)] = Counter(kind for _, (kind, _) in measured).most_common(1)
+    [(count, _)] = Counter(len(names) for _, (_, names) in measured).most_common(1)
+    users = {(case["subject"], names) for case, (_, names) in measured if len(names) == count}
+    [(names, people)] = Counter(names for _, names in sorted(users)).most_common(1)
+    steps = (DROPOUTS(), WAVEFORM(kind=work.options.get("waveform", kind)))
+    if people > 1 and (count > 1 or any(case.get("column") for case in meals)):
+        return (*steps, CHANNELS(columns=names))
+    return (*steps, CHANNELS(columns=map(str, range(1, count + 1)))) if count > 1 else steps
+
+
+def _sensor_of(case: Case) -> tuple[str, tuple[str, ...]]:
+    record = PIPELINE.read(uncorrected(case), COUNTING)
+    return waveform_kind(record), tuple(record["columns"].tolist())
+
+
 def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[list[Case], Dataset]:
     """The cases that can be read, and a row for each: its true chews, and its Labelled recording.
 
@@ -77,7 +102,10 @@ def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[li
 
 
 def _read_labelled(case: Case, recipe: Recipe) -> Labelled:
-    coded = annotations_of(case)
+    """A row with no annotations, like one whose annotations hold no bout, has no eating."""
+    coded = None if case.get("annotations") is None else annotations_of(case)
     [recording] = PIPELINE.units(PIPELINE.read(uncorrected(case), recipe), recipe)
+    if coded is None:
+        return Labelled(recording, recording.features(), np.empty((0, 2)), np.empty(0))
     bouts = recording.aligned(coded)
     return Labelled(recording, recording.features(), bouts, coded.chews, coded.unknown)

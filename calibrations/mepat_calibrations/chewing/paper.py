@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from sklearn.svm import SVC
 
 from mepat.assays.chewing.epochs import COUNT, feature_names
 from mepat.assays.chewing.vocabulary import CHEWS, EPISODES, EPOCHS, MARGIN, RESAMPLE, USABLE
@@ -26,6 +25,9 @@ PENALTIES, SELECTION_PENALTY = (0.01, 0.1, 1.0, 10.0), 1.0
 MOST_FEATURES = 11  # the most that the paper needed
 MOST_FOLDS = 20  # the paper's
 ROUNDS = 30
+# Validating every candidate takes time as the square of the people. Past this many epochs × folds ×
+# candidates, only those are validated that fit all the epochs best.
+MOST_WORK, SHORTLIST = 300_000, 12
 BATCH_CELLS = 1 << 18  # of the candidates' matrices at once, so that they stay in the cache
 
 
@@ -45,7 +47,9 @@ class Search(Model):
     accuracy: float
 
 
-def linear_svms(inputs: np.ndarray, signs: np.ndarray, penalty: float) -> np.ndarray:
+def linear_svms(
+    inputs: np.ndarray, signs: np.ndarray, penalty: float, rounds: int = ROUNDS
+) -> np.ndarray:
     """Weights that minimise ½|w|² + C Σ max(0, 1 − y (w·x + b)), for many sets of inputs at once.
 
     `inputs` is sets × rows × (features, then a column of 1). Each round minimises a quadratic
@@ -55,7 +59,7 @@ def linear_svms(inputs: np.ndarray, signs: np.ndarray, penalty: float) -> np.nda
     signed = inputs * signs[:, None]
     ridge = np.diag(np.append(np.ones(inputs.shape[-1] - 1), 1e-6)) * 2 / penalty
     slack = np.ones((*inputs.shape[:2], 1))
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         weighted = (signed / slack).mT
         weights = np.linalg.solve(weighted @ signed + ridge, weighted @ (1 + slack))
         slack = np.maximum(np.abs(1 - signed @ weights), 1e-4)
@@ -66,29 +70,52 @@ def _accuracy(answers: np.ndarray, epochs: Dataset) -> np.ndarray:
     return paper_accuracy((answers & epochs.truth).sum(-1), answers.sum(-1), epochs.truth.sum())
 
 
+def _batches(sets: np.ndarray, rows: int) -> list[np.ndarray]:
+    return np.array_split(sets, min(rows * sets.size // BATCH_CELLS + 1, len(sets)))
+
+
+def _columns(scaling: Scaling, rows: Dataset) -> np.ndarray:
+    """Features × rows, scaled, and last the constant."""
+    return np.vstack([scaling(rows.features).T, np.ones(len(rows))])
+
+
+def _shortlist(epochs: Dataset, sets: np.ndarray, count: int) -> np.ndarray:
+    """Which `count` rows of column numbers in `sets` give the SVMs of least loss on all epochs."""
+    if count >= len(sets):
+        return np.arange(len(sets))
+    inputs, signs = _columns(Scaling.fit(epochs.features), epochs), np.where(epochs.truth, 1.0, -1)
+    losses = []
+    for batch in _batches(np.insert(sets, sets.shape[1], -1, axis=1), len(epochs)):
+        weights = linear_svms(inputs[batch].mT, signs, SELECTION_PENALTY, ROUNDS // 3)
+        hinges = np.maximum(1 - signs * (weights.mT @ inputs[batch])[:, 0], 0).sum(axis=1)
+        losses.append((weights[:, :-1, 0] ** 2).sum(axis=1) / 2 + SELECTION_PENALTY * hinges)
+    return np.sort(np.argsort(np.concatenate(losses), kind="stable")[:count])
+
+
 def _candidate_accuracies(epochs: Dataset, folds: Sequence[Fold], sets: np.ndarray) -> np.ndarray:
     """For each row of column numbers in `sets`, an SVM's accuracy on all held-out epochs."""
-    sets = np.insert(sets, sets.shape[1], -1, axis=1)  # the last column is the constant
-    batches = np.array_split(sets, min(len(epochs) * sets.size // BATCH_CELLS + 1, len(sets)))
-
-    def columns(scaling: Scaling, rows: Dataset) -> np.ndarray:
-        return np.vstack([scaling(rows.features).T, np.ones(len(rows))])
+    used, places = np.unique(sets, return_inverse=True)
+    epochs = epochs.select([epochs.names[column] for column in used])
+    sets = np.insert(places.reshape(sets.shape), sets.shape[1], -1, axis=1)  # last, the constant
+    batches = _batches(sets, len(epochs))
 
     def fit_all(training: Dataset) -> tuple[Scaling, np.ndarray]:
         scaling, signs = Scaling.fit(training.features), np.where(training.truth, 1.0, -1)
-        inputs = columns(scaling, training)
+        inputs = _columns(scaling, training)
         weights = [linear_svms(inputs[each].mT, signs, SELECTION_PENALTY) for each in batches]
         return scaling, np.concatenate(weights)
 
     def predict(fitted: tuple[Scaling, np.ndarray], new: Dataset) -> np.ndarray:
         scaling, weights = fitted
-        return (columns(scaling, new)[sets] * weights).sum(axis=1).T > 0
+        return (_columns(scaling, new)[sets] * weights).sum(axis=1).T > 0
 
     return _accuracy(cross_validate(fit_all, epochs, folds, predict).answers.T, epochs)
 
 
 def _libsvm(epochs: Dataset, penalty: float) -> tuple[np.ndarray, float]:
     """Weights and bias on the unscaled features. With one class only, that class."""
+    from sklearn.svm import SVC  # slow to import, and the default method does without
+
     if len(epochs.classes) == 1:
         return np.zeros(len(epochs.names)), 1.0 if epochs.truth[0] else -1.0
     scaling = Scaling.fit(epochs.features)
@@ -126,7 +153,10 @@ def fit(study: Dataset, seed: int) -> Search:
 
     def losses(chosen: Sequence[int], candidates: Sequence[int]) -> np.ndarray:
         sets = np.array([lags[[*chosen, candidate]].ravel() for candidate in candidates])
-        return -_candidate_accuracies(epochs, folds, sets)
+        kept = _shortlist(epochs, sets, max(MOST_WORK // (len(epochs) * len(folds)), SHORTLIST))
+        found = np.full(len(sets), np.inf)
+        found[kept] = -_candidate_accuracies(epochs, folds, sets[kept])
+        return found
 
     selection = forward_select(losses, range(COUNT), most=MOST_FEATURES)
     numbers = tuple(index + 1 for index in selection.features)

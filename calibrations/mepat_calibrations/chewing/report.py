@@ -18,7 +18,9 @@ FIGURES = (
     "is chewing if bouts cover half of it. The count's error and bias are means over recordings. "
     "The edge error is the median time from a coded start or end to the nearest found one. The "
     "paper's accuracy is (precision + recall) / 2 on pooled 30 s epochs: it ignores the epochs "
-    "rightly called not chewing, so it is high for any answer where most epochs are chewing."
+    "rightly called not chewing, so it is high for any answer where most epochs are chewing. "
+    "'By person' is its mean over people, as the paper gives it. Recordings with no eating give "
+    "the false chews an hour, and enter no other figure."
 )
 
 
@@ -54,14 +56,19 @@ def held_out(cases: Sequence[Case], answers: Sequence[Scored]) -> Section:
 
 
 def left_out(cases: Sequence[Case], study: Dataset) -> list[Section]:
-    """A section on the annotations' unknown labels, if there are any."""
+    """Sections on unknown labels and on recordings with no eating, if there are any."""
     notes = [
         f"{case['annotations']}: labels left out, and taken as not chewing: "
         f"{', '.join(each.unknown[:8])}."
         for case, each in zip(cases, study.details["recording"], strict=True)
         if each.unknown
     ]
-    return [Section("Events left out", notes)] if notes else []
+    sections = [Section("Events left out", notes)] if notes else []
+    pairs = zip(cases, study.details["recording"], strict=True)
+    if idle := [case["recording"].name for case, each in pairs if not len(each.bouts)]:
+        text = f"No chewing is coded for these, so every chew in them is false: {', '.join(idle)}."
+        sections.append(Section("Recordings with no eating", [text]))
+    return sections
 
 
 def selection(search: Search) -> Section:

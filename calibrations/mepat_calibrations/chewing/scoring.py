@@ -12,7 +12,7 @@ from mepat_calibrations.validation.baselines import baseline_answers
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.metrics import confusion, confusion_counts, with_intervals
 from mepat_calibrations.validation.significance import sign_flip
-from mepat_protocol.bundle import Figure, Performance, Step
+from mepat_protocol.bundle import Figure, Performance, Significance, Step
 
 FINE, COARSE = 5, 30  # seconds of the epochs that are scored
 CLASSES = ("not chewing", "chewing")
@@ -28,6 +28,11 @@ class Scored:
     true_chews: float  # NaN unless every bout was counted
     seconds: float
     edge_errors: np.ndarray  # from each true start and end to the nearest found one
+
+    @property
+    def has_eating(self) -> bool:
+        """Whether any bout was coded."""
+        return len(self.edge_errors) > 0
 
     @property
     def count_error(self) -> float:
@@ -89,8 +94,24 @@ def paper_accuracy(hits: np.ndarray, said: np.ndarray, true: np.ndarray) -> np.n
     return (hits / np.maximum(said, 1) + hits / np.maximum(true, 1)) / 2
 
 
-def statistics(answers: Sequence[Scored]) -> dict[str, float | None]:
-    """The figures of these recordings together, by name; None where one is undefined."""
+def statistics(answers: Sequence[Scored], people: Sequence[int] = ()) -> dict[str, float | None]:
+    """The figures of these recordings together, by name; None where one is undefined.
+
+    Recordings with no eating give the false chews an hour. They stay out of the other figures,
+    which hours of easy rest would flatter. `people` tells whose each recording is.
+    """
+    idle = [each for each in answers if not each.has_eating]
+    hours = sum(each.seconds for each in idle) / 3600
+    false_chews = {"false_chews_per_hour": sum(e.chews for e in idle) / hours if idle else None}
+    whose = np.array(people if len(people) else range(len(answers)))
+    whose = whose[[each.has_eating for each in answers]]
+    answers = [each for each in answers if each.has_eating]
+    if not answers:
+        return false_chews
+    own = np.zeros((whose.max() + 1, 2, 2))
+    np.add.at(own, whose, [each.coarse for each in answers])
+    own = own[own[:, 1].any(axis=1)]
+    by_person = paper_accuracy(own[:, 1, 1], own[:, :, 1].sum(1), own[:, 1].sum(1))
     fine = np.sum([each.fine for each in answers], 0)
     coarse = np.sum([each.coarse for each in answers], 0)
     errors = np.array([each.count_error for each in answers])
@@ -108,17 +129,29 @@ def statistics(answers: Sequence[Scored]) -> dict[str, float | None]:
         "edge_error_seconds": np.median(edges) if len(edges) else None,
         "balanced_accuracy_30s": recalls(coarse).mean(),
         "paper_accuracy_30s": float(as_paper) if coarse[1].any() else None,
+        "paper_accuracy_30s_by_person": by_person.mean() if len(own) else None,
+        **false_chews,
     }
 
 
 def figures(study: Dataset, answers: Sequence[Scored], seed: int) -> dict[str, Figure]:
     """`statistics` of the study's answers, each with its 95% interval."""
-    return with_intervals(lambda rows: statistics([answers[i] for i in rows]), study.people, seed)
+    codes = np.unique(study.people, return_inverse=True)[1]
+
+    def of_rows(rows: np.ndarray) -> dict[str, float | None]:
+        # A person who is drawn again counts again: each time, their first row comes first.
+        firsts = np.unique(codes, return_index=True)[1]
+        draws = np.cumsum(np.isin(rows, firsts))
+        whose = codes[rows] if len(np.unique(rows)) == len(rows) else draws
+        return statistics([answers[row] for row in rows], whose.tolist())
+
+    return with_intervals(of_rows, study.people, seed)
 
 
 def _best_constant(training: Dataset, new: Dataset) -> np.ndarray:
     """The training recordings' commoner class throughout, and their chews a second."""
-    resting, chewing = np.sum([each.fine.sum(1) for each in training.details["coded"]], 0)
+    training = training.take(np.array([each.has_eating for each in training.details["coded"]]))
+    resting, chewing = sum((each.fine.sum(1) for each in training.details["coded"]), np.zeros(2))
     counted = training.take(np.isfinite(training.truth))
     rate = counted.truth.sum() / (sum(each.seconds for each in counted.details["coded"]) or np.nan)
     answers = []
@@ -128,29 +161,54 @@ def _best_constant(training: Dataset, new: Dataset) -> np.ndarray:
     return np.array(answers)
 
 
+def proof(
+    answers: Sequence[Scored], constants: Sequence[Scored], people: np.ndarray
+) -> Significance:
+    """Whether both the bouts and the count beat the constant's, on the people who ate.
+
+    A person's losses are their balanced error on 5 s epochs, and their mean error of the count.
+    Both tests must pass, so the larger p-value holds for the two (an intersection-union test).
+    """
+    eating = np.array([each.has_eating for each in answers])
+    if not eating.any():
+        return Significance(1.0, "No recording holds chewing, so nothing can be proven.")
+    eaters = np.unique(people[eating])
+
+    def epoch_losses(scored: Sequence[Scored]) -> list[float]:
+        fine = np.array([each.fine for each in scored])
+        return [1 - np.nanmean(recalls(fine[eating & (people == p)].sum(0))) for p in eaters]
+
+    bouts = sign_flip(epoch_losses(answers), epoch_losses(constants), eaters)
+    errors = np.abs([[each.count_error for each in scored] for scored in (answers, constants)])
+    counted = np.isfinite(errors).all(axis=0)
+    if not counted.any():
+        untested = "The count of chews is untested: it takes annotations with a 'chews' column."
+        return Significance(bouts.p, f"Finding the bouts: {bouts.statement} {untested}")
+    count = sign_flip(*errors[:, counted], people[counted])
+    statement = f"Finding the bouts: {bouts.statement} Counting the chews: {count.statement}"
+    return Significance(max(bouts.p, count.p), statement)
+
+
 def performance(
     scheme: str, study: Dataset, answers: Sequence[Scored], seed: int, **others: dict[str, Figure]
 ) -> Performance:
-    """The figures, beside the best constant's and those of `others`, the further baselines.
-
-    The test of significance compares each person's balanced error on 5 s epochs.
-    """
+    """The figures, beside the best constant's and those of `others`, the further baselines."""
     recordings, everyone = study.details["recording"], np.unique(study.people)
     coded = np.array([_answer(each, each.bouts, 0) for each in recordings])
     known = replace(study, details={**study.details, "coded": coded})
     constants = list(baseline_answers(_best_constant, known, study.folds()))
-
-    def losses(each: Sequence[Scored]) -> list[float]:
-        fine = np.array([answer.fine for answer in each])
-        return [1 - np.nanmean(recalls(fine[study.people == code].sum(0))) for code in everyone]
-
-    epochs = np.sum([answer.fine for answer in answers], 0)
+    epochs = sum((each.fine for each in answers if each.has_eating), np.zeros((2, 2), int))
     counts = {"people": len(everyone), "recordings": len(study), "epochs": int(epochs.sum())}
+    if idle := [each.seconds for each in answers if not each.has_eating]:
+        counts |= {
+            "recordings_without_eating": len(idle),
+            "minutes_without_eating": round(sum(idle) / 60),
+        }
     return Performance(
         scheme,
         counts | {"bouts": sum(len(each.bouts) for each in recordings)},
         figures(study, answers, seed),
         {"best_constant": figures(study, constants, seed), **others},
-        sign_flip(losses(answers), losses(constants), everyone),
+        proof(answers, constants, study.people),
         confusion(epochs, CLASSES, CLASSES),
     )

@@ -1,16 +1,32 @@
 """A generated study: visits with rest, talking, walking and a meal, and their true bouts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from mepat.assays.chewing.channels import needed_columns
+from mepat.assays.chewing.recording import record_of
+from mepat.assays.chewing.smoothing import smooth
+from mepat.assays.chewing.vocabulary import WAVEFORM
+from mepat.assays.chewing.waveform import ENVELOPE
 from mepat.core.files import write_file
+from mepat.readers.signals import Signal
 from mepat_calibrations.chewing import synthesis
 from mepat_calibrations.chewing.synthesis import RATE, Chewer
+from mepat_protocol.bundle import Recipe
 
 VISIT = (("rest", 40), ("talking", 70), ("meal", 200), ("rest", 30), ("walking", 70), ("rest", 10))
+CARRIER_RATE = 200  # Hz, of a generated record for an envelope
+OTHER_MOVEMENT: dict[str, Callable[[np.random.Generator, float], np.ndarray]] = {
+    "talking": synthesis.talking,
+    "walking": synthesis.walking,
+    "stairs": partial(synthesis.walking, landings=True),
+    "pulse": synthesis.pulse,
+    "tremor": synthesis.tremor,
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +42,7 @@ class Visit:
 def visit(
     rng: np.random.Generator, chewer: Chewer, plan: Sequence[tuple[str, float]] = VISIT
 ) -> Visit:
-    """Each activity of `plan` for its seconds: rest, talking, walking, meal or gum."""
+    """Each activity of `plan` for its seconds: rest, meal, gum or one of OTHER_MOVEMENT."""
     parts, bouts, activities, now = [], [], [], 0.0
     for activity, seconds in plan:
         if activity == "meal":
@@ -41,8 +57,8 @@ def visit(
         elif activity == "rest":
             part = _rest(rng, seconds)
         else:
-            make = {"talking": synthesis.talking, "walking": synthesis.walking}[activity]
-            part = rng.uniform(0.1, 0.6) * make(rng, seconds)
+            part = rng.uniform(0.1, 0.6) * OTHER_MOVEMENT[activity](rng, seconds)
+            part *= 1 if activity == "talking" else 10 ** rng.random()
         parts.append(part)
         activities.append((now, now + seconds, activity))
         now += seconds
@@ -69,6 +85,23 @@ def idle(rng: np.random.Generator, seconds: float) -> Visit:
         step = np.std(values[20:] - values[:-20]) * np.exp(rng.uniform(-0.7, 2))
         values = step * np.round(values / step + rng.random())
     return Visit(1600 + 3 * values, np.empty((0, 2)), np.empty(0), ((0, seconds, "rest"),))
+
+
+def raw_emg(rng: np.random.Generator, movement: np.ndarray, times: int = 5) -> np.ndarray:
+    """Noise that is loud while the jaw closes, with `times` samples for each of `movement`."""
+    closing = np.maximum(movement - smooth(movement, RATE / 2), 0)
+    loudness = np.repeat(closing + 0.05 * closing.std(), times)
+    return loudness * rng.normal(size=len(loudness))
+
+
+def record_for(recipe: Recipe, values: np.ndarray, rate: int) -> dict[str, np.ndarray]:
+    """A jaw's movement at `rate` Hz as the recipe's sensor would record it, for a self-test."""
+    if WAVEFORM.name in recipe and recipe[WAVEFORM.name].text("kind") == ENVELOPE:
+        times = CARRIER_RATE // rate
+        values, rate = np.repeat(values - np.nanmin(values), times), rate * times
+        values[::2] *= -1
+    delays = range(max(len(needed_columns(recipe)), 1))
+    return record_of(*(Signal(np.roll(values, delay), rate) for delay in delays))
 
 
 def write_visit(folder: Path, name: str, made: Visit) -> tuple[Path, Path]:
@@ -125,10 +158,10 @@ def _meal(
         cycles = now + rng.uniform(0.8, 1.4) + synthesis.chew_cycles(rng, chewer, chews)
         if cycles[-1] + 1 > seconds:
             return values, bouts
-        jolt = chewer.texture
+        jolt = chewer.texture * chewer.hardness
         _add(values, now, jolt * rng.lognormal(-0.7, 0.9) * synthesis.movement(rng, 0.8))
         size = rng.lognormal(0, 0.3 * chewer.texture)
         _add(values, cycles[0], size * synthesis.chewing(rng, chewer, cycles))
         _add(values, cycles[-1] + 0.3, jolt * rng.lognormal(-1.2, 0.9) * synthesis.movement(rng, 1))
         bouts.append((float(cycles[0]), float(cycles[-1]), chews))
-        now = cycles[-1] + 0.8 + rng.lognormal(0.5, 0.9)
+        now = cycles[-1] + chewer.patience * (0.8 + rng.lognormal(0.5, 0.9))

@@ -1,4 +1,4 @@
-"""Made-up jaw-sensor signals: chewing, talking, walking and the sensor's own noise.
+"""Made-up jaw-sensor signals: chewing, talking, gait, a pulse, a tremor and the sensor's own noise.
 
 Each function returns samples at RATE around zero, with a root mean square near 1 while active.
 """
@@ -18,6 +18,8 @@ class Chewer:
     irregularity: float  # the coefficient of variation of a cycle's length
     harmonics: np.ndarray  # the complex weights of one cycle's first harmonics
     texture: float = 1.0  # how much cycles differ in size and crunch; at 0 all are alike
+    patience: float = 1.0  # the factor of the pauses between bouts
+    hardness: float = 1.0  # the factor of a bite, and of the first chews after it
 
 
 def draw_chewer(rng: np.random.Generator, *, slow: bool = False) -> Chewer:
@@ -51,7 +53,7 @@ def chewing(rng: np.random.Generator, chewer: Chewer, cycles: np.ndarray) -> np.
     crunch = np.convolve(rng.normal(size=len(times)), np.hanning(10) / 2, "same")
     wave += rng.uniform(0, 0.45) * chewer.texture * (0.5 + hardness) * crunch
     fade = np.clip(np.minimum(phase, count[-1] - phase) / 0.15, 0, 1)
-    return wave * fade * (0.7 + rng.lognormal(-0.7, 0.8) * hardness)
+    return wave * fade * (0.7 + rng.lognormal(-0.7, 0.8) * chewer.hardness * hardness)
 
 
 def movement(rng: np.random.Generator, seconds: float) -> np.ndarray:
@@ -76,27 +78,72 @@ def talking(rng: np.random.Generator, seconds: float) -> np.ndarray:
     return sizes[np.minimum(phase.astype(int), count - 1)] * (np.sin(2 * np.pi * phase) + opening)
 
 
-def walking(rng: np.random.Generator, seconds: float) -> np.ndarray:
-    """Even steps at 1.5 to 2.2 Hz: the head's bounce, a sway each stride, a heel strike's ring."""
-    samples, cadence = round(seconds * RATE), rng.uniform(1.5, 2.2)
-    count = int(1.2 * seconds * cadence) + 4
-    steps = np.append(0, rng.lognormal(0, rng.uniform(0.005, 0.03), count).cumsum()) / cadence
-    phase = np.interp(np.arange(samples) / RATE, steps, np.arange(count + 1))
+def wander(rng: np.random.Generator, seconds: float, every: float) -> np.ndarray:
+    """A level with a standard deviation near 1 that takes a new value about `every` seconds."""
+    knots = np.append(0, rng.uniform(0.4, 1.6, int(2.5 * seconds / every) + 1).cumsum()) * every
+    return np.interp(np.arange(round(seconds * RATE)) / RATE, knots, rng.normal(0, 1.2, len(knots)))
+
+
+def _phase(
+    rng: np.random.Generator, seconds: float, frequency: float, jitter: float, sway: float
+) -> np.ndarray:
+    """Cycles done at each sample. Each varies by the share `jitter`, and their pace by `sway`."""
+    even = np.cumsum(np.exp(sway * wander(rng, seconds, rng.uniform(2, 8)))) * frequency / RATE
+    bounds = np.append(0, rng.lognormal(0, jitter, int(1.3 * even[-1]) + 4).cumsum())
+    return np.interp(even, bounds, np.arange(len(bounds)))
+
+
+def _each_cycle(rng: np.random.Generator, phase: np.ndarray, spread: float) -> np.ndarray:
+    """A factor near 1 that glides to a new value in each cycle."""
+    count = int(phase[-1]) + 2
+    return np.interp(phase, np.arange(count), rng.lognormal(0, spread, count))
+
+
+def walking(rng: np.random.Generator, seconds: float, *, landings: bool = False) -> np.ndarray:
+    """Walking or running as the head feels it, from any side; with `landings`, stairs.
+
+    Each step is a bounce and a heel strike, and each stride a sway. The pace wanders, left and
+    right differ, turns and landings weaken the steps, and the head nods and looks around.
+    """
+    running, rough = rng.random() < 0.2, rng.random()
+    cadence = rng.uniform(2.3, 3.1) if running else rng.uniform(1.1, 2.3)
+    phase = _phase(rng, seconds, cadence, 0.01 + 0.09 * rough * rng.random(), 0.14 * rough)
     since = phase % 1 / cadence
-    ring = np.exp(-since / 0.08) * np.sin(2 * np.pi * rng.uniform(5, 12) * since)
-    wave = np.sin(2 * np.pi * phase + rng.uniform(0, 7)) + rng.uniform(0, 0.4) * np.sin(
-        np.pi * phase
-    )
-    wave += rng.uniform(0, 0.6) * np.sin(4 * np.pi * phase + rng.uniform(0, 7))
-    wave += rng.uniform(0, 3) * ring
-    return wave * np.interp(phase, np.arange(count), rng.lognormal(0, rng.uniform(0, 0.1), count))
+    strike = np.exp(-since / rng.uniform(0.04, 0.15)) * np.sin(rng.uniform(20, 75) * since)
+    wave = 4 * rng.random() ** 2 * strike * _each_cycle(rng, phase, 0.4)
+    sideways = rng.choice([0.1, 0.2, 0.6, 3])
+    for order, most in ((0.5, sideways), (1.5, sideways / 2), (2, 0.7), (3, 0.3)):
+        wave += rng.uniform(0, most) * np.sin(2 * np.pi * (order * phase + rng.random()))
+    wave += np.sin(2 * np.pi * (phase + rng.random()))
+    wave *= _each_cycle(rng, phase, 0.3 * rough) / (1.4 * wave.std())
+    wave *= np.exp(0.25 * rough * wander(rng, seconds, rng.uniform(1.5, 6)))
+    if landings:  # flights of stairs or lengths of a room, with landings and turns
+        flights = _phase(rng, seconds, 1 / rng.uniform(6, 18), 0.25, 0) + rng.random()
+        landing = np.clip(4 * (np.cos(2 * np.pi * flights) - rng.uniform(0, 0.7)), 0, 1)
+        wave *= 1 - (1 - 10 ** rng.uniform(-1.5, -0.3)) * landing
+    wave += rng.uniform(0.03, 0.25) * wander(rng, seconds, rng.uniform(0.1, 0.4))
+    return wave + rng.lognormal(-1.8, 1.1) * wander(rng, seconds, rng.uniform(1, 5))
 
 
 def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
-    """The beat of an artery under the sensor, at 55 to 95 a minute, swaying with the breath."""
-    times = np.arange(round(seconds * RATE)) / RATE
-    sway = rng.uniform(0, 0.06) * np.sin(2 * np.pi * rng.uniform(0.2, 0.3) * times)
-    return 3 * np.abs(np.sin(np.pi * (rng.uniform(0.9, 1.6) * times + sway))) ** rng.uniform(2, 12)
+    """An artery at 50 to 125 uneven beats a minute, with its reflected wave and the breath."""
+    phase = _phase(rng, seconds, rng.uniform(0.85, 2.1), rng.uniform(0.01, 0.08), rng.random() / 12)
+    beat = np.exp(rng.uniform(1, 7) * (np.cos(2 * np.pi * phase) - 1))
+    echo = np.exp(rng.uniform(1, 5) * (np.cos(2 * np.pi * (phase - rng.uniform(0.25, 0.55))) - 1))
+    wave = 3 * (beat + rng.uniform(0, 0.6) * echo) * _each_cycle(rng, phase, rng.uniform(0, 0.2))
+    wave = (wave - wave.mean()) * np.exp(rng.uniform(0, 0.3) * wander(rng, seconds, 5))
+    return wave + rng.uniform(0, 0.5) * wander(rng, seconds, 2)
+
+
+def tremor(rng: np.random.Generator, seconds: float) -> np.ndarray:
+    """A tremor of 3 to 8 Hz, from steady to one that waxes and wanes, or comes in bursts."""
+    frequency, rough = 2.9 * 2.8 ** rng.random() ** 1.5, rng.random()
+    phase = 2 * np.pi * _phase(rng, seconds, frequency, 0.1 * rough * rng.random(), 0.05 * rough)
+    wave = np.sin(phase) + rng.uniform(0, 0.4) * np.sin(2 * phase + rng.uniform(0, 7))
+    wave *= np.exp(0.6 * rough * wander(rng, seconds, rng.uniform(0.5, 4)))
+    if rng.random() < 0.4:
+        wave *= np.clip(4 * wander(rng, seconds, rng.uniform(3, 10)) + 2, 0, 1)
+    return wave
 
 
 def noise(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 import mepat
-from mepat.assays.chewing import recording
 from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.meal.meals import COUNTS, events_step
 from mepat.assays.meal.pipeline import PIPELINE
@@ -21,7 +21,7 @@ from mepat.assays.meal.vocabulary import AMOUNTS, ENDINGS, FEATURES, SIGNAL, TAR
 from mepat.core.engine import judge
 from mepat.core.models import by_name, score
 from mepat.documents.sections import Section
-from mepat.readers.signals import Signal
+from mepat_calibrations.chewing.simulate import record_for
 from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.meal.dataset import (
@@ -34,11 +34,12 @@ from mepat_calibrations.meal.dataset import (
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.methods import MODELS, Fitted, fit_default, fit_paper, range_step
 from mepat_calibrations.meal.report import Models, target_section
-from mepat_calibrations.meal.scoring import Estimates, baselines, held_out, performance_of
+from mepat_calibrations.meal.scoring import Estimates, Method, baselines, held_out, performance_of
 from mepat_calibrations.meal.simulate import jaw_signal, write_study
 from mepat_calibrations.meal.transfer import TRANSFER
 from mepat_calibrations.validation.cross_validation import CrossValidation
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.estimator import DEFAULT_METHOD
 from mepat_calibrations.validation.metrics import share
 from mepat_protocol.bundle import Bundle, Classifier, Performance, Recipe, Stage
 from mepat_protocol.errors import Refusal, WrongCall
@@ -72,13 +73,18 @@ class MealCalibration(Calibration):
     promised = ("mass_mape", "energy_mape")
     headline = {"mass_mape": "lower", "energy_mape": "lower"}
     transfer = TRANSFER
+    takes_estimator = True
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
         check_amounts(cases)
+        if work.estimator:
+            work.estimator.require(classifier=False, of="a meal's amount")
+            work.estimator.chosen(FEATURES)
         detector = _detector(work)
         study = measure_study(cases, detector, work)
         estimates, stages, sections = [], [], []
         outside: set[int] = set()
+        estimators = {}
         for target in TARGETS:
             if any(case.get(target) is not None for case in cases):
                 meals = weighed(study.cases, study.columns, target)
@@ -86,6 +92,7 @@ class MealCalibration(Calibration):
                 outside |= _outside(study, meals, validated)
                 estimates.append(found)
                 stages.append(models["full"][1].stage)
+                estimators |= {target: models["full"][1].model} if work.estimator else {}
                 sections.append(target_section(work.method, target, models))
         if study.notes:
             sections.append(Section("Events left out", study.notes))
@@ -99,7 +106,8 @@ class MealCalibration(Calibration):
         scheme = _scheme(work.method, counts["people"], detector)
         performance = performance_of(estimates, work.method, scheme, counts, work.seed)
         performance = _with_answered(performance, len(study.cases) - len(outside), len(cases))
-        return Findings(recipe, classifier, performance, [_self_test(recipe, stages)], sections)
+        tests = [_self_test(recipe, stages)]
+        return Findings(recipe, classifier, performance, tests, sections, estimators=estimators)
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
         check_amounts(cases)
@@ -161,7 +169,11 @@ def _validate(
         )
     paper = work.method == "paper"
     folds = meals.folds(None if paper else MOST_FOLDS, work.seed)
-    method = fit_paper if paper else fit_default
+    method: Method = fit_paper if paper else fit_default
+    if work.estimator:
+        from mepat_calibrations.meal.estimator import fit_estimator  # skl2onnx is slow to import
+
+        method = partial(fit_estimator, estimator=work.estimator)
     subsets = {name: [each for each in meals.names if each in MODELS[name]] for name in MODELS}
     parts = {name: meals.select(names) for name, names in subsets.items() if paper and names}
     parts = {"full": meals} | parts
@@ -171,6 +183,8 @@ def _validate(
     rivals |= {f"{name}_model": each[:, 0] for name, each in scores.items() if name != "full"}
     if not paper:
         rivals["paper"] = held_out(fit_paper, meals, target, folds, work)[0][:, 0]
+    if work.estimator:
+        rivals[DEFAULT_METHOD] = held_out(fit_default, meals, target, folds, work)[0][:, 0]
     models = {
         name: (part, method(part, target), scores[name][:, 0]) for name, part in parts.items()
     }
@@ -233,7 +247,7 @@ def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
         signal = jaw_signal(rng, draw_chewer(rng), events)
         record: Record
         if recipe.detector:
-            record = recording.record_of(Signal(signal, RATE))
+            record = record_for(recipe.detector.recipe, signal, RATE)
         else:
             record = record_of(events, signal if SIGNAL.name in recipe else None, RATE)
         with suppress(Refusal):

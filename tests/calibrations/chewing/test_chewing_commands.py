@@ -19,6 +19,7 @@ from mepat.core.engine import features_of
 from mepat.readers import signals
 from mepat_calibrations.chewing import paper, scoring, simulate, synthesis
 from mepat_protocol.bundle import Array
+from mepat_protocol.vocabulary import Texts
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +112,7 @@ def test_the_ends_of_every_range_can_be_run(bundle, seed):
     steps = {
         word.name: word(**{name: an_end(kind) for name, kind in word.parameters.items()})
         for word in VOCABULARY
+        if not any(isinstance(kind, Texts) for kind in word.parameters.values())
     }
     values = simulate.visit(rng, synthesis.draw_chewer(rng), [("meal", 130)]).values
     record = {"signal": values, "rate": np.array([100]), "start": np.zeros(1), "clock": np.zeros(0)}
@@ -118,9 +120,8 @@ def test_the_ends_of_every_range_can_be_run(bundle, seed):
         (loaded.recipe, "chewing.bouts"),
         (paper.recipe(lag=0), "chewing.margin"),
     ]:
-        recipe = replace(
-            recipe, steps=(recipe.steps[0], *(steps[s.name] for s in recipe.steps[1:]))
-        )
+        ends = [s if s.name == "chewing.usable" else steps.get(s.name, s) for s in recipe.steps]
+        recipe = replace(recipe, steps=tuple(ends))
         recording = Recording.of(record, recipe)
         features = features_of(replace(loaded, recipe=recipe), recording)
         assert np.isfinite(list(features.values())).all()

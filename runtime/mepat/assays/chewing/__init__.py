@@ -30,12 +30,14 @@ class ChewingResult(Result):
     no_data: list[dict[str, Any]] | None = None
     days: list[dict[str, Any]] | None = None
     corrected: bool | None = None  # the bouts are those of the `annotations`
+    sensor_columns: list[str] | None = occasional()  # the channels that were read
+    bridged_samples: int | None = occasional()  # that the recorder had dropped
     unknown_labels: list[str] | None = occasional()  # of the annotations
 
 
 _FILES = (
     Column("recording", "file", PURPOSES, unique=True),
-    Column("annotations", "file", ("measure", "calibrate"), unique=True),
+    Column("annotations", "file", ("measure",), unique=True),  # none, to calibrate: no eating
 )
 _LABELS = Option(
     "labels",

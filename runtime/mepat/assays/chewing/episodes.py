@@ -60,6 +60,8 @@ def summary(recording: Recording, bouts: np.ndarray, counted: np.ndarray | None 
             for index, (start, end) in enumerate(_times(recording, episodes))
         ],
         "no_data": recording.no_data,
+        **({"sensor_columns": list(recording.columns)} if recording.columns else {}),
+        **({"bridged_samples": recording.bridged} if recording.bridged else {}),
         "days": _days(recording, bouts[:, 0], by_bout, episodes[:, 0]),
     }
 

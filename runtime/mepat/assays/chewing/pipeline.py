@@ -7,29 +7,37 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.chewing import episodes, epochs, rhythm
+from mepat.assays.chewing.channels import needed_columns, read_channels
 from mepat.assays.chewing.corrections import (
     annotations_of,
     corrections_in,
     corrections_record,
     uncorrected,
 )
+from mepat.assays.chewing.domain import SENSOR_FEATURES, check_sensor
+from mepat.assays.chewing.preparing import usable_channels
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
+    CHANNELS,
     CHEWS,
+    DROPOUTS,
     EPISODES,
+    PREPARING,
     RESAMPLE,
     SELF_TEST_SECONDS,
     USABLE,
     VOCABULARY,
+    WAVEFORM,
 )
+from mepat.assays.chewing.waveform import kind_of
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
-from mepat_protocol.bundle import Bundle, Recipe, SelfTest
+from mepat_protocol.bundle import Bundle, Recipe, SelfTest, Step
 from mepat_protocol.errors import Refusal
 
-COUNTING = Recipe((USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())  # needs no bundle
+COUNTING = Recipe((DROPOUTS(), USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())
 # By decision: the steps that find its units and their features, and the scores that it reads.
 METHODS = {
     "chewing.bouts": (["chewing.activity", "chewing.rhythm"], {"edges", "character"}),
@@ -39,6 +47,28 @@ TOTALS = (
     *("chews", "chewing_seconds", "chewing_rate", "pauses", "pause_seconds"),
     *("recorded_seconds", "no_data_seconds"),
 )
+
+
+def for_sensor(recipe: Recipe, *sensor_steps: Step) -> Recipe:
+    """`recipe` with these steps of PREPARING, each in its place."""
+    order = [each.name for each in PREPARING]
+    steps = {step.name: step for step in (*recipe.steps, *sensor_steps)}
+    first = [steps.pop(name) for name in order if name in steps]
+    return replace(recipe, steps=(*first, *steps.values()))
+
+
+def waveform_kind(record: Record) -> str:
+    """The `kind` of chewing.waveform that suits a record. Refuses one with no data."""
+    rate = int(record["rate"].item())
+    mended, causes, _ = usable_channels(np.atleast_2d(record["signal"]), rate, COUNTING)
+    return kind_of(np.where(causes, np.nan, mended), rate)
+
+
+def recording_to_count(record: Record) -> Recording:
+    """A record of any sensor, made ready to have its chews counted with no bundle."""
+    names = map(str, range(len(np.atleast_2d(record["signal"]))))
+    own = WAVEFORM(kind=waveform_kind(record), contrast=0), CHANNELS(columns=names)
+    return Recording.of(record, for_sensor(COUNTING, *own))
 
 
 class ChewingPipeline(Pipeline[Recording]):
@@ -53,12 +83,16 @@ class ChewingPipeline(Pipeline[Recording]):
             return dict.fromkeys(
                 epochs.feature_names(recipe["chewing.epochs"].integer("lag")), "chewing.epochs"
             )
-        return dict.fromkeys(rhythm.NAMES, "chewing.rhythm")
+        first = "chewing.rhythm" in recipe and recipe["chewing.rhythm"].version == 1
+        return dict.fromkeys(rhythm.FIRST_NAMES if first else rhythm.NAMES, "chewing.rhythm")
 
     def inconsistencies(self, bundle: Bundle) -> Iterator[str]:
         recipe, decision = bundle.recipe, bundle.classifier.decision.name
         own, scores = METHODS[decision]
-        needed = [USABLE.name, RESAMPLE.name, *own, CHEWS.name, EPISODES.name]
+        first = [
+            each.name for each in PREPARING if each.name in recipe or each in (USABLE, RESAMPLE)
+        ]
+        needed = [*first, *own, CHEWS.name, EPISODES.name]
         if [step.name for step in recipe.steps] != needed:
             yield f"the decision '{decision}' takes the steps {', '.join(needed)}, in this order."
         elif "chewing.epochs" in recipe:
@@ -69,19 +103,29 @@ class ChewingPipeline(Pipeline[Recording]):
             yield f"the self-tests' signals last over {SELF_TEST_SECONDS} s together."
         for name in sorted(scores - set(bundle.classifier.outputs)):
             yield f"no stage gives the score '{name}', which the decision '{decision}' reads."
+        if bundle.classifier.domain and not set(SENSOR_FEATURES) <= set(recipe.features):
+            yield f"the domain step reads the features {', '.join(SENSOR_FEATURES)}."
         if recipe.detector:
             yield "a chewing bundle embeds no detector."
 
     def read(self, case: Case, recipe: Recipe) -> Record:
-        reading = {name: case.get(name) for name in ("column", "rate", "timezone")}
-        corrections = corrections_record(case)
-        return record_of(signals.read_signal(case["recording"], **reading)) | corrections
+        corrections, channels = (
+            corrections_record(case),
+            read_channels(case, needed_columns(recipe)),
+        )
+        names = np.array([each.column for each in channels])
+        return record_of(*channels) | {"columns": names} | corrections
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         return [replace(Recording.of(record, recipe), corrections=corrections_in(record))]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
+        if units.corrections:  # no model is asked, so no domain applies
+            return np.empty((0, len(recipe.features)))
         return units.features()
+
+    def admit(self, features: Columns, domain: Step) -> None:
+        check_sensor(features, domain)
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         if coded := units.corrections:
@@ -95,7 +139,7 @@ class ChewingPipeline(Pipeline[Recording]):
         if not len(coded.bouts):
             cause = f"{case['annotations']}: it holds no chewing bout."
             raise Refusal(cause, "Label them 'chewing'.", code="missing-events")
-        recording = Recording.of(self.read(uncorrected(case), COUNTING), COUNTING)
+        recording = recording_to_count(self.read(uncorrected(case), COUNTING))
         values = episodes.summary(recording, recording.aligned(coded))
         if not values["chewing_seconds"]:
             cause = "the recording has no data in any of the bouts."

@@ -12,11 +12,11 @@ from mepat.assays.chewing import epochs, rhythm, usable
 from mepat.assays.chewing.activity import active_frames
 from mepat.assays.chewing.bouts import frame_bouts, joined
 from mepat.assays.chewing.chews import chew_times
+from mepat.assays.chewing.preparing import prepare
 from mepat.assays.spans import spans_of
 from mepat.core import threads
 from mepat.readers.annotations import Annotations
 from mepat.readers.annotations.plausibility import check_extent
-from mepat.readers.resampling import resample
 from mepat.readers.signals import Signal
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Recipe, Step
@@ -26,15 +26,15 @@ BLOCK_FRAMES = 12_000  # features are worked out this many at a time, which boun
 OVERHANG = 2.0  # seconds by which a coded bout may pass the recording's ends
 
 
-def record_of(signal: Signal) -> dict[str, np.ndarray]:
-    """A signal as the engine's record. `clock` holds seconds since 1970, then the zone's offset."""
+def record_of(signal: Signal, *further: Signal) -> dict[str, np.ndarray]:
+    """Channels as the engine's record. `clock` holds seconds since 1970, then the zone's offset."""
     clock = []
     if signal.clock:
         offset = signal.clock.utcoffset()
         clock = [signal.clock.replace(tzinfo=signal.clock.tzinfo or UTC).timestamp()]
         clock += [] if offset is None else [offset.total_seconds()]
     return {
-        "signal": signal.values,
+        "signal": np.array([s.values for s in (signal, *further)]) if further else signal.values,
         "rate": np.array([signal.rate], float),
         "start": np.array([signal.start], float),
         "clock": np.array(clock, float),
@@ -55,23 +55,34 @@ class Recording:
     clock: datetime | None
     no_data: list[dict[str, Any]]
     resolution: float
+    bridged: int = 0  # dropped samples
+    columns: tuple[str, ...] = ()  # the names of the channels that were read
     corrections: Annotations | None = None  # a person's bouts, which replace those found
 
     @classmethod
     def of(cls, record: Mapping[str, np.ndarray], recipe: Recipe) -> "Recording":
         """Check a record, mark where it has no data, and resample it for `recipe`."""
         values, rate = np.asarray(record["signal"], float), record["rate"].item()
-        if values.ndim != 1 or rate % 1:
-            raise Refusal("a record holds one row of samples, and a whole rate.", code="bad-record")
+        if values.ndim not in (1, 2) or rate % 1:
+            cause = "a record holds a row of samples for each channel, and a whole rate."
+            raise Refusal(cause, code="bad-record")
         rate, start, clock = int(rate), float(record["start"].item()), None
-        causes = usable.faults(values, rate, recipe["chewing.usable"])
+        made = prepare(np.atleast_2d(values), rate, recipe)
         if len(stored := record["clock"].tolist()):
             clock = datetime.fromtimestamp(stored[0], timezone(timedelta(seconds=sum(stored[1:]))))
             clock = clock if len(stored) > 1 else clock.replace(tzinfo=None)
-        new = resample(values, rate, recipe["chewing.resample"].integer("rate"), runs(causes == 0))
-        no_data = usable.no_data(causes, rate, start)
+        no_data, seconds = usable.no_data(made.causes, rate, start), values.shape[-1] / rate
+        names = tuple(map(str, record.get("columns", ())))
         return cls(
-            new, recipe, start, len(values) / rate, clock, no_data, usable.resolution(values)
+            made.values,
+            recipe,
+            start,
+            seconds,
+            clock,
+            no_data,
+            made.resolution,
+            made.bridged,
+            names,
         )
 
     @property

@@ -57,7 +57,10 @@ CHARACTER = (
     *("persistence", "persistence_mid", "jitter", "ripple", "ripple_1", "period_around"),
     *("pause_both", "alternation", "period_apart"),
 )
-NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))
+FIRST_NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))  # of the step's version 1
+# Version 2 adds what tells chewing from gait, a pulse and a tremor.
+ADDED = ("drift", "drift_slow", "half_cycle", "sawtooth", "softening")
+NAMES = FIRST_NAMES + ADDED
 
 
 def context_frames(step: Step, frames_a_second: float) -> int:
@@ -79,12 +82,14 @@ def best_lag(correlation: np.ndarray, shortest: int, octave_cost: float) -> np.n
 
 
 def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Features:
-    """Every feature in NAMES for each `frame` samples of a stretch with no gap."""
+    """Every feature of the step's version for each `frame` samples of a stretch with no gap."""
     smoothed = [values, *(smooth(values, sigma * rate) for sigma in step.numbers("bands"))]
     wave = difference(smoothed[1], smoothed[4])
     bands = [difference(smoothed[band], smoothed[band + 1]) for band in BANDS]
     powers = [frame_products(each, each, frame) + TINY for each in (wave, *bands)]
     features = _rhythm(levelled(wave, step.number("gain") * rate), rate, frame, step)
+    if step.version > 1:
+        features["baseline"] = smoothed[5].reshape(-1, frame).mean(axis=1)
     features |= _sizes(powers[0], powers[1:], features, rate / frame, step)
     margin = 8
     for base, names in SHIFTED.items():
@@ -153,6 +158,14 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     squared = wave * wave
     features["skewness"] = np.abs(smooth(frame_products(squared, wave, frame), sigmas["mid"]))
     features["kurtosis"] = smooth(frame_products(squared, squared, frame), sigmas["mid"])
+    if step.version > 1:
+        features["half_cycle"] = smooth(_at(correlations["mid"], lags["mid"] // 2), 4)
+        slope = moved(1) - moved(-1)
+        third, second = (
+            smooth(frame_products(each, slope, frame), sigmas["mid"])
+            for each in (slope * slope, slope)
+        )
+        features["slope_skewness"] = third / (second + 1e-6) ** 1.5
     return features
 
 
@@ -194,4 +207,11 @@ def _sizes(
     before, after = least[: len(calm)], least[2 * half :]
     features["pause_depth"] = features["usual level"] - np.minimum(before, after)
     features["pause_both"] = features["usual level"] - np.maximum(before, after)
+    if step.version > 1:
+        for name, sigma in (("drift", 3), ("drift_slow", 2 * near)):
+            sway = difference(rhythm["baseline"], smooth(rhythm["baseline"], sigma))
+            features[name] = usual(np.log10(smooth(sway**2, 2) / smooth(power, 2) + 1e-4), near)
+        features["sawtooth"] = np.abs(usual(rhythm["slope_skewness"], near))
+        padded = np.pad(calm, 1, "edge")
+        features["softening"] = usual(np.clip(padded[:-2] - padded[2:], -0.2, 0.2), far)
     return features

@@ -49,6 +49,13 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
             "Lower the gain and record again.",
             code="clipped",
         )
+    mark_brief(causes, rate, step)
+    return causes
+
+
+def mark_brief(causes: np.ndarray, rate: int, step: Step) -> None:
+    """Give too brief a stretch its cause, in place. Refuses a recording with no other."""
+    shortest = step.number("shortest")
     for first, last in runs(causes == 0).tolist():
         if last - first < shortest * rate:
             causes[first:last] = BRIEF
@@ -64,7 +71,6 @@ def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
             "Check the recorder.",
             code="too-short",
         )
-    return causes
 
 
 def _clipped(values: np.ndarray, live: np.ndarray, rate: int, step: Step) -> np.ndarray:

@@ -1,11 +1,24 @@
 """The steps that a chewing bundle may name. spec/chewing.md defines each; times are seconds."""
 
-from mepat_protocol.vocabulary import Numbers, StepDefinition
+from dataclasses import replace
+
+from mepat_protocol.vocabulary import Numbers, StepDefinition, Texts
 
 _PERIODS = Numbers(0.2, 3, (0.35, 1.8), count=(2, 2), rising=True)
 _OCTAVE_COST = Numbers(0, 1, 0.03)
 SELF_TEST_SECONDS = 1200  # of all self-tests together; the ranges below bound the cost of a second
+MOST_CHANNELS = 12
 
+DROPOUTS = StepDefinition(
+    "chewing.dropouts",
+    {
+        "neighbours": Numbers(2, 16, 4, whole=True),
+        "past_neighbours": Numbers(0, 100, 4),
+        "past_all": Numbers(0, 100, 0.25),
+        "longest": Numbers(0, 5, 1),
+    },
+    since="1.1",
+)
 USABLE = StepDefinition(
     "chewing.usable",
     {
@@ -16,7 +29,21 @@ USABLE = StepDefinition(
         "clip_share": Numbers(0.1, 1, 0.15),
     },
 )
+WAVEFORM = StepDefinition(
+    "chewing.waveform",
+    {"kind": Texts(("movement", "envelope"), "movement"), "contrast": Numbers(0, 1e6, 10)},
+    since="1.1",
+)
 RESAMPLE = StepDefinition("chewing.resample", {"rate": Numbers(20, 100, 20, whole=True)})
+CHANNELS = StepDefinition(
+    "chewing.channels",
+    {
+        "columns": Texts(default="1", count=(1, MOST_CHANNELS)),
+        "band": Numbers(0.01, 5, (0.06, 0.25, 3), count=(3, 3), rising=True),
+        "window": Numbers(1, 600, 6),
+    },
+    since="1.1",
+)
 ACTIVITY = StepDefinition(
     "chewing.activity",
     {
@@ -28,7 +55,7 @@ ACTIVITY = StepDefinition(
         "margin": Numbers(0, 60, 2),
     },
 )
-RHYTHM = StepDefinition(
+FIRST_RHYTHM = StepDefinition(
     "chewing.rhythm",
     {
         "bands": Numbers(0.01, 2, (0.04, 0.08, 0.16, 0.32, 0.64), count=(5, 5), rising=True),
@@ -39,6 +66,7 @@ RHYTHM = StepDefinition(
         "references": Numbers(1, 60, (6, 25), count=(2, 2), rising=True),
     },
 )
+RHYTHM = replace(FIRST_RHYTHM, version=2, since="1.1")
 EPOCHS = StepDefinition(
     "chewing.epochs",
     {
@@ -79,4 +107,22 @@ BOUTS = StepDefinition(
 )
 MARGIN = StepDefinition("chewing.margin", {"threshold": Numbers(-1000, 1000, 0)}, role="decision")
 
-VOCABULARY = (USABLE, RESAMPLE, ACTIVITY, RHYTHM, EPOCHS, CHEWS, EPISODES, BOUTS, MARGIN)
+SENSOR = StepDefinition(
+    "chewing.sensor",
+    {
+        "drift": Numbers(-4, 100, 100),
+        "share": Numbers(0, 1, 0.85),
+        "rhythm": Numbers(0, 1, 0.5),
+        "steadiness": Numbers(0, 1, 0.35),
+        "frames": Numbers(1, 10_000, 40, whole=True),
+        "steady_share": Numbers(0, 1, 0.03),
+    },
+    role="domain",
+    since="1.1",
+)
+
+PREPARING = (DROPOUTS, USABLE, WAVEFORM, RESAMPLE, CHANNELS)  # in their order
+VOCABULARY = (
+    *PREPARING,
+    *(ACTIVITY, FIRST_RHYTHM, RHYTHM, EPOCHS, CHEWS, EPISODES, BOUTS, MARGIN, SENSOR),
+)

@@ -8,6 +8,8 @@ import numpy as np
 
 from mepat.assays.chewing.corrections import uncorrected
 from mepat.assays.chewing.recording import Recording
+from mepat.assays.chewing.vocabulary import WAVEFORM
+from mepat.assays.chewing.waveform import ENVELOPE
 from mepat.assays.meal.meals import MOST_UNSEEN, Meal, chews_from, weighed_record, with_weighed_mass
 from mepat.assays.meal.splitting import MEAL_GAP, between_meals, parted
 from mepat.assays.spans import spans_of
@@ -70,9 +72,7 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
             cause = f"the recording has no data for {unseen:.0f} s of it."
             problem = Refusal(cause, "Check the sensor.", code="no-data")
         meals.append(
-            Meal(
-                events, record["signal"], record["rate"].item(), known, problem, (recording, found)
-            )
+            Meal(events, *_movement(record, recording), known, problem, (recording, found))
         )
     nothing = Annotations(_NONE, _NONE, np.empty(0), _NONE)
     cause = "no eating episode was detected."
@@ -84,6 +84,15 @@ def detected_meals(record: Record, detector: Bundle) -> list[Meal]:
         nothing, known={"wear": wear, **marked}, problem=problem, detection=(recording, found)
     )
     return with_weighed_mass(meals, record) if meals else [none]
+
+
+def _movement(record: Record, recording: Recording) -> tuple[np.ndarray, float]:
+    """The jaw's signal with its rate: as recorded, or as the detector mended or derived it."""
+    recipe = recording.recipe
+    envelope = WAVEFORM.name in recipe and recipe[WAVEFORM.name].text("kind") == ENVELOPE
+    if envelope or recording.bridged or record["signal"].ndim > 1:
+        return recording.values, recording.rate
+    return record["signal"], record["rate"].item()
 
 
 def _events(recording: Recording, found: Mapping[str, Any]) -> Annotations:

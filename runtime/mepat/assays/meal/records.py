@@ -60,7 +60,7 @@ def _origin(own: Annotations, shifted: Annotations) -> dict[str, np.ndarray]:
 def _counted(case: Case, events: Annotations) -> np.ndarray:
     """Each bout's chews, as `measure chewing` counts them; NaN where the recording lacks data."""
     record = chewing.PIPELINE.read(uncorrected(case), chewing.COUNTING)
-    [recording] = chewing.PIPELINE.units(record, chewing.COUNTING)
+    recording = chewing.recording_to_count(record)
     bouts = recording.aligned(events)
     chews = np.array([len(times) for times in recording.chews(bouts)], float)
     seen = covered(recording.holes, bouts) < MOST_UNSEEN * (bouts[:, 1] - bouts[:, 0])

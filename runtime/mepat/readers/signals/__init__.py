@@ -33,6 +33,7 @@ class Signal:
     rate: int
     start: float = 0.0
     clock: datetime | None = None
+    column: str = "1"  # the name of the column or channel that was read
 
     @property
     def seconds(self) -> float:
@@ -63,4 +64,4 @@ def read_signal(
     clock = channel.clock
     if zone and clock and clock.tzinfo:
         clock = clock.astimezone(zone)
-    return Signal(values, even_rate, start, clock)
+    return Signal(values, even_rate, start, clock, channel.name)

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,9 @@ def read_data(data: Any, column: str | None, rate: float | None) -> Channel:
         if channel.times is not None:
             _check_rate(channel.times, rate)
         elif is_frame(data) and data.index.dtype.kind in "iu":
-            channel = _numbered(channel.values, data.index.to_numpy(np.int64), rate)
-    return Channel(channel.values, channel.times, stated, channel.clock)
+            numbered = _numbered(channel.values, data.index.to_numpy(np.int64), rate)
+            channel = replace(numbered, name=channel.name)
+    return replace(channel, rate=stated)
 
 
 def _check_rate(times: np.ndarray, rate: float) -> None:
@@ -87,12 +89,12 @@ def pick_channel(vectors: Mapping[str, np.ndarray], column: str | None) -> Chann
     sensor = sensor_column(names, [index for index in range(len(names)) if index != time], column)
     values = np.ma.filled(vectors[names[sensor]].astype(float), np.nan)
     if time is None:
-        return Channel(values)
+        return Channel(values, name=names[sensor])
     stamps = vectors[names[time]].astype(float)
     if len(stamps) != len(values) or not np.isfinite(stamps).all():
         cause = f"'{names[time]}' lacks a time for some samples."
         raise bad_time(cause, "Save one for each.")
-    return timed(values, stamps, names[time])
+    return replace(timed(values, stamps, names[time]), name=names[sensor])
 
 
 def _read_frame(frame: Any, column: str | None, rate: float | None) -> Channel:
@@ -120,8 +122,9 @@ def _read_frame(frame: Any, column: str | None, rate: float | None) -> Channel:
     if moments.isna().any():
         cause = f"'{moments.name}' lacks a time for some samples."
         raise bad_time(cause, "Save one for each.")
-    values = vectors[names[sensor_column(names, range(len(names)), column)]].copy()
+    name = names[sensor_column(names, range(len(names)), column)]
+    values = vectors[name].copy()
     first = moments.min() if moments.dtype.kind == "M" else None
     stamps = (moments if first is None else moments - first).dt.total_seconds().to_numpy(copy=True)
     oldest_first(values, stamps)
-    return Channel(values, stamps, clock=first and first.to_pydatetime(warn=False))
+    return Channel(values, stamps, clock=first and first.to_pydatetime(warn=False), name=name)

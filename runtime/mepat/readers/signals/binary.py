@@ -45,7 +45,9 @@ def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
     clock = None
     with suppress(ValueError):  # an anonymised file has no date
         clock = edf.startdatetime
-    return Channel(np.array(signal.data), rate=signal.sampling_frequency, clock=clock)
+    return Channel(
+        np.array(signal.data), rate=signal.sampling_frequency, clock=clock, name=signal.label
+    )
 
 
 def _check_edf_header(path: Path) -> None:
@@ -75,7 +77,7 @@ def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
         for block in blocks_of(sound, "float64"):
             values[filled : filled + block.shape[1]] = block[index]
             filled += block.shape[1]
-        return Channel(values[:filled], rate=sound.samplerate)
+        return Channel(values[:filled], rate=sound.samplerate, name=names[index])
 
 
 def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:

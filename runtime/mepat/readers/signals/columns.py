@@ -25,6 +25,7 @@ class Channel:
     times: np.ndarray | None = None
     rate: float | None = None
     clock: datetime | None = None
+    name: str = "1"  # of its column
 
 
 def names_time(heading: str) -> bool:

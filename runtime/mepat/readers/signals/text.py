@@ -5,6 +5,7 @@ import io
 import math
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import IO
@@ -51,7 +52,8 @@ def read_stream(
         stream.seek(origin)
         for _ in range(layout.skipped):
             stream.readline()
-        return _channel(*blocks.read_samples(stream, layout, sensor, time, rows), layout, time)
+        channel = _channel(*blocks.read_samples(stream, layout, sensor, time, rows), layout, time)
+        return replace(channel, name=layout.names[sensor])
     except csv.Error as error:
         raise unreadable(f"not a readable table ({error}).", "Save it again as CSV.") from error
 

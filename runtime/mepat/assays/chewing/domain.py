@@ -1,0 +1,36 @@
+"""Refusing a recording whose rhythm comes from another kind of sensor than the calibration's.
+
+Gain and offset say nothing of a sensor, but its level does. A piezoelectric film comes back to
+rest within a second; a proximity sensor or an accelerometer follows the posture.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
+
+SENSOR_FEATURES = ("rhythm_mid", "steadiness_2", "drift_slow")
+
+
+def is_another_sensor(features: Mapping[str, np.ndarray], step: Step) -> bool:
+    """Whether there is rhythm enough to judge by, and nearly all of it drifts past the limit."""
+    rhythm, steadiness, drift = (features[name] for name in SENSOR_FEATURES)
+    rhythmic = rhythm > step.number("rhythm")
+    steady = np.count_nonzero(rhythmic & (steadiness > step.number("steadiness")))
+    if steady < max(step.number("frames"), step.number("steady_share") * len(rhythm)):
+        return False
+    return bool(np.mean(drift[rhythmic] > step.number("drift")) > step.number("share"))
+
+
+def check_sensor(features: Mapping[str, np.ndarray], step: Step) -> None:
+    """Refuse a recording of another kind of sensor."""
+    if is_another_sensor(features, step):
+        raise Refusal(
+            "another kind of sensor: its level wanders far more than in the recordings that this "
+            "bundle was calibrated on, so a count could be far off.",
+            "Check {column} and that the sensor is fixed, or use a bundle that was calibrated on "
+            "this sensor.",
+            code="another-sensor",
+        )
