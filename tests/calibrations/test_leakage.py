@@ -7,6 +7,9 @@ from types import SimpleNamespace
 import joblib
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from mepat.core import models
 from mepat_calibrations.api import adapt, calibrate
@@ -47,6 +50,7 @@ STUDIES = {
     "meal": (meal_sheet, 6, ["mass_mape", "energy_mape"]),
     "adapt": (gum_sheet, 8, ["mae", "class_mae"]),
 }
+METHODS = ("default", "paper", "estimator")
 
 
 def two_sheets(sheet):
@@ -115,7 +119,12 @@ def watched(workflow, sheet, earlier_models=()):
 @pytest.mark.parametrize(
     ("test", "method"),
     [
-        *((t, m) for t in ("gum", "chewing", "swallow", "meal") for m in ("default", "paper")),
+        *(
+            (t, m)
+            for t in ("gum", "chewing", "swallow", "meal")
+            for m in METHODS
+            if (t, m) != ("gum", "estimator")
+        ),
         ("adapt", "default"),
     ],
 )
@@ -123,6 +132,9 @@ def test_figures_come_from_models_that_never_saw_the_person(test, method, tmp_pa
     generate, people, headline = STUDIES[test]
     one, other = two_sheets(generate(tmp_path, people + 1))
     workflow = partial(calibrate, test, method=method)
+    if method == "estimator":
+        model = Ridge() if test in ("gum", "meal") else LogisticRegression()
+        workflow = partial(calibrate, test, estimator=make_pipeline(StandardScaler(), model))
     if test == "adapt":
         workflow = partial(adapt, request.getfixturevalue("gum_bundle"), eligible=True)
 

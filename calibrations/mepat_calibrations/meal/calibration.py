@@ -106,7 +106,7 @@ class MealCalibration(Calibration):
         scheme = _scheme(work.method, counts["people"], detector)
         performance = performance_of(estimates, work.method, scheme, counts, work.seed)
         performance = _with_answered(performance, len(study.cases) - len(outside), len(cases))
-        tests = [_self_test(recipe, stages)]
+        tests = [_self_test(recipe, stages, or_refused=bool(work.estimator))]
         return Findings(recipe, classifier, performance, tests, sections, estimators=estimators)
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
@@ -239,8 +239,12 @@ def _scheme(method: str, people: int, detector: Bundle | None) -> str:
     )
 
 
-def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
-    """The smallest of a few generated meals that the bundle gives an answer for."""
+def _self_test(recipe: Recipe, stages: Sequence[Stage], *, or_refused: bool = False) -> Record:
+    """The smallest of a few generated meals that the bundle gives an answer for.
+
+    A lab's estimator may put them all below zero. With `or_refused`, one that it scores will do.
+    """
+    scored = []
     for seed, size in enumerate((8, 8, 16, 32, 64, 64, 128)):
         rng = np.random.default_rng(seed)
         events = generate_meals(seed, people=1, meals=1, size=size)[0].events
@@ -255,6 +259,9 @@ def _self_test(recipe: Recipe, stages: Sequence[Stage]) -> Record:
             scores = score(stages, by_name(recipe.features, np.vstack(rows)))
             if all((scores[stage.name] > 0).all() for stage in stages):
                 return record
+            scored.append(record)
+    if or_refused and scored:
+        return scored[0]
     raise Refusal(
         "The model, or its detector, answers for no generated meal, so the bundle can have no "
         "self-test.",
