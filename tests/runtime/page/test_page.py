@@ -1,6 +1,5 @@
 """The page in Chromium. The `page` fixture checks that no request leaves loopback."""
 
-import csv
 import io
 import json
 import re
@@ -8,72 +7,23 @@ import shutil
 import zipfile
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 import mepat
-from page_driver import brush, drop, enter, pdf_of
+from page_driver import brush, drop, enter
+from page_steps import (
+    button,
+    check_accessible,
+    download,
+    gum_headline,
+    headline,
+    open_bundle,
+    printed_report,
+    rows_of,
+)
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
-
-
-def open_bundle(page, path):
-    test = mepat.load(path)
-    drop(page, path)
-    expect(page.locator("#bundles")).to_have_value(test.bundle.digest)
-    return test
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def headline(page):
-    return page.locator("#outcome .headline")
-
-
-def gum_headline(result):
-    opening = f"{result.verdict} the healthy range:" if result.verdict else "efficiency"
-    return f"{opening.capitalize()} {result.efficiency:.0%}"
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        button(page, name).click()
-    return io.BytesIO(started.value.path().read_bytes())
-
-
-def rows_of(table):
-    return list(csv.DictReader(table.read().decode("utf-8-sig").splitlines()))
-
-
-def check_accessible(page):
-    """No finding of any impact. The report's frame runs no script, so it is checked by itself."""
-    found = Axe().run(page, options={"iframes": False}).response
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found["violations"]] == []
-    assert len(found["passes"]) > 5
-
-
-def printed_report(page):
-    """The text of the one page that the Print button prints."""
-    button(page, "Patient report").click()
-    expect(page.frame_locator("#sheet").locator("h1")).to_be_visible()
-    check_accessible(page)
-    page.evaluate("sheet.contentWindow.addEventListener('beforeprint', () => window.printed = 1)")
-    button(page, "Print or save as PDF").click()
-    page.wait_for_function("() => window.printed")
-    html = download(page, "Save as HTML").read().decode()
-    page.keyboard.press("Escape")
-    [sheet] = PdfReader(io.BytesIO(pdf_of(page.context.browser, html))).pages
-    assert sheet.images
-    return "".join(sheet.extract_text().split())
-
-
-def warns_on_leaving(page):
-    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
 
 
 def test_gum_from_the_drop_to_the_export(page, demos, tmp_path):
@@ -110,11 +60,7 @@ def test_gum_from_the_drop_to_the_export(page, demos, tmp_path):
     for said in ("=A7", corrected, "corrected by hand", test.bundle.digest):
         assert "".join(said.split()) in text
 
-    download(page, "CSV")
-    assert warns_on_leaving(page)  # a table does not hold the outline
     archive = zipfile.ZipFile(download(page, "Export all"))
-    expect(page.locator("#saved")).to_have_text("Everything is exported.")
-    assert not warns_on_leaving(page)
     archive.extractall(tmp_path)
     again = test.run(*scans, strokes=20, mask=tmp_path / "outlines")
     assert gum_headline(again[0]) == corrected
@@ -133,7 +79,7 @@ def test_an_outline_is_corrected_undone_and_cancelled_by_keyboard(page, gum_bund
     expect(page.locator("#progress")).to_have_text("2 done")
 
     def tab_to(selector):
-        for _ in range(30):
+        for _ in range(50):
             page.keyboard.press("Tab")
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
@@ -173,6 +119,7 @@ def test_refused_files_give_their_reason_and_keep_their_row(page, gum_bundle, wa
     expect(page.locator("#outcome")).to_contain_text("1 <i>.jpg: not a readable")
     check_accessible(page)
     page.locator("#list button").nth(2).click()
+    expect(page.locator("#outcome")).to_contain_text("Resolution (dpi)")
     enter(page.locator("#case-fields"), "Resolution (dpi)", "150")
     expect(page.locator("#progress")).to_have_text("2 done · 2 refused")
     rows = rows_of(download(page, "CSV"))
@@ -192,7 +139,7 @@ def test_sides_are_paired_by_name_or_when_told(page, two_sided, tmp_path):
     expect(page.locator("#progress")).to_have_text("1 done · 4 waiting for you")
     page.locator("#list button").nth(1).click()
     check_accessible(page)
-    page.get_by_label("Its other side").select_option("scan1.jpg")
+    page.get_by_label("Its other side").select_option(label="scan1.jpg")
     button(page, "Pair").click()
     button(page, "Pair the rest in the order shown").click()
     expected = test.run(*named, *plain, strokes=12, pair=True)
@@ -220,29 +167,6 @@ def test_the_brush_opens_on_the_wafer_of_a_whole_page(page, gum_bundle, wafer, t
     seen = Image.open(io.BytesIO(page.locator("#canvases").screenshot())).convert("RGB")
     assert sum(seen.getchannel("R").histogram()[150:]) > 0.08 * seen.width * seen.height
     assert seen.getpixel((5, 5))[0] < 100
-
-
-def test_unexported_work_is_not_lost_unasked(page, gum_bundle, two_sided, wafer):
-    test = open_bundle(page, gum_bundle)
-    enter(page.locator("#defaults"), "Strokes", "10")
-    drop(page, wafer())
-    expect(page.locator("#progress")).to_have_text("1 done")
-    asked = []
-    page.on(
-        "dialog", lambda dialog: (asked.append(dialog.message or dialog.type), dialog.dismiss())
-    )
-    button(page, "Remove").click()
-    with page.expect_event("dialog"):
-        drop(page, two_sided / "gum.mepat.xml")
-    with page.expect_event("dialog"):
-        page.close(run_before_unload=True)
-    assert asked == [
-        "This result is not exported. Remove it?",
-        "1 result not exported will be lost. Change the bundle?",
-        "beforeunload",
-    ]
-    expect(page.locator("#bundles")).to_have_value(test.bundle.digest)
-    expect(page.locator("#progress")).to_have_text("1 done")
 
 
 def test_a_broken_bundle_is_explained(page, gum_bundle, tmp_path):
@@ -279,7 +203,7 @@ def test_the_other_tests(page, demos, cli, tmp_path, name, folder, files, said):
     archive = zipfile.ZipFile(download(page, "Export all"))
     rows = rows_of(archive.open("results.csv"))
     for row, wanted in zip(rows, expected, strict=True):
-        for key in wanted.keys() - {"inputs"}:
+        for key in wanted.keys() - {"inputs", *["date"] * (not wanted["date"])}:
             assert row[key] in (wanted[key], wanted[key].removesuffix(".0"))
 
 

@@ -155,7 +155,7 @@ class Runner:
         state: State = "refused" if all(each.reason for each in results) else "done"
         fields = {"state": state, "summary": _summary(results, setup), "settings": tried.settings}
         fields["choices"] = _choices(case, results, setup)
-        if results[0].date and case.date_source != "typed":
+        if results[0].date not in (None, case.date) and case.date_source != "typed":  # by its clock
             fields |= {"date": results[0].date, "date_source": "file"}
         return fields, results, draw
 
