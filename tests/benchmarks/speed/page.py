@@ -9,7 +9,7 @@ from page_driver import enter, served, transfer_of
 
 DROP = """async (transfer) => {
   const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const done = () => document.querySelectorAll("#list button.done");
+  const done = () => document.querySelectorAll("#list .done");
   const start = performance.now(), wanted = done().length + transfer.files.length;
   let longest = 0;
   dispatchEvent(new DragEvent("drop", { dataTransfer: transfer }));
@@ -21,6 +21,7 @@ DROP = """async (transfer) => {
     if (before - start > 120000) throw Error(document.getElementById("progress").textContent);
   }
   await frame();
+  while (document.getElementById("outcome").ariaBusy === "true") await frame();
   await document.querySelector("#outcome img")?.decode();
   return [performance.now() - start, longest];
 }"""
@@ -32,7 +33,7 @@ def opened(browser, bundle, strokes=None):
     with served(bundle, stderr=subprocess.DEVNULL) as address:
         page = browser.new_page()
         page.goto(address)
-        page.locator("#defaults").wait_for(state="attached")
+        page.locator("#add").wait_for()
         page.wait_for_load_state("networkidle")
         if strokes:
             enter(page.locator("#defaults"), "Strokes", str(strokes))

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import clinic
 import page
 import workloads
 from timing import call, command, python, row, table
@@ -120,9 +121,13 @@ def swallow(folder, _):
         )
 
 
+def meal(folder, browser):
+    clinic.rows(folder, browser)
+
+
 def main(folder, browser, tests):
     table("work", "baseline", "limit", "measured")
-    for part in (gum, chewing, swallow):
+    for part in (gum, chewing, swallow, meal):
         if part.__name__ in tests:
             (folder / part.__name__).mkdir()
             part(folder / part.__name__, browser)

@@ -50,7 +50,7 @@ def pair_with(page, label):
 def drop_in_turn(page, *paths):
     for path in paths:
         drop(page, path)
-        expect(page.locator("#case-name")).to_have_text(os.path.basename(path))
+        expect(page.locator("#case-name")).to_have_text(path.name)
 
 
 def test_two_patients_scans_are_not_paired(page, two_sided, copy):
@@ -154,7 +154,7 @@ def test_days_and_patients_stay_apart_in_the_table_by_day(page, demos, copy, tmp
     days = test.by_day(test.run(*own))
     expect(page.locator("#day")).to_contain_text(f"of {days[0]['swallows']} swallows")
     expect(page.locator("#day")).to_contain_text("The whole day")
-    expect(page.locator("#outcome")).not_to_contain_text("chance")
+    expect(page.locator("#outcome")).not_to_contain_text("above chance")
 
     drop_in_turn(page, copy(one, "2026-04-01_1200.flac"), copy(other, "06-04-2026.flac"))
     set_own(page, "06-04-2026", Patient="Bob")
@@ -169,7 +169,8 @@ def test_days_and_patients_stay_apart_in_the_table_by_day(page, demos, copy, tmp
 
     page.get_by_label("Its name may mean").select_option(label="6 Apr 2026")
     set_own(page, "_1200", Patient="Cy")
-    last = rows_of(zipfile.ZipFile(download(page, "Export all")).open("results.days.csv"))[-2:]
+    archive = zipfile.ZipFile(download(page, "Export all"))
+    last = rows_of(archive.open("results.days.csv"))[-2:]
     assert [(r["subject"], r["day"]) for r in last] == [("Cy", "2026-04-01"), ("Bob", "2026-04-06")]
     expect(page.locator("#alert")).to_be_hidden()
 

@@ -14,6 +14,7 @@ import mepat
 from mepat.assays.gum import GumResult
 from mepat.clinic.page.answers import about
 from mepat.clinic.patient_report import explanation, report_html
+from mepat.clinic.records.bundles import Setup
 from mepat.clinic.views.timeline import timeline
 from mepat.clinic.views.view import Scale, view_of
 from mepat_protocol.bundle import Figure
@@ -176,7 +177,7 @@ def test_only_the_safer_figure_is_quoted_where_a_bundle_stores_two(gum_bundle, w
     figures = {name: Figure(value) for name, value in stored.items()}
     performance = replace(test.bundle.performance, figures=figures, baselines={})
     test = replace(test, bundle=replace(test.bundle, performance=performance))
-    shown, [page] = about(test), pages(test.report(wafer(), strokes=10).html)
+    shown, [page] = about(Setup("gum", test)), pages(test.report(wafer(), strokes=10).html)
     for text in (shown["accuracy"], page.findall(".//section")[-1].text_content()):
         assert "off by 2.3 strokes" in text
         assert "98%" in text

@@ -9,6 +9,7 @@ from mepat.clinic.records.copies import Copy
 from mepat.clinic.records.store import Question, Store, StoredCase, conflict
 from mepat_protocol.errors import Refusal, WrongCall
 
+MOST_PARTNERS = 1000  # the newest cases among which a second file is looked for
 MOST_LISTED = 10  # pairs in one question
 
 
@@ -97,8 +98,9 @@ class Pairing:
         setup = self._store.setup(case)
         if case.removed or not lacks_file(setup, case.files, case.settings):
             return []
-        condition = "state IN ('waiting', 'refused') AND NOT removed AND bundle IS ? AND test = ?"
-        found = self._store.cases(self._store.ids(condition, case.bundle, case.test))
+        condition = "(listed OR patient_id = ?) AND NOT removed AND coalesce(bundle, test) = ?"
+        ids = self._store.ids(condition, case.patient_id, case.under)
+        found = self._store.cases(ids[-MOST_PARTNERS:])
         others = [c for c in found if c.id != case.id and lacks_file(setup, c.files, c.settings)]
 
         def named_alike(other: StoredCase) -> bool:
@@ -145,6 +147,8 @@ class Pairing:
                 cause, "Add the missing file, or pair them one by one.", code="not-a-pair"
             )
         doubts = [each for each in (doubt, _doubt_about_patient(first, second)) if each]
+        if first.correction or second.correction:
+            doubts.append("their corrections will be lost")
         return f"{both}: {'; '.join(doubts)}." if doubts else None
 
     def _set_files(self, case: StoredCase, files: Sequence[Copy], **columns: Any) -> None:

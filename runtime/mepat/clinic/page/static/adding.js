@@ -11,14 +11,17 @@ import { act, choose, commitTyping, inTurn, on, showScope, shownRows, state, use
 const BUNDLE_BYTES = 32e6;
 let values = {};
 let fields = null;
+let followsToday = false; // until the user sets a date, so that a page left open overnight is right
 
 // No patient is among them, so that one patient's name cannot slip onto the next one's files.
 // Nor is today assumed where recordings are added up by day.
 on("setup", () => {
   const { under, form, defaults, has_days } = state.about;
-  const own = (values = { ...defaults, date: has_days ? "" : today() });
+  const own = (values = { ...defaults });
+  followsToday = !has_days;
   const changed = (name, value) => {
     own[name] = value();
+    followsToday &&= name !== "date";
     showDefaults();
     if (name !== "visit" && name !== "date") return act("offer", { under, settings: { [name]: own[name] } });
   };
@@ -30,6 +33,7 @@ on("setup", () => {
 function showDefaults() {
   if (!state.about) return;
   const { under, form } = state.about;
+  if (followsToday) values.date = today();
   fields.update(values, { choices: choicesOf(shownRows().filter((row) => row.under === under)) });
   byId("add-title").textContent = `Add ${form.noun}${state.patient ? ` for ${state.patient.name}` : ""}`;
   byId("formats").textContent = `Drop them here. ${form.formats}.`;
@@ -71,6 +75,7 @@ async function add(files) {
   const notes = large.map(({ name }) => `${name} was not added: it is over the limit of ${most} MB. Split it.`);
   if (inputs.length > large.length) {
     const sent = inputs.filter((each) => !large.includes(each));
+    showDefaults();
     state.most = Math.max(state.most, sent.length);
     byId("formats").textContent = `Copying ${counted(sent.length, "file")}…`;
     const keywords = { under, files: sent, values: { ...values, patient: state.patient?.name } };
