@@ -63,12 +63,14 @@ def translated(model: Any, x: Tensor) -> Tensor:
 
 
 def _converted(model: Any, x: Tensor) -> Tensor:
-    own: list[Any] = []
+    own: list[Callable[[Tensor], Tensor]] = []
+    converters = {type(part): each for part in parts_of(model) if (each := converter_of(part))}
 
     def stand_in(_: Any, operator: Any, container: Any) -> None:
         inputs, outputs = operator.input_full_names, operator.output_full_names
         container.add_node("Part", inputs, outputs, op_domain=OWN, op_version=1, part=len(own))
-        own.append(operator.raw_operator)
+        part = operator.raw_operator
+        own.append(functools.partial(converters[type(part)], part))
 
     with warnings.catch_warnings(action="ignore"):  # of scikit-learn's names that skl2onnx reads
         graph = convert_sklearn(
@@ -77,9 +79,7 @@ def _converted(model: Any, x: Tensor) -> Tensor:
             target_opset={"": OPSET, "ai.onnx.ml": 3, OWN: 1},
             black_op=SINGLE_PRECISION,
             custom_shape_calculators={FunctionTransformer: _same_shape},
-            custom_conversion_functions={
-                type(part): stand_in for part in parts_of(model) if converter_of(part)
-            },
+            custom_conversion_functions=dict.fromkeys(converters, stand_in),
         ).graph
     return _formula(graph, own, x)
 
@@ -101,8 +101,7 @@ def _formula(graph: Any, own: list[Any], x: Tensor) -> Tensor:
         if needed.intersection(node.output[:-1]):
             raise NotImplementedError("the vote of a classifier within another")
         if node.domain == OWN:
-            part = own[node.attribute[0].i]
-            result = converter_of(part)(part, *operands)  # type: ignore[misc]
+            result = own[node.attribute[0].i](*operands)
         elif any(isinstance(each, Tensor) for each in operands):
             result = _node(node, *operands)
         else:
