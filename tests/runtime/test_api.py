@@ -55,13 +55,13 @@ def test_an_error_is_pickled_whole(error):
 
 
 def test_a_refusal_stays_data_in_the_journal(gum, wafer, tmp_path):
-    batch = batch_of(gum.bundle, [wafer(dpi=(0, 0))], None, {"strokes": 10})
+    batch = batch_of(gum.bundle, [wafer("5chews.png")], None, {"strokes": 10})
     [[refused]] = batch.results(1)
     journal = Journal(tmp_path / "out.csv", batch)
-    journal.add(batch.cases[0], [refused], [])
+    journal.add(0, [refused], [])
     assert list(journal.results()) == [refused]
-    assert (refused.setting, refused.efficiency) == ("dpi", None)
-    assert "--dpi" in refused.reason
+    assert (refused.setting, refused.efficiency) == ("strokes", None)
+    assert "--strokes" in refused.reason
     assert "--" not in refused.refusal.worded(str.upper).removeprefix(refused.cause)
 
 

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mepat.assays.gum.same_colours import tint_distance
 from mepat.assays.gum.same_gum import distance_from_line
+from mepat.assays.gum.vocabulary import SAME_COLOURS
 from mepat.core.cases import Case
 from mepat.documents.overview import with_interval
 from mepat.documents.sections import Section, Table
 from mepat_calibrations.gum import evaluation, report
 from mepat_calibrations.gum.correction import Reference, corrected
 from mepat_calibrations.gum.dataset import acquisition, measure_study, with_paper_features
-from mepat_calibrations.gum.domain import fit_domain
+from mepat_calibrations.gum.domain import fit_colours, fit_domain
 from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of
 from mepat_calibrations.gum.simulate import self_test
 from mepat_calibrations.interface.calibration import Findings
@@ -25,6 +27,7 @@ from mepat_protocol.errors import Refusal
 
 FEWEST_VOLUNTEERS = 8  # the mean of fewer says more of them than of the scanner
 ANOTHER_GUM = 10.0  # a*b* units beyond the parent's reach; a white balance 15% off gives 4
+ANOTHER_TINT = 0.1  # the same in log ratios of light, where the reach allows for white balance
 
 
 def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
@@ -48,10 +51,11 @@ def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
     dataset, measured = measure_study(cases, with_paper_features(parent.recipe), work)
     _check_design(parent.classifier, dataset.truth, dataset.groups)
     domain = parent.classifier.domain
-    if (
-        np.median(distance_from_line(dataset.columns, domain))
-        > domain.number("reach") + ANOTHER_GUM
-    ):
+    scale_free = domain.name == SAME_COLOURS.name
+    distance, spare = (
+        (tint_distance, ANOTHER_TINT) if scale_free else (distance_from_line, ANOTHER_GUM)
+    )
+    if np.median(distance(dataset.columns, domain)) > domain.number("reach") + spare:
         raise Refusal(
             "The colours are further from the bundle's than a scanner explains.",
             "Use the gum that it names, or calibrate this one with `mepat calibrate`.",
@@ -60,7 +64,8 @@ def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
 
     def fit(training: Dataset) -> Classifier:
         adapted = corrected(training, parent.classifier, reference)
-        return replace(adapted, domain=fit_domain(training, with_area=True))
+        own = fit_colours(training) if scale_free else fit_domain(training, with_area=True)
+        return replace(adapted, domain=own)
 
     validated = cross_validate(fit, dataset, dataset.folds(FOLDS), answers_of, refit=True)
     scored = Scored(dataset.truth, validated.answers)

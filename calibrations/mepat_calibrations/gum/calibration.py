@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mepat.assays.gum import colour, tint, vocabulary
+from mepat.assays.gum import colour, mixing, same_colours, tint, vocabulary
 from mepat.assays.gum.one_side import serving, sides_of
 from mepat.core.cases import Case
 from mepat_calibrations.gum import (
@@ -21,15 +21,21 @@ from mepat_calibrations.gum import (
     simulate,
 )
 from mepat_calibrations.gum.bands import can_give_intervals
-from mepat_calibrations.gum.dataset import acquisition, measure_study, number_of_sides
+from mepat_calibrations.gum.dataset import (
+    acquisition,
+    measure_study,
+    number_of_sides,
+    with_paper_features,
+)
 from mepat_calibrations.gum.one_side import single_sides, with_one_side
 from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, flags_too_many, performance
 from mepat_calibrations.gum.transfer import TRANSFER
 from mepat_calibrations.gum.trial import write_trial
 from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
 from mepat_calibrations.validation.cross_validation import cross_validate
+from mepat_calibrations.validation.estimator import DEFAULT_METHOD, estimators_of
 from mepat_calibrations.validation.work import Work
-from mepat_protocol.bundle import Bundle, Classifier, Recipe, Step
+from mepat_protocol.bundle import Bundle, Classifier, Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 
 FEWEST_PEOPLE = 3  # to hold one out, and choose settings by leaving out another
@@ -51,7 +57,7 @@ class GumCalibration(Calibration):
         "Ask the person to chew it on their preferred side, and count the strokes silently.",
         "Stop them at the set number of strokes and take the gum.",
         "Lay it between two sheets of clear film and press it to 1 mm.",
-        "Scan it at 300 dpi on a plain background, with automatic colour correction off.",
+        "Scan it at 300 dpi with colour correction off, or photograph it, on a dark, plain card.",
     )
     promised = (
         "mae",
@@ -65,6 +71,7 @@ class GumCalibration(Calibration):
     )
     headline = {"mae": "lower", "answered": "higher"}
     transfer = TRANSFER
+    takes_estimator = True
     evaluate = staticmethod(evaluation.evaluate)
 
     def calibrate(self, cases: Sequence[Case], work: Work) -> Findings:
@@ -74,10 +81,15 @@ class GumCalibration(Calibration):
                 "The default method has no gate and no principal components.",
                 "{min_mcc} and {pca} belong to {method} paper.",
             )
-        if work.method == "default" and len({case["strokes"] for case in cases}) == 1:
+        one_count = len({case["strokes"] for case in cases}) == 1
+        if work.method == "default" and one_count and not work.estimator:
             return reference.calibrate(cases, _recipe(work.method, number_of_sides(cases)), work)
         _check_design([case["strokes"] for case in cases], [case["subject"] for case in cases])
         recipe = _recipe(work.method, number_of_sides(cases))
+        if work.estimator:
+            from mepat_calibrations.gum import estimator  # skl2onnx is slow to import
+
+            recipe = estimator.with_features(recipe, work.estimator)
         dataset, measured = measure_study(cases, recipe, work)
         _check_design(dataset.truth, dataset.people)
         _check_design(dataset.truth, dataset.groups, " People who share wafers count as one.")
@@ -89,6 +101,11 @@ class GumCalibration(Calibration):
         else:
             intervals = can_give_intervals(dataset.groups, folds)
             fit = partial(default.fit, seed=work.seed, intervals=intervals)
+        beside = {}
+        if work.estimator:
+            answers = cross_validate(fit, dataset, folds, answers_of, work=work).answers
+            beside[DEFAULT_METHOD] = Scored(dataset.truth, answers).figures(dataset.groups)
+            fit = partial(estimator.fit, estimator=work.estimator, intervals=intervals)
         heavy = work.method == "paper"
         validated = cross_validate(
             fit, dataset, folds, answers_of, refit=True, work=work, heavy=heavy
@@ -99,6 +116,7 @@ class GumCalibration(Calibration):
             "and chosen inside the fold."
         )
 
+        judged = same_colours.NAMES if vocabulary.is_scale_free(recipe) else tint.ENDS
         used = list(dict.fromkeys(name for stage in final.stages for name in stage.inputs))
         sections, unmet = [report.estimates_section(scored), report.classes_section(scored)], []
         if isinstance(final, paper.Cascade):
@@ -107,14 +125,16 @@ class GumCalibration(Calibration):
             unmet = paper.gate_failure(final, gate)
         sections.append(report.features_section(dataset, used))
         found = performance(scheme, scored, dataset, folds, len(work.refused))
+        found = replace(found, baselines={**found.baselines, **beside})
         findings = Findings(
-            replace(recipe, features=(*used, *tint.ENDS)),
+            replace(recipe, features=tuple(dict.fromkeys((*used, *judged)))),
             final,
             found,
             [simulate.self_test(dataset, recipe)],
             [*sections, *report.specimen_sections(dataset, measured)],
             acquisition(measured, recipe),
             [*unmet, *flags_too_many(found.figures)],
+            estimators=estimators_of(final),
         )
         if sides_of(recipe) == 1 or "coverage" not in found.figures:
             return findings
@@ -144,12 +164,11 @@ class GumCalibration(Calibration):
 
 def _recipe(method: str, sides: int) -> Recipe:
     """With all that the method may choose from, and the paper's features for the baseline."""
-    steps: tuple[Step, ...] = (vocabulary.GRID(sides=sides), vocabulary.OUTLINE())
     if method == "paper":
-        steps += (vocabulary.MEAN_SHIFT(), vocabulary.COLOUR(), vocabulary.TINT())
-        return Recipe(steps, (*colour.CODES, *tint.ENDS))
-    steps += (vocabulary.COLOUR(), vocabulary.TINT(), vocabulary.TEXTURE(), vocabulary.SHAPE())
-    return Recipe(steps, tuple(dict.fromkeys((*default.FEATURES, *colour.CODES, *tint.ENDS))))
+        steps = (vocabulary.GRID(sides=sides), vocabulary.OUTLINE(), vocabulary.MEAN_SHIFT())
+        return Recipe((*steps, vocabulary.COLOUR(), vocabulary.TINT()), (*colour.CODES, *tint.ENDS))
+    steps = (vocabulary.SCALE_FREE_GRID(sides=sides), vocabulary.OUTLINE(), vocabulary.MIXING())
+    return with_paper_features(Recipe(steps, mixing.NAMES))
 
 
 def _check_design(strokes: Iterable[float], people: Iterable[object], note: str = "") -> None:

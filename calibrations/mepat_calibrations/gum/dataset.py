@@ -1,5 +1,6 @@
 """A study's specimens, measured by the runtime."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 from mepat.assays.gum import colour, regions
 from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
-from mepat.assays.gum.vocabulary import COLOUR, GRID, MEAN_SHIFT
+from mepat.assays.gum.search import USUAL_MM2
+from mepat.assays.gum.specimens import Specimen
+from mepat.assays.gum.vocabulary import COLOUR, GRID, MEAN_SHIFT, MIXING, is_scale_free
 from mepat.clinic.views.gum import overlays
 from mepat.core.cases import Case
 from mepat.core.models import score
 from mepat.readers.images import encode
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum import twins
+from mepat_calibrations.gum.variants import variant_features
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Recipe
@@ -30,6 +34,7 @@ class Measured:
     """One specimen's features, with what the report shows of it."""
 
     features: NDArray[Any]
+    variants: NDArray[Any]  # its mixing features under other cameras; empty if it has none
     radii: NDArray[Any]  # of its outline, in mm
     dpi: int | None
     solidity: float
@@ -76,14 +81,27 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
     # Twins are told by the default outline, which follows the edge more closely than the paper's.
     plain = Recipe(tuple(step for step in recipe.steps if step.name != MEAN_SHIFT.name), ())
     closest = PIPELINE.units(record, plain)[0] if MEAN_SHIFT.name in recipe else specimen
+    outline = closest.sides[0].outline
+    if is_scale_free(recipe):
+        pixel_mm = math.sqrt(USUAL_MM2 / outline.sum())
+    else:
+        pixel_mm = recipe[GRID.name].number("pixel_mm")
     return Measured(
         PIPELINE.features(specimen, recipe)[0],
-        twins.radii(closest.sides[0].outline, recipe[GRID.name].number("pixel_mm")),
+        variants_of(specimen, recipe),
+        twins.radii(outline, pixel_mm),
         round(25.4 * record["size_a"][0] / record["mm_a"][0]) if "mm_a" in record else None,
         min(regions.solidity(side.outline) for side in specimen.sides),
         specimen.doubts,
         thumbnails,
     )
+
+
+def variants_of(specimen: Specimen, recipe: Recipe) -> NDArray[Any]:
+    """A row of mixing features for each of the other cameras; none if the recipe has no such."""
+    if MIXING.name not in recipe:
+        return np.empty((0, 0))
+    return variant_features([side.standard for side in specimen.sides])
 
 
 def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[Dataset, Specimens]:
@@ -94,6 +112,7 @@ def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[Da
         [each.features for _, each in measured],
         [float(case["strokes"]) for case, _ in measured],
         [case["subject"] for case, _ in measured],
+        variants=[each.variants for _, each in measured],
         radii=[each.radii for _, each in measured],
     )
     return dataset.grouped(twins.linked_people(dataset)), measured
@@ -107,7 +126,7 @@ def with_paper_features(recipe: Recipe) -> Recipe:
 
 def acquisition(measured: Specimens, recipe: Recipe) -> dict[str, str]:
     """The sides and resolutions of the scans, as a bundle states them."""
-    dpi = sorted({each.dpi for _, each in measured if each.dpi})[:8]
+    dpi = sorted({each.dpi for _, each in measured if each.dpi and not is_scale_free(recipe)})[:8]
     sides = recipe[GRID.name].integer("sides")
     return {"sides": str(sides), "dpi": ", ".join(map(str, dpi)) or "any"}
 

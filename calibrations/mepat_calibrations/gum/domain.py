@@ -1,31 +1,65 @@
 """Fitting the range of colours and sizes that a gum bundle may judge."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mepat.assays.gum import mixing
+from mepat.assays.gum.flaws import MOST_BURNT
+from mepat.assays.gum.same_colours import GRAIN, distance_from_segment, end_tints
 from mepat.assays.gum.same_gum import distance_from_line, end_colours, end_lights, excess_lightness
-from mepat.assays.gum.vocabulary import SAME_GUM
+from mepat.assays.gum.vocabulary import SAME_COLOURS, SAME_GUM
+from mepat_calibrations.gum.variants import USUAL
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Step
 
 LEAST_REACH, LEAST_LIGHT_REACH, SPARE = 6.0, 7.0, 3.0  # L*a*b* units
 NEUTRAL = 10.0  # chroma up to which an end is white, grey or black, and so can get no purer
+PUREST = 60.0  # by how much a coloured end may get purer
+# The same in natural logarithms of ratios of light:
+NEUTRAL_TINT, PUREST_TINT, SPARE_TINT, WHITE_BALANCE = 0.25, 4.0, 0.1, 0.2
+WIDENING = 0.2
 SMALLER, LARGER = 4.0, 2.0  # unchewed gum spreads far less under the press
 
 
-def fit_domain(training: Dataset, *, with_area: bool) -> Step:
-    """The line through the specimens' end colours, drawn on beyond them.
+def _mixing_line(colours: NDArray[Any], neutral: float, purest: float) -> tuple[Any, Any]:
+    """The direction and the ends of the line through complex colours, drawn on beyond them.
 
     A poor chewer shows purer colours than any healthy one, and must not be refused for that.
     """
-    colours = end_colours(training.columns).ravel()
     centre = colours.mean()
     direction = np.exp(0.5j * np.angle(((colours - centre) ** 2).sum()))  # the principal axis
     ends = centre + direction * np.percentile(((colours - centre) / direction).real, [2, 98])
     outwards = direction * np.array([-1, 1])
-    purer = (np.abs(ends) > NEUTRAL) & ((ends / outwards).real > 0)
+    purer = (np.abs(ends) > neutral) & ((ends / outwards).real > 0)
     # An end that is still coloured but points towards grey may fade to it, and a little beyond.
-    to_grey = np.maximum(-(ends / outwards).real + NEUTRAL / 2, 0)
-    ends += outwards * np.where(purer, 60, to_grey)
+    to_grey = np.maximum(-(ends / outwards).real + neutral / 2, 0)
+    return direction, ends + outwards * np.where(purer, purest, to_grey)
+
+
+def fit_colours(training: Dataset) -> Step:
+    """The tints that a scale-free bundle may judge: its specimens', as usual cameras show them."""
+    own = training.columns
+    variants = training.details["variants"][:, USUAL].reshape(-1, len(mixing.NAMES))
+    seen = end_tints(dict(zip(mixing.NAMES, variants.T, strict=True)))
+    _, ends = _mixing_line(end_tints(own).ravel(), NEUTRAL_TINT, PUREST_TINT)
+    distances = distance_from_segment(seen, ends, WIDENING)
+    return SAME_COLOURS(
+        green=ends.real.round(3),
+        blue=ends.imag.round(3),
+        reach=round(max(np.percentile(distances, 99), WHITE_BALANCE) + SPARE_TINT, 3),
+        widening=WIDENING,
+        strongest_pale=round(np.abs(seen[0]).max() + SPARE_TINT, 3),
+        least_grain=round(np.median(own[GRAIN][training.truth == training.classes[-1]]), 4),
+        most_burnt=round(min(2 * np.percentile(own["burnt_share"], 98) + MOST_BURNT, 1), 4),
+    )
+
+
+def fit_domain(training: Dataset, *, with_area: bool) -> Step:
+    """The colours, lightness and perhaps size that a bundle with a fixed grid may judge."""
+    colours = end_colours(training.columns).ravel()
+    centre, (direction, ends) = colours.mean(), _mixing_line(colours, NEUTRAL, PUREST)
     lights, along = end_lights(training.columns).ravel(), ((colours - centre) / direction).real
     slope = direction * (along @ lights) / (along @ along + len(along))  # 0 if the tint is steady
     line = {

@@ -12,7 +12,7 @@ from mepat.assays.gum.one_side import SCORE, SUFFIX
 from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.specimens import Specimen
 from mepat.core.cases import Case
-from mepat_calibrations.gum.dataset import Specimens
+from mepat_calibrations.gum.dataset import Specimens, variants_of
 from mepat_calibrations.gum.scoring import Scored, answers_of, flags_too_many
 from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
@@ -23,18 +23,21 @@ from mepat_protocol.bundle import Classifier, Recipe
 STATED = ("answered", "mae", "spearman", "coverage", "class_mae", "not_normal", "half_found")
 
 
-def measure_sides(case: Case, recipe: Recipe) -> NDArray[Any]:
-    """The recipe's features of each side of a row's wafer, as 2 × features."""
+def measure_sides(case: Case, recipe: Recipe) -> list[tuple[NDArray[Any], NDArray[Any]]]:
+    """The recipe's features of each side of a row's wafer, and their variants."""
     [whole] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
     alone = (Specimen((side,), whole.number, whole.of, whole.strokes) for side in whole.sides)
-    return np.vstack([PIPELINE.features(each, recipe) for each in alone])
+    return [(PIPELINE.features(each, recipe)[0], variants_of(each, recipe)) for each in alone]
 
 
 def single_sides(dataset: Dataset, measured: Specimens, recipe: Recipe, work: Work) -> Dataset:
     """Two rows for each row of `dataset`, one for each side."""
     sides = work.each_case(measure_sides, [case for case, _ in measured], recipe)
     doubled = dataset.take(np.arange(len(dataset)).repeat(2))
-    return replace(doubled, features=np.vstack([features for _, features in sides]))
+    features, variants = map(
+        np.array, zip(*(side for _, two in sides for side in two), strict=True)
+    )
+    return replace(doubled, features=features, details={**doubled.details, "variants": variants})
 
 
 def with_one_side(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtrc, ndtri, stdtrit
 
-from mepat.assays.gum import tint
+from mepat.assays.gum import same_colours
 from mepat.assays.gum.cascades import MIXING
 from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.percentile import percentile_values
@@ -24,7 +24,8 @@ from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum import report, simulate
 from mepat_calibrations.gum.bands import FEWEST_PEOPLE
 from mepat_calibrations.gum.dataset import acquisition, formula_values, measure_study
-from mepat_calibrations.gum.domain import fit_domain
+from mepat_calibrations.gum.default import LEAST_LIMIT, MEANS
+from mepat_calibrations.gum.domain import fit_colours
 from mepat_calibrations.gum.scoring import FOLDS, flags_too_many, known_mean
 from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation import metrics
@@ -35,9 +36,9 @@ from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Classifier, Figures, Performance, Recipe, Significance
 from mepat_protocol.errors import Refusal
 
-# Of normalised red, green and blue, in which exposure and shading cancel.
-VARIANCES, MEANS = ("VpRn", "VpGn", "VpBn"), ("MpRn", "MpGn", "MpBn")
-FEATURES = (*VARIANCES, *MEANS)
+# How much the tint varies at the middling scales, in which press, light and sharpness cancel.
+SPREADS = ("marbling_rms_2", "marbling_rms_3", "marbling_rms_4")
+FEATURES = (*SPREADS, *MEANS)
 ROOM = 1.5  # times the furthest that a healthy wafer's mean colour lies from the usual one
 LEAST_SD = 0.02  # of the logarithm
 ANSWER = np.dtype([("percentile", float), ("flagged", float)])
@@ -47,12 +48,12 @@ def fit(training: Dataset) -> Classifier:
     """The score, and the percentiles of Student's prediction for one more healthy person."""
     inputs, is_mean = training.select(FEATURES), np.isin(FEATURES, MEANS).astype(float)
     usual = inputs.features.mean(axis=0) * is_mean
-    reach = ROOM**2 * ((inputs.features - usual) ** 2 @ is_mean).max()
+    reach = max(ROOM**2 * ((inputs.features - usual) ** 2 @ is_mean).max(), LEAST_LIMIT**2)
 
     def mixing(x: Tensor) -> Tensor:
         # A side of one pure colour is even, and is unmixed: it lies far from the usual mixture.
         away = ((x - usual) * (x - usual) @ is_mean - reach).apply("Relu")
-        return (x @ (1 - is_mean) + away + 1e-9).apply("Log") * -0.5
+        return (x * x @ (1 - is_mean) + away + 1e-9).apply("Log") * -0.5
 
     scores = formula_values(mixing, 1, inputs)[:, 0]
     means = person_means(scores, training.groups)
@@ -61,7 +62,7 @@ def fit(training: Dataset) -> Classifier:
     return Classifier(
         (stage("mixing", FEATURES, [MIXING], mixing),),
         PERCENTILE(strokes=training.classes[0], percentiles=percentiles.round(5)),
-        fit_domain(training, with_area=False),
+        fit_colours(training),
     )
 
 
@@ -105,7 +106,7 @@ def calibrate(cases: Sequence[Case], recipe: Recipe, work: Work) -> Findings:
         _holds_most(answers["flagged"], dataset.groups),
     )
     return Findings(
-        replace(recipe, features=(*FEATURES, *tint.ENDS)),
+        replace(recipe, features=(*FEATURES, *same_colours.NAMES)),
         validated.final,
         performance,
         [simulate.self_test(dataset, recipe)],

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mepat.assays.gum import tint
+from mepat.assays.gum.cie import to_levels
+from mepat.assays.gum.same_colours import end_tints
 from mepat.assays.gum.specimens import PAGE_NAMES
-from mepat.assays.gum.vocabulary import GRID
+from mepat.assays.gum.vocabulary import GRID, is_scale_free
 from mepat.batches.tables import write_table
 from mepat.core.files import write_file
 from mepat.readers.images import encode
@@ -138,12 +140,23 @@ def write_study(
     return folder / "samples.csv"
 
 
+def _typical_colour(tints: NDArray[Any]) -> Any:
+    """A bright sRGB colour with the median of these tints, which are green + i·blue."""
+    green, blue = np.median(tints.real).round(1), np.median(tints.imag).round(1)
+    light = np.exp([0, green, blue + green / 2])
+    return (255 * to_levels(0.7 * light / light.max())).round().tolist()
+
+
 def self_test(dataset: Dataset, recipe: Recipe) -> dict[str, NDArray[Any]]:
     """A small generated scan in about the study's colours, for the bundle's self-test."""
-    typical = {name: np.median(values).round() for name, values in dataset.columns.items()}
-    lab = np.array([typical[name] for name in tint.ENDS], np.float32).reshape(2, 3)
-    pale, vivid = (cv2.cvtColor(lab[None], cv2.COLOR_Lab2RGB)[0] * 255).round().tolist()
-    background = (20, 20, 20) if lab[:, 0].mean() > 50 else (235, 235, 235)
+    if is_scale_free(recipe):
+        pale, vivid = map(_typical_colour, end_tints(dataset.columns))
+        background = (20, 20, 20)
+    else:
+        typical = {name: np.median(values).round() for name, values in dataset.columns.items()}
+        lab = np.array([typical[name] for name in tint.ENDS], np.float32).reshape(2, 3)
+        pale, vivid = (cv2.cvtColor(lab[None], cv2.COLOR_Lab2RGB)[0] * 255).round().tolist()
+        background = (20, 20, 20) if lab[:, 0].mean() > 50 else (235, 235, 235)
     gum = Gum(tuple(vivid), tuple(pale), background, area_mm2=230, dpi=150)
     scans = specimen(6, gum, np.random.default_rng(0), recipe[GRID.name].integer("sides"))
     record = {"strokes": np.array(dataset.classes[-1])}

@@ -12,12 +12,14 @@ MODULES = {
     "analysis": ("matplotlib", "scipy", "pandas"),
     "calibrate": ("sklearn", "onnx", "skl2onnx"),
     "app": ("starlette", "uvicorn", "python_multipart"),
+    "pdf": ("pypdfium2",),
     "cluster": ("distributed", "threadpoolctl"),
     "m4a": ("av",),
 }
 _PACKAGES = {
     "cv2": "opencv-python-headless",
     "PIL": "pillow",
+    "pi_heif": "pi-heif",
     "pympi": "pympi-ling",
     "pywt": "pywavelets",
     "sklearn": "scikit-learn",

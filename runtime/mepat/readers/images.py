@@ -1,31 +1,44 @@
-"""Scans as upright 8-bit sRGB arrays, with the scale that the file states."""
+"""Scans and photos as upright 8-bit sRGB arrays, with the scale that the file states."""
 
 import functools
 import io
+import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from mepat.core.extras import explaining_imports
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.refusals import located, over_limit, unreadable, unsupported
 from mepat_protocol.errors import Refusal
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
-_UNREAD = (".pdf", ".heic", ".heif", ".webp", ".gif")  # refused aloud, not passed over in a folder
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".bmp", *_UNREAD})
+_JPEG = (".jpg", ".jpeg", ".jpe", ".jfif")
+_UNREAD = (".webp", ".gif")  # refused aloud, not passed over in a folder
+SUFFIXES = frozenset({*_JPEG, ".png", ".tif", ".tiff", ".bmp", ".heic", ".heif", ".pdf", *_UNREAD})
 PLACEHOLDER_DPI = (72, 96)  # what programs write when they know no scale
 LOWEST_DPI = 50  # anything less is an aspect ratio
 KEPT_DPI = 200  # finer scans are averaged down by a whole factor, to no less than this
+KEPT_PIXELS = 4_000_000  # where no scale is used, larger pictures are halved until they fit
 MOST_PAGES = 2
+SRGB_GAMMA = 0.45455  # as a PNG's gAMA chunk states it
 
-_open_file = functools.partial(Image.open, formats=FORMATS)
+# Scanners state a make and a model too, but no exposure.
+_EXPOSURE_TAGS = (ExifTags.Base.ExposureTime, ExifTags.Base.FNumber, ExifTags.Base.FocalLength)
+_PHONES = re.compile(
+    r"\b(apple|iphone|ipad|google|galaxy|sm-\w+|xiaomi|huawei|honor|oneplus|oppo|vivo|realme"
+    r"|motorola|nokia|phone|camera)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,28 +48,59 @@ class Page:
     pixels: NDArray[np.uint8]  # rows × columns × RGB
     size: tuple[int, int]  # width and height of the upright scan, before any averaging
     dpi: tuple[float, float] | None  # across and down, of that size
+    camera: bool = False  # its metadata says that a camera took it
 
 
 def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
-    """The scan, or a TIFF's two pages. `dpi` serves where the file states none.
+    """The scan, or a TIFF's or PDF's two pages, with their scale.
 
-    In memory `dpi` always wins, and an edited image states none: Pillow keeps a resized one's.
+    `dpi` serves where the file states none, and is refused where the file states another. In memory
+    it always wins, and an edited image states none: Pillow keeps a resized one's.
     """
-    given = (dpi, dpi) if dpi else None
-    with _opened(source) as image:
+    given, pages = (dpi, dpi) if dpi else None, []
+    with _opened(source) as images:
         trusted = not isinstance(source, InMemory) or (not dpi and _has_saved_size(source.data))
-        return [_page(page, (trusted and _stated_dpi(page)) or given) for page in _pages(image)]
+        for image in images:
+            stated = _stated_dpi(image) if trusted else None
+            if dpi and stated and not np.allclose(stated, dpi, rtol=0.01):
+                raise Refusal(
+                    f"the file states {stated[0]:g} dpi, but {dpi:g} was given, and the result "
+                    "depends on which is right.",
+                    "Leave out {dpi}, or save the scan with its true resolution.",
+                    code="scale-conflict",
+                )
+            scale = stated or given
+            pages.append(_page(image, scale, int(min(scale) // KEPT_DPI) if scale else 1))
+    return pages
+
+
+def read_unscaled_pages(source: Source) -> list[Page]:
+    """The same pages for steps that use no scale: their pixels never depend on a dpi."""
+    with _opened(source) as images:
+        own = not isinstance(source, InMemory) or _has_saved_size(source.data)
+        return [
+            _page(image, _stated_dpi(image) if own else None, _halvings(image), hasty=True)
+            for image in images
+        ]
+
+
+def states_scale(source: Source) -> bool:
+    """Whether the scan states a real resolution, from its header alone."""
+    with _opened(source) as images:
+        own = not isinstance(source, InMemory) or _has_saved_size(source.data)
+        return own and all(_stated_dpi(image) for image in images)
 
 
 def count_pages(source: Source) -> int:
     """How many sides the scan holds, from its header alone."""
-    with _opened(source) as image:
-        return sum(1 for _ in _pages(image))
+    with _opened(source) as images:
+        return sum(1 for _ in images)
 
 
 def read_mask(source: Source, size: tuple[int, int]) -> NDArray[np.uint8]:
     """An outline drawn white on black, as 255 and 0. `size` is its scan's width and height."""
-    with _opened(source) as image:
+    with _opened(source) as images:
+        image = next(images)
         ImageOps.exif_transpose(image, in_place=True)
         if image.size != size:
             raise Refusal(
@@ -77,17 +121,34 @@ def encode(pixels: NDArray[np.uint8], file_format: str, **options: object) -> by
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[Image.Image]:
+def _opened(source: Source) -> Iterator[Iterator[Image.Image]]:
+    """The source's pages, each of which is valid until the next is taken."""
     limits.check_file(source, limits.IMAGE_BYTES)
     # Pillow warns of odd metadata, and of sizes under our own limit.
     with (
         located(source),
         _image_faults(),
         warnings.catch_warnings(action="ignore"),
-        _borrowed(source.data) if isinstance(source, InMemory) else _open_file(source) as image,
+        explaining_imports(Refusal),
     ):
-        _check_size(image)
-        yield image
+        if isinstance(source, Path) and source.suffix.lower() == ".pdf":
+            from mepat.readers.scanned_pdf import pdf_pages
+
+            yield iter(pdf_pages(source, MOST_PAGES))
+            return
+        with _borrowed(source.data) if isinstance(source, InMemory) else _open(source) as image:
+            _check_size(image)
+            yield _pages(image)
+
+
+def _open(path: Path) -> Image.Image:
+    try:
+        return Image.open(path, formats=FORMATS)
+    except UnidentifiedImageError:  # only now, as the library is slow to load
+        import pi_heif
+
+        pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        return Image.open(path, formats=["HEIF"])
 
 
 @contextmanager
@@ -146,8 +207,7 @@ def _image_faults() -> Iterator[None]:
         yield
     except UnidentifiedImageError as error:
         raise unreadable(
-            "not a readable JPEG, PNG, TIFF or BMP image.",
-            "PDF and HEIC are not read: set the scanner to save JPEG, PNG or TIFF.",
+            "not a readable JPEG, HEIC, PNG, TIFF or BMP image.", "Save it as one of those."
         ) from error
     except Image.DecompressionBombError as error:
         raise over_limit(
@@ -155,7 +215,7 @@ def _image_faults() -> Iterator[None]:
         ) from error
     except PermissionError:
         raise
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError) as error:
         if isinstance(error, ValueError) and "closed" in str(error):
             raise unreadable(
                 "the image's file has been closed.",
@@ -182,29 +242,64 @@ def _check_size(image: Image.Image) -> None:
         raise Image.DecompressionBombError
 
 
-def _page(image: Image.Image, dpi: tuple[float, float] | None) -> Page:
+def _halvings(image: Image.Image) -> int:
+    """The least power of two that, on each side, brings the image within KEPT_PIXELS."""
+    return 2 ** max(math.ceil(math.log2(image.width * image.height / KEPT_PIXELS) / 2), 0)
+
+
+def _page(
+    image: Image.Image, dpi: tuple[float, float] | None, factor: int, *, hasty: bool = False
+) -> Page:
+    """Averaged down by `factor`; if `hasty`, by a JPEG's decoder, in about half the time."""
     _check_size(image)
     if Image.getmodebase(image.mode) == "L":
         raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
-    profile = image.info.get("icc_profile")
+    profile, camera, size = image.info.get("icc_profile"), _is_photo(image), image.size
+    gamma = None if profile or "srgb" in image.info else image.info.get("gamma")
+    drafted = hasty and factor > 1 and image.draft(None, (size[0] // factor, size[1] // factor))
+    if drafted:
+        factor //= round(size[0] / image.width)
+        size = size[::-1] if _is_turned(image) else size
     ImageOps.exif_transpose(image, in_place=True)
-    size = image.size
+    size = size if drafted else image.size
     if image.mode not in ("RGB", "CMYK"):
         image = image.convert("RGB")
-    if dpi and (factor := int(min(dpi) // KEPT_DPI)) > 1:
+    if gamma and abs(gamma - SRGB_GAMMA) > 0.01:
+        image = image.point(_srgb_levels(gamma) * 3)
+    if factor > 1:
         image = image.reduce(factor)
     if profile and (transform := _to_srgb(profile, image.mode)):
         image = transform.apply(image)
-    return Page(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), size, dpi)
+    pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    return Page(pixels, size, dpi, camera)
+
+
+def _srgb_levels(gamma: float) -> list[int]:
+    """The sRGB level of each level of a PNG whose samples are light to the power `gamma`."""
+    light = (np.arange(256) / 255) ** (1 / gamma)
+    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.rint(255 * encoded).astype(int).tolist()
+
+
+def _is_photo(image: Image.Image) -> bool:
+    exif = image.getexif()
+    device = " ".join(str(exif.get(tag, "")) for tag in (ExifTags.Base.Make, ExifTags.Base.Model))
+    tags = {*exif, *exif.get_ifd(ExifTags.IFD.Exif)}
+    return image.format == "HEIF" or bool(tags & {*_EXPOSURE_TAGS} or _PHONES.search(device))
+
+
+def _is_turned(image: Image.Image) -> bool:
+    return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
 
 
 def _stated_dpi(image: Image.Image) -> tuple[float, float] | None:
-    """PNG and BMP store pixels per metre, so whole dpi come back a little off."""
+    """A camera's is nominal. PNG and BMP store pixels per metre, so theirs is a little off."""
+    if _is_photo(image):
+        return None
     across, down = (round(float(each), 1) for each in image.info.get("dpi", (0, 0)))
     if not all(each >= LOWEST_DPI and each not in PLACEHOLDER_DPI for each in (across, down)):
         return None
-    turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    return (down, across) if turned else (across, down)
+    return (down, across) if _is_turned(image) else (across, down)
 
 
 @functools.lru_cache(maxsize=8)

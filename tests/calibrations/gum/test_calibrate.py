@@ -240,15 +240,18 @@ def test_the_demo(cli, tmp_path):
     assert without_study.bundle.about.marks == ("generated",)
 
 
-@pytest.mark.parametrize(("sheet", "error"), [("samples.csv", 2.3), ("one-side.csv", 2.3)])
-def test_real_scans(data, tmp_path, sheet, error):
+# One side tells less than it did under format 1.0, which read the wafer's size and absolute colour.
+@pytest.mark.parametrize(
+    ("sheet", "error", "rho"), [("samples.csv", 2.25, 0.85), ("one-side.csv", 2.3, 0.84)]
+)
+def test_real_scans(data, tmp_path, sheet, error, rho):
     outcome = api.calibrate("gum", data / "gum-blue" / sheet, tmp_path / "b.mepat.xml", jobs=1)
     found = outcome.as_dict()["performance"]
     assert outcome.performance.counts == {"people": 32, "specimens": 173}
     assert "share wafers" not in outcome.performance.scheme
     assert found["answered"] >= 0.99
     assert found["class_mae"] <= error
-    assert found["spearman"] >= 0.86
+    assert found["spearman"] >= rho
     assert 0.85 <= found["coverage"] <= 0.95
     if sheet == "one-side.csv":
         red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)

@@ -12,7 +12,6 @@ from mepat_calibrations.gum.default import PENALTIES, ridge
 from mepat_calibrations.gum.paper import z_score_classes
 from mepat_calibrations.gum.relevancy import relevancy
 from mepat_calibrations.gum.scoring import Scored, class_answers, measurement_error
-from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
 
 STROKES = np.repeat([0.0, 5, 10, 20], 12)
@@ -39,16 +38,24 @@ def test_leaving_people_out_in_closed_form_equals_refitting():
 
     rows = Dataset.of(list("abcdefgh"), design, target, people)
 
+    moves = np.random.default_rng(1).normal(0, 0.3, (len(design), 2, 8))
+
     def refitted(penalty):
-        def fit(training):
-            return Ridge(penalty, fit_intercept=False).fit(training.features, training.truth)
+        """Each row's answer, and the answers to its moves, which should be 0."""
+        answers = np.empty((len(design), 3))
+        for training, held_out in rows.folds():
+            known = np.vstack([design[training], *moves[training]])
+            wanted = np.concatenate([target[training], np.zeros(2 * len(training))])
+            slopes = Ridge(penalty, fit_intercept=False).fit(known, wanted).coef_
+            answers[held_out] = np.column_stack(
+                [design[held_out] @ slopes, moves[held_out] @ slopes]
+            )
+        return answers
 
-        return cross_validate(
-            fit, rows, rows.folds(), lambda m, new: m.predict(new.features)
-        ).answers
-
-    best = min(map(refitted, PENALTIES), key=lambda each: np.sum((each - target) ** 2))
-    assert ridge(design, target, rows.folds())[1] == pytest.approx(best)
+    best = min(
+        map(refitted, PENALTIES), key=lambda a: np.sum((a - np.outer(target, [1, 0, 0])) ** 2)
+    )
+    assert ridge(design, target, rows.folds(), moves)[1] == pytest.approx(best[:, 0])
 
 
 def test_the_scale_undoes_shrinking_to_the_middle():

@@ -3,21 +3,31 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 import mepat
+from mepat.assays.gum.cie import to_linear
 from mepat_calibrations.gum.simulate import Gum
 
+FILES = Path(__file__).parent / "files"  # generated.heic is the clean scan, saved by libheif
+SMALL = Gum(area_mm2=300, dpi=150)  # as the released bundle has it
 DPI = {"dpi": (150, 150)}
 
 
 @pytest.fixture(scope="module")
 def test(gum_bundle):
     return mepat.load(gum_bundle)
+
+
+@pytest.fixture(scope="module")
+def released():
+    """A bundle of format 1.0, whose features are in millimetres."""
+    return mepat.load(Path(__file__).parents[3] / "spec/conformance/valid/gum-default.mepat.xml")
 
 
 @pytest.fixture
@@ -51,7 +61,19 @@ def resaved(across, down):
     return save
 
 
+def linear_light(image, path):
+    """A PNG whose gAMA chunk says that its samples are proportional to light."""
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", struct.pack(">I", 100_000))
+    Image.fromarray(np.rint(255 * to_linear(np.asarray(image))).astype(np.uint8)).save(
+        path, pnginfo=chunks
+    )
+
+
 FORMS = {
+    "gamma.png": (linear_light, 0.2),
+    "scanner.pdf": (lambda i, p: i.save(p, resolution=150, quality=95), 0.3),
+    "phone.heic": (lambda _, p: p.write_bytes((FILES / "generated.heic").read_bytes()), 0.6),
     "lzw.tif": (lambda i, p: i.save(p, compression="tiff_lzw", **DPI), 0),
     "16-bit.tif": (sixteen_bits, 0),
     "alpha.tif": (lambda i, p: i.convert("RGBA").save(p, **DPI), 0),
@@ -86,7 +108,10 @@ def test_every_form_gives_the_clean_result(test, clean, tmp_path, name):
 
 
 @pytest.mark.parametrize("stated", [{}, {"dpi": (72, 72)}, {"dpi": (96, 96)}])
-def test_the_scale_is_never_guessed(test, clean, tmp_path, stated):
+def test_the_scale_is_never_guessed(released, wafer, tmp_path, stated):
+    test = released
+    with Image.open(wafer("clean.png", gum=SMALL)) as saved:
+        clean = saved.copy()
     path, study = tmp_path / "unscaled.png", tmp_path / "study.toml"
     clean.save(path, **stated)
     study.write_text("[inputs]\ndpi = 150\n")
@@ -97,6 +122,32 @@ def test_the_scale_is_never_guessed(test, clean, tmp_path, stated):
     assert test.run(path, strokes=20, dpi=150)[0].values == expected
     assert test.run(path, strokes=20, study=study)[0].values == expected
     assert mepat.measure("gum", path)[0].status == "ok"  # the paper's features need none
+
+
+def test_a_released_bundle_refuses_a_scale_that_is_wrong(released, wafer, tmp_path):
+    with Image.open(wafer(gum=SMALL)) as saved:
+        clean = saved.copy()
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x829D] = 1.8  # an f-number, which no scanner states
+    clean.save(tmp_path / "photo.jpg", exif=exif, **DPI)
+    [photo] = released.run(tmp_path / "photo.jpg", strokes=20)
+    assert (photo.code, "it is a photo" in photo.reason) == ("no-scale", True)
+    for stated, given, code in [
+        (150, 150, None),
+        (150, 200, "scale-conflict"),
+        (100, None, "too-coarse"),
+        (400, None, "no-wafer"),
+    ]:
+        clean.save(tmp_path / "tagged.png", dpi=(stated, stated))
+        assert released.run(tmp_path / "tagged.png", strokes=20, dpi=given)[0].code == code
+    assert "resized" in released.run(clean.resize((400, 400)), strokes=20)[0].reason
+
+
+def test_no_dpi_and_any_dpi_give_the_same_result(test, clean, tmp_path):
+    [expected] = test.run(tmp_path / "clean.png", strokes=20)
+    for stated, given in [({}, None), ({"dpi": (72, 72)}, 300), ({"dpi": (1200, 600)}, 400)]:
+        clean.save(tmp_path / "scan.png", **stated)
+        assert test.run(tmp_path / "scan.png", strokes=20, dpi=given)[0].values == expected.values
 
 
 def encoded(image, kind="JPEG", **options):
@@ -123,8 +174,7 @@ BAD = {
     "nothing.jpg": (lambda i: b"", "empty"),
     "vast.png": (lambda i: claiming(i, 13_000, 13_000), "limit"),
     "vaster.png": (lambda i: claiming(i, 90_000, 90_000), "limit"),
-    "coarse.png": (lambda i: encoded(i, "PNG", dpi=(100, 100)), "too coarse"),
-    "wrong dpi.png": (lambda i: encoded(i, "PNG", dpi=(400, 400)), "dpi"),
+    "coarse.png": (lambda i: encoded(i.reduce(3), "PNG"), "pixels across"),
     "two sides.tif": (lambda i: encoded(i, "TIFF", save_all=True, append_images=[i]), "takes 1"),
 }
 
@@ -218,10 +268,12 @@ def test_features_repeat_to_the_last_digit_wherever_arrays_lie_in_memory(test, w
     assert len(seen) == 1
 
 
-@pytest.mark.parametrize(("gain", "refused"), [(0.75, True), (0.95, False), (1.05, False)])
-def test_a_dark_scanner_does_not_make_a_healthy_person_impaired(test, wafer, gain, refused):
-    path = wafer(strokes=20)
+@pytest.mark.parametrize("gain", [0.75, 0.95, 1.05])
+def test_a_dark_scanner_does_not_make_a_healthy_person_impaired(test, released, wafer, gain):
+    path = wafer(strokes=20, gum=SMALL)
+    [before] = test.run(path, strokes=20)
     with Image.open(path) as scan:
         scan.point(lambda level: gain * level).save(path, dpi=(150, 150))
-    [result] = test.run(path, strokes=20)
-    assert "much darker" in result.reason if refused else result.efficiency > 0.6
+    assert test.run(path, strokes=20)[0].efficiency == pytest.approx(before.efficiency, abs=0.03)
+    [result] = released.run(path, strokes=20)
+    assert "much darker" in result.reason if gain < 0.9 else result.efficiency > 0.6

@@ -146,7 +146,6 @@ def test_a_request_can_name_no_file_of_this_computer(call, scan, wafer):
 @pytest.mark.parametrize(
     ("name", "options", "strokes", "setting", "said"),
     [
-        ("a.png", {"dpi": (72, 72)}, 10, "dpi", "under “Resolution (dpi)”."),
         ("a_5chews.png", {}, 10, "strokes", "and 10 were given. Correct the strokes here"),
         ("a.png", {}, "ten", "strokes", "“Strokes”"),
         ("a.png", {}, 40, None, "Repeat the test with 20 strokes"),

@@ -28,11 +28,11 @@ class GumOptions(Options):
     )
     dpi: float | None = option(
         "number",
-        "The scale of scans that state none.",
+        "The scale of scans that state none, where a bundle needs one.",
         low=50,
         high=9600,
         label="Resolution (dpi)",
-        hint="Only where a scan states none",
+        hint="Only if the bundle asks for it",
     )
     mask: Input | None = option(
         "file", "A corrected outline, or a folder of STEM.png outlines.", is_input=False
@@ -55,10 +55,14 @@ class GumOptions(Options):
         label="These are one wafer, though their outlines differ",
     )
     cut_off: float | None = option(
-        "number", "Your own cut-off for the variance of hue.", high=1, flag_of=("measure",)
+        "number",
+        "Your own cut-off for the variance of hue.",
+        high=1,
+        flag_of=("measure",),
+        in_sheet="all",
     )
     root_cut_off: float | None = option(
-        "number", "Or one for its square root.", high=1, flag_of=("measure",)
+        "number", "Or one for its square root.", high=1, flag_of=("measure",), in_sheet="all"
     )
     outline: Literal["default", "paper"] | None = option(
         "text", "default, or paper for mean shift.", flag_of=("measure",), in_sheet="all"
@@ -94,6 +98,7 @@ class GumResult(Result):
     above_cut_off: bool | None = occasional()  # and so less mixed
     sides: int | None = None  # that were measured
     corrected: bool | None = None  # by a mask
+    camera: bool | None = None  # a photo, by its metadata, and not a scan
     doubts: list[str] | None = None  # about the outline
 
 

@@ -85,7 +85,7 @@ def without_labels(piece: Mask, lab: np.ndarray, pixel_mm: float) -> Mask:
     A label has a colour that the gum cannot make, is nearly rectangular, meets the gum along less
     than half of its edge, and runs off the scan or sticks out, leaving the gum more convex.
     """
-    foreign = (_off_mixing_line(piece, lab) > FOREIGN_TINT).view(np.uint8) & piece
+    foreign = (off_mixing_line(piece, lab) > FOREIGN_TINT).view(np.uint8) & piece
     if not foreign.any():
         return piece
     radius = NARROWEST_LABEL_MM / pixel_mm / 2
@@ -106,7 +106,7 @@ def without_labels(piece: Mask, lab: np.ndarray, pixel_mm: float) -> Mask:
     return piece
 
 
-def _off_mixing_line(piece: Mask, lab: np.ndarray) -> np.ndarray:
+def off_mixing_line(piece: Mask, lab: np.ndarray) -> np.ndarray:
     """Each pixel's distance in a*b* from the line along which the piece's middle varies.
 
     Mixtures of two colours lie near such a line. It ends at grey, unless the middle goes beyond.

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from mepat.assays.gum import colour, shape, texture, tint
+from mepat.assays.gum import colour, flaws, mixing, shape, texture, tint
 from mepat.assays.gum.specimens import Specimen
-from mepat.assays.gum.vocabulary import COLOUR, GRID, SHAPE, TEXTURE, TINT
+from mepat.assays.gum.vocabulary import COLOUR, GRID, MIXING, SHAPE, TEXTURE, TINT, is_scale_free
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 
@@ -18,6 +18,7 @@ def feature_steps(recipe: Recipe) -> dict[str, str]:
         COLOUR.name: colour.NAMES,
         TINT.name: tint.NAMES,
         SHAPE.name: shape.NAMES,
+        MIXING.name: mixing.NAMES,
     }
     if TEXTURE.name in recipe:
         names[TEXTURE.name] = texture.texture_names(recipe[TEXTURE.name].integer("levels"))
@@ -38,6 +39,11 @@ def specimen_features(specimen: Specimen, recipe: Recipe) -> list[float]:
         cause = "the outline is too small or thin to measure."
         raise Refusal(cause, "Check it with {overlays}.", code="outline-too-small")
     step_of, sides = feature_steps(recipe), specimen.sides
+    for side in sides:
+        if side.scan.corrected:
+            flaws.check_given_outline(side)
+        if is_scale_free(recipe):
+            flaws.check_side(side)
     steps = {step_of[name] for name in recipe.features}
     values: dict[str, float] = {}
     if COLOUR.name in steps:
@@ -50,4 +56,6 @@ def specimen_features(specimen: Specimen, recipe: Recipe) -> list[float]:
         values |= texture.texture_features(sides, recipe[TEXTURE.name].integer("levels"))
     if SHAPE.name in steps:
         values |= shape.shape_features(sides, recipe[GRID.name].number("pixel_mm"))
+    if MIXING.name in steps:
+        values |= mixing.mixing_features([side.standard for side in sides])
     return [values[name] for name in recipe.features]

@@ -4,7 +4,7 @@ Tint and lightness are judged apart. White gum on a grey lid differs only in tin
 Film glare on a dark lid differs only in lightness, and by less than the gum does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from mepat.assays.gum import clutter, regions
 from mepat.assays.gum.regions import Mask
+from mepat_protocol.bundle import Step
 
 LEAST_DARKER = 22.0  # L*; a wafer's shadow on a pale lid stays under this
 LEAST_LIGHTER = 10.0  # L*; and an unevenly lit lid under this
@@ -36,11 +37,24 @@ class Contrast:
     lightness_share: float  # or this share of the wafer's own difference in L*
     thinnest_mm: float  # anything narrower is glare, a crease or a bag's edge
     smallest_mm2: float
+    least_darker: float = LEAST_DARKER
+
+    @classmethod
+    def of(cls, step: Step, pixel_mm: float) -> "Contrast":
+        """From a recipe's step, for a grid of that pitch."""
+        names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
+        return cls(pixel_mm, *map(step.number, names))
 
 
-def find_wafers(lab: np.ndarray, contrast: Contrast) -> list[Mask]:
-    """A mask for each wafer of a CIE L*a*b* picture, in reading order."""
-    found = list(_gum_pieces(lab, np.ones(lab.shape[:2], np.uint8), contrast, on_card=False))
+def find_wafers(
+    lab: np.ndarray, contrast: Contrast, card: Mask | None = None, sample: Mask | None = None
+) -> list[Mask]:
+    """A mask for each wafer of a CIE L*a*b* picture, or of that `card` in it, in reading order.
+
+    The background's colour is that of `sample`, or else that along the rim.
+    """
+    ground = np.ones(lab.shape[:2], np.uint8) if card is None else card
+    found = list(_gum_pieces(lab, ground, contrast, on_card=card is not None, sample=sample))
     least_area = contrast.smallest_mm2 / contrast.pixel_mm**2
     wafers = [
         wafer
@@ -54,24 +68,28 @@ def find_wafers(lab: np.ndarray, contrast: Contrast) -> list[Mask]:
 
 
 def reading_order(wafers: list[Mask]) -> list[Mask]:
-    """Top to bottom and left to right. A row is the wafers whose middles the top one spans."""
-    boxes = [cv2.boundingRect(wafer) for wafer in wafers]
-    waiting = sorted(range(len(wafers)), key=lambda index: boxes[index][1])
+    """The wafers from top to bottom and from left to right."""
+    return [wafers[index] for index in order_of([cv2.boundingRect(each) for each in wafers])]
+
+
+def order_of(boxes: Sequence[Sequence[float]]) -> list[int]:
+    """The reading order of (left, top, width, height). A row is those that the top one spans."""
+    waiting = sorted(range(len(boxes)), key=lambda index: boxes[index][1])
     order: list[int] = []
     while waiting:
         _, top, _, height = boxes[waiting[0]]
         row = [i for i in waiting if boxes[i][1] + boxes[i][3] / 2 < top + height]
         order += sorted(row, key=lambda index: boxes[index][0])
         waiting = [index for index in waiting if index not in row]
-    return [wafers[index] for index in order]
+    return order
 
 
 def _gum_pieces(
-    lab: np.ndarray, ground: Mask, contrast: Contrast, *, on_card: bool
+    lab: np.ndarray, ground: Mask, contrast: Contrast, *, on_card: bool, sample: Mask | None = None
 ) -> Iterator[Mask]:
     """Pieces of gum on `ground`: the whole page, or a card or sheet that lies on it."""
     mm = 1 / contrast.pixel_mm
-    unlike, distance = _unlike_background(lab, ground, contrast)
+    unlike, distance = _unlike_background(lab, ground, contrast, sample)
     solid = regions.closed((unlike > 1).view(np.uint8) & ground, CRACK_MM * mm)
     for card in () if on_card else _cards(regions.filled(solid), mm):
         solid &= ~card
@@ -114,30 +132,25 @@ def _cards(solid: Mask, mm: float) -> list[Mask]:
 
 
 def _unlike_background(
-    lab: np.ndarray, ground: Mask, contrast: Contrast
+    lab: np.ndarray, ground: Mask, contrast: Contrast, sample: Mask | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each pixel's difference from the colour along the ground's rim.
+    """Each pixel's difference from the colour of `sample`, or else along the ground's rim.
 
     The first array is scaled so that gum lies beyond 1; the second is the plain distance.
     """
-    columns, rows = np.concatenate(regions.contours(ground))[:, 0].T
-    background = _median(lab[rows, columns])
+    edge = np.concatenate(regions.contours(ground)) if sample is None else cv2.findNonZero(sample)
+    columns, rows = edge.reshape(-1, 2).T
+    background = regions.median(lab[rows, columns])
     lightness, red, yellow = cv2.split(lab)
     # A shadow scales a* and b* as it scales L* + 16, so it has no tint of its own.
     shade = np.minimum((lightness + 16) / (background[0] + 16), 1)
     tint = regions.length(red - shade * background[1], yellow - shade * background[2])
-    least_tint = max(contrast.tint, 3 * float(_median(tint[rows, columns])))
+    least_tint = max(contrast.tint, 3 * float(regions.median(tint[rows, columns])))
     lighter = lightness - background[0]
-    darker = lighter / -LEAST_DARKER
+    darker = lighter / -contrast.least_darker
     rough = (tint > least_tint) | (lighter > LEAST_LIGHTER) | (darker > 1)
     depth = regions.depth(rough.view(np.uint8) & ground)
-    own = float(_median(lighter[depth >= depth.max() / 2]))
+    own = float(regions.median(lighter[depth >= depth.max() / 2]))
     by_tint = tint / max(least_tint, SCATTER * (own - 2 * LEAST_LIGHTER))
     by_light = lighter / max(LEAST_LIGHTER, contrast.lightness_share * own)
     return np.maximum(np.maximum(by_tint, by_light), darker), regions.length(tint, lighter)
-
-
-def _median(values: np.ndarray) -> np.ndarray:
-    """Along the first axis. np.median would import numpy.ma, a twentieth of a cold start."""
-    ordered = np.sort(values, axis=0)
-    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

@@ -6,13 +6,28 @@ from typing import Any
 
 import numpy as np
 
-from mepat.assays.gum import cascades, colour, efficiency, one_side, tint, vocabulary, which_wafer
+from mepat.assays.gum import (
+    cascades,
+    colour,
+    efficiency,
+    one_side,
+    same_colours,
+    tint,
+    vocabulary,
+    which_wafer,
+)
 from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
 from mepat.assays.gum.features import feature_steps, specimen_features
 from mepat.assays.gum.hue_variance import CUT_OFFS, against_cut_off, hue_values
 from mepat.assays.gum.pairing import Group, pair_sides, strokes_conflict
 from mepat.assays.gum.percentile import percentile_values
-from mepat.assays.gum.reading import SCAN_COLUMNS, read_record, scan_names, with_own_masks
+from mepat.assays.gum.reading import (
+    SCAN_COLUMNS,
+    has_scale,
+    read_record,
+    scan_names,
+    with_own_masks,
+)
 from mepat.assays.gum.same_gum import check_same_gum
 from mepat.assays.gum.same_wafer import SupposedPair, check_same_wafer
 from mepat.assays.gum.specimens import Specimen, find_specimens
@@ -65,7 +80,12 @@ class GumPipeline(Pipeline[Specimen]):
             yield from _ordered_inconsistencies(decision)
         if ONE_SIDE.name in recipe:
             yield from _one_side_inconsistencies(bundle)
-        if domain:
+        if vocabulary.GRID.name in recipe:
+            yield from _scale_inconsistencies(recipe)
+        if domain and domain.name == vocabulary.SAME_COLOURS.name:
+            if missing := set(same_colours.NAMES) - set(recipe.features):
+                yield f"{domain.name} needs the feature {min(missing)}."
+        elif domain:
             span = domain.numbers("area_mm2")
             if len(span) == 1 or {*tint.ENDS, *["area_mm2"][: len(span)]} - set(recipe.features):
                 yield f"{domain.name} needs the end colours, and with two areas or none, the area."
@@ -73,6 +93,8 @@ class GumPipeline(Pipeline[Specimen]):
     def read(self, case: Case, recipe: Recipe) -> Record:
         for name in (each for each in CUT_OFFS if case.get(each) is not None):
             raise WrongCall("A bundle has its own healthy range.", f"Leave out {{{name}}}.")
+        if case.get("outline"):
+            raise WrongCall("A bundle names its own outline.", "Leave out {outline}.")
         return _read(case, recipe)
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Specimen]:
@@ -93,7 +115,8 @@ class GumPipeline(Pipeline[Specimen]):
     def known(self, units: Specimen) -> Values:
         corrected = any(side.scan.corrected for side in units.sides)
         place = {"specimen": units.number, "specimens": units.of}
-        return place | {"sides": len(units.sides), "corrected": corrected}
+        camera = any(side.scan.camera for side in units.sides)
+        return place | {"sides": len(units.sides), "corrected": corrected, "camera": camera}
 
     def place(self, units: Specimen) -> str | None:
         return which_wafer(units.number, units.of)
@@ -119,7 +142,8 @@ class GumPipeline(Pipeline[Specimen]):
         if case.get("outline", "default") not in ("default", "paper"):
             raise WrongCall("There is no such outline.", "Set {outline} to default or paper.")
         sides = 2 if case.get("pair_wafers") else min(len(scan_names(case)), 2)
-        steps = [vocabulary.GRID(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
+        grid = vocabulary.GRID if has_scale(case) else vocabulary.SCALE_FREE_GRID
+        steps = [grid(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
         steps += [vocabulary.MEAN_SHIFT()] * (case.get("outline") == "paper")
         recipe = Recipe(tuple(steps), colour.NAMES)
         measured = []
@@ -162,6 +186,14 @@ def _one_side_inconsistencies(bundle: Bundle) -> Iterator[str]:
         yield f"{step.name} needs {vocabulary.ORDERED.name} and a stage of {one_side.SCORE} alone."
     else:
         yield from _ordered_inconsistencies(one_side.one_side_decision(decision, step))
+
+
+def _scale_inconsistencies(recipe: Recipe) -> Iterator[str]:
+    free = vocabulary.is_scale_free(recipe)
+    scaled = [vocabulary.TINT, vocabulary.TEXTURE, vocabulary.SHAPE]
+    for step in scaled if free else [vocabulary.MIXING]:
+        if step.name in recipe:
+            yield f"{step.name} needs version {1 if free else 2} of {vocabulary.GRID.name}."
 
 
 def _ordered_inconsistencies(decision: Step) -> Iterator[str]:

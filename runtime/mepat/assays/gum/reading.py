@@ -9,9 +9,17 @@ import numpy as np
 
 from mepat.assays.gum.features import needs_scale
 from mepat.assays.gum.specimens import PAGE_NAMES
+from mepat.assays.gum.vocabulary import is_scale_free
 from mepat.core.cases import Case
-from mepat.core.sources import Source
-from mepat.readers.images import Page, count_pages, read_mask, read_pages
+from mepat.core.sources import InMemory, Source
+from mepat.readers.images import (
+    Page,
+    count_pages,
+    read_mask,
+    read_pages,
+    read_unscaled_pages,
+    states_scale,
+)
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal, WrongCall
 
@@ -26,19 +34,28 @@ def scan_names(case: Case) -> list[str]:
     return [scan.stem + ("-page2" if page else "") for scan, page in pages]
 
 
-def pages_of(case: Case) -> list[tuple[Source, Page]]:
-    """Each page of a case's scans, with the scan that holds it."""
+def has_scale(case: Case) -> bool:
+    """Whether the size of a case's scans is known, from `dpi` or from the files."""
+    return bool(case.get("dpi")) or all(map(states_scale, _scans(case)))
+
+
+def pages_of(case: Case, *, scaled: bool = False) -> list[tuple[Source, Page]]:
+    """Each page of a case's scans, with the scan that holds it. Only if `scaled` does dpi count."""
+    if not scaled:
+        return [(scan, page) for scan in _scans(case) for page in read_unscaled_pages(scan)]
     return [(scan, page) for scan in _scans(case) for page in read_pages(scan, case.get("dpi"))]
 
 
 def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, np.ndarray]:
     """A case's strokes, and each page's pixels, size, scale in mm and corrected mask."""
-    pages = pages_of(case)
+    pages = pages_of(case, scaled=not is_scale_free(recipe))
     _check_sides(2 * len(pages) if case.get("pair_wafers") else len(pages), sides)
     masks = _masks(case)
     record = {"strokes": np.array(case["strokes"])} if case.get("strokes") is not None else {}
     for name, (scan, page) in zip(PAGE_NAMES, pages, strict=False):
         record |= {f"pixels_{name}": page.pixels, f"size_{name}": np.array(page.size, np.int64)}
+        if page.camera:
+            record[f"camera_{name}"] = np.array(1, np.int64)
         if needs_scale(recipe):
             _check_scale(scan, page)
         if page.dpi:
@@ -119,6 +136,20 @@ def _check_sides(given: int, needed: int) -> None:
 
 
 def _check_scale(scan: Source, page: Page) -> None:
+    if page.dpi is None and page.camera:
+        raise Refusal(
+            f"{scan}: it is a photo, and this bundle needs the true scale, which a camera's dpi is "
+            "not.",
+            "Scan the wafer, or ask the lab to calibrate again: newer bundles take photos.",
+            code="no-scale",
+        )
+    if page.dpi is None and isinstance(scan, InMemory):
+        raise Refusal(
+            f"{scan}: an array, or an image that was resized or edited, has no dpi that can be "
+            "trusted, and the features need the scale.",
+            "Give the resolution that it has now with {dpi}.",
+            code="no-scale",
+        )
     if page.dpi is None:
         raise Refusal(
             f"{scan}: the file states no real dpi, and the features need the scale.",

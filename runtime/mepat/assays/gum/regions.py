@@ -8,6 +8,7 @@ import numpy as np
 
 Mask = np.ndarray  # uint8, 1 inside and 0 outside
 Window = tuple[slice, slice]
+Outlines = list[tuple[Window, Mask]]  # each mask covers its window
 CORNERS = cv2.CHAIN_APPROX_SIMPLE
 
 
@@ -66,6 +67,13 @@ def solidity(mask: Mask) -> float:
     return sum(map(cv2.contourArea, edges)) / max(hull_area, 1)
 
 
+def irregularity(polygon: np.ndarray) -> float:
+    """By what share the ellipse of a polygon's second moments is larger than it; 0 if it is one."""
+    moments = cv2.moments(polygon)
+    spread = max(moments["nu20"] * moments["nu02"] - moments["nu11"] ** 2, 0)
+    return float(4 * np.pi * np.sqrt(spread) - 1)
+
+
 def pieces(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
     """The connected parts of at least `least_area`, largest first."""
     count, labels = cv2.connectedComponents(mask)
@@ -79,6 +87,12 @@ def window(mask: Mask, margin: int = 0) -> Window:
     left, top, width, height = cv2.boundingRect(mask)
     rows = slice(max(top - margin, 0), min(top + height + margin, mask.shape[0]))
     return rows, slice(max(left - margin, 0), min(left + width + margin, mask.shape[1]))
+
+
+def cut_out(mask: Mask, margin: int = 1) -> tuple[Window, Mask]:
+    """The mask's window, and the mask within it."""
+    at = window(mask, margin)
+    return at, mask[at].copy()
 
 
 def placed(part: Mask, at: Window, shape: tuple[int, ...]) -> Mask:
@@ -95,3 +109,9 @@ def resized(mask: Mask, size: tuple[int, int]) -> Mask:
     grey = grey if shrinking else cv2.GaussianBlur(grey, (3, 3), 0)
     grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
     return (grey > 127).view(np.uint8)
+
+
+def median(values: np.ndarray) -> np.ndarray:
+    """Along the first axis. np.median would import numpy.ma, a twentieth of a cold start."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from mepat.assays.gum.same_colours import check_same_colours, distance_from_segment
 from mepat.assays.gum.tint import ENDS
+from mepat.assays.gum.vocabulary import SAME_COLOURS
 from mepat.core.pipeline import Columns
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
@@ -18,11 +20,8 @@ def end_colours(features: Columns) -> np.ndarray:
 
 def distance_from_line(features: Columns, domain: Step) -> np.ndarray:
     """How far each specimen's colours lie from the mixing line. Strong colours get more room."""
-    start, end = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
-    colours, line = end_colours(features), end - start
-    along = np.clip(((colours - start) * line.conjugate()).real / max(abs(line) ** 2, 1e-12), 0, 1)
-    distance = np.abs(colours - start - along * line)
-    return (distance - domain.number("widening") * np.abs(colours)).max(axis=0)
+    ends = np.array(domain.numbers("red")) + 1j * np.array(domain.numbers("yellow"))
+    return distance_from_segment(end_colours(features), ends, domain.number("widening"))
 
 
 def end_lights(features: Columns) -> np.ndarray:
@@ -47,6 +46,13 @@ def excess_lightness(features: Columns, domain: Step) -> np.ndarray:
 
 def check_same_gum(features: Columns, domain: Step) -> None:
     """Refuse a specimen whose colours, lightness or area lie outside the bundle's domain."""
+    if domain.name == SAME_COLOURS.name:
+        check_same_colours(features, domain)
+    else:
+        _check_lab(features, domain)
+
+
+def _check_lab(features: Columns, domain: Step) -> None:
     if distance_from_line(features, domain)[0] > domain.number("reach"):
         raise Refusal(
             "its colours are not those of the gum that this bundle was calibrated on.",

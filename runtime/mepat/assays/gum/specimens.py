@@ -1,4 +1,4 @@
-"""From scans to specimens: each wafer cut out on a grid of fixed pitch, and its sides paired."""
+"""From scans to specimens: each wafer cut out, and its sides paired."""
 
 import math
 from dataclasses import dataclass
@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum import clutter, regions
+from mepat.assays.gum import clutter, regions, search
 from mepat.assays.gum.cie import to_lab
 from mepat.assays.gum.mean_shift import mean_shift_outline
+from mepat.assays.gum.mixing import Wafer
 from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
-from mepat.assays.gum.regions import Mask, Window
-from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE
+from mepat.assays.gum.regions import Mask, Outlines, Window
+from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE, is_scale_free
 from mepat.core.pipeline import Record
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
@@ -23,6 +24,7 @@ PAGE_NAMES = ("a", "b")  # a record has pixels_a, size_a, mm_a, perhaps mask_a; 
 UNSCALED_MM = 50.0  # the side of a square that a scan with no scale is treated as
 COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
+MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
 
 
@@ -33,6 +35,7 @@ class Scan:
     rgb: NDArray[np.uint8]  # on the recipe's grid
     size: tuple[int, int]  # the file's width and height in pixels
     corrected: bool  # its outline was given
+    camera: bool = False  # it is a photo
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Side:
     window: Window
     outline: Mask
     measured: Mask  # the outline less a margin, where pixels blend with the background
+    crowded: bool = False  # another wafer's outline touches it
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
@@ -53,6 +57,11 @@ class Side:
     def lab(self) -> np.ndarray:
         """Those pixels in CIE L*a*b*."""
         return to_lab(self.rgb)
+
+    @cached_property
+    def standard(self) -> Wafer:
+        """The side at the standard size and shape."""
+        return Wafer.of(self.scan.rgb, self.window, self.outline)
 
     @cached_property
     def share_on_frame(self) -> float:
@@ -112,6 +121,65 @@ def find_specimens(record: Record, recipe: Recipe) -> list[Specimen]:
 
 
 def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
+    scale_free = is_scale_free(recipe)
+    scan, outlines, margin = (_at_own_scale if scale_free else _on_grid)(record, page, recipe)
+    sides = [
+        Side(scan, at, outline, measured, scale_free and _touches(at, outline, outlines))
+        for at, outline in outlines
+        if (measured := cv2.erode(outline, regions.disc(margin), borderValue=(0,))).any()
+    ]
+    if not sides:
+        scale = "" if scale_free or f"mm_{page}" in record else ", and give the scale with {dpi}"
+        closer = ", and hold the camera closer" if scan.camera else ""
+        raise Refusal(
+            "no wafer was found.",
+            f"Lay it on a plain background of another colour, clear of the edge{scale or closer}; "
+            "or draw its outline white on black and give that with {mask}.",
+            code="no-wafer",
+        )
+    return sides
+
+
+def _touches(at: Window, outline: Mask, outlines: Outlines) -> bool:
+    """Whether another of the outlines runs along this one for a fifth of its width."""
+    for there, other in outlines:
+        both = [
+            (max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(at, there, strict=True)
+        ]
+        if other is not outline and all(start < stop for start, stop in both):
+            own, theirs = (
+                mask[
+                    tuple(
+                        slice(a - w.start, b - w.start)
+                        for (a, b), w in zip(both, window, strict=True)
+                    )
+                ]
+                for mask, window in ((outline, at), (other, there))
+            )
+            if (cv2.dilate(theirs, None) & own).sum() > math.sqrt(outline.sum()) / 5:
+                return True
+    return False
+
+
+def _scan(rgb: NDArray[np.uint8], record: Record, page: str) -> Scan:
+    width, height = record[f"size_{page}"].tolist()
+    return Scan(rgb, (width, height), f"mask_{page}" in record, f"camera_{page}" in record)
+
+
+def _at_own_scale(record: Record, page: str, recipe: Recipe) -> tuple[Scan, Outlines, float]:
+    """The scan at a resolution that suits its largest wafer, its outlines, and their margin."""
+    levels = search.pyramid(record[f"pixels_{page}"])
+    _check_colour(levels[-1])
+    if f"mask_{page}" in record:
+        rgb, outlines = search.given_wafers(levels, record[f"mask_{page}"] // 255)
+    else:
+        rgb, outlines = search.found_wafers(levels, recipe)
+    largest = max((cv2.countNonZero(outline) for _, outline in outlines), default=0)
+    return _scan(rgb, record, page), outlines, round(MARGIN_SHARE * math.sqrt(largest))
+
+
+def _on_grid(record: Record, page: str, recipe: Recipe) -> tuple[Scan, Outlines, float]:
+    """The scan on the recipe's grid, its outlines, and their margin in pixels."""
     grid = recipe[GRID.name]
     pixel_mm, size = grid.number("pixel_mm"), tuple(record[f"size_{page}"].tolist())
     scaled, unscaled_mm = f"mm_{page}" in record, np.array(size) * UNSCALED_MM
@@ -127,46 +195,35 @@ def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
         raise Refusal("the scan is too coarse.", "Scan at 150 dpi or more.", code="too-coarse")
     width, height = (round(each / pixel_mm) for each in mm.tolist())
     rgb = cv2.resize(record[f"pixels_{page}"], (width, height), interpolation=cv2.INTER_AREA)
-    scan = Scan(rgb, size, corrected=f"mask_{page}" in record)
+    scan = _scan(rgb, record, page)
     if scan.corrected:
         mask = regions.resized(record[f"mask_{page}"] // 255, (width, height))
         outlines = _corrected_outlines(mask, pixel_mm)
     else:
         outlines = _automatic_outlines(rgb, recipe)
-    margin = regions.disc(grid.number("margin_mm") / pixel_mm + 1e-6)
-    sides = [
-        Side(scan, at, outline, measured)
-        for at, outline in outlines
-        if (measured := cv2.erode(outline, margin, borderValue=(0,))).any()
-    ]
-    if not sides:
-        scale = "" if scaled else ", and give the scale with {dpi}"
-        raise Refusal(
-            "no wafer was found.",
-            f"Lay it on a plain background of another colour, clear of the edge{scale}; "
-            "or draw its outline white on black and give that with {mask}.",
-            code="no-wafer",
-        )
-    return sides
+    return scan, outlines, grid.number("margin_mm") / pixel_mm + 1e-6
 
 
-def _automatic_outlines(rgb: NDArray[np.uint8], recipe: Recipe) -> list[tuple[Window, Mask]]:
+def _check_colour(rgb: np.ndarray) -> None:
+    red, green, blue = cv2.split(rgb)
+    if (red == green).all() and (green == blue).all() and np.ptp(red) > 40:
+        raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
+
+
+def _automatic_outlines(rgb: NDArray[np.uint8], recipe: Recipe) -> Outlines:
     """Outlines are found at half the grid's resolution."""
     step, pixel_mm = recipe[OUTLINE.name], 2 * recipe[GRID.name].number("pixel_mm")
     height, width = rgb.shape[0] // 2, rgb.shape[1] // 2
     coarse = cv2.resize(
         rgb[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
     )
-    red, green, blue = cv2.split(coarse)
-    if (red == green).all() and (green == blue).all() and np.ptp(red) > 40:
-        raise Refusal("the scan is greyscale.", "Scan it again in colour.", code="greyscale")
-    names = ("tint", "lightness_share", "thinnest_mm", "smallest_mm2")
-    wafers = find_wafers(to_lab(coarse), Contrast(pixel_mm, *map(step.number, names)))
+    _check_colour(coarse)
+    wafers = find_wafers(to_lab(coarse), Contrast.of(step, pixel_mm))
     if MEAN_SHIFT.name in recipe:
         wafers = [
             mean_shift_outline(coarse, each, recipe[MEAN_SHIFT.name], pixel_mm) for each in wafers
         ]
-    return [_doubled(*_cut_out(wafer, margin=2)) for wafer in wafers]
+    return [_doubled(*regions.cut_out(wafer, margin=2)) for wafer in wafers]
 
 
 def _doubled(at: Window, outline: Mask) -> tuple[Window, Mask]:
@@ -174,12 +231,7 @@ def _doubled(at: Window, outline: Mask) -> tuple[Window, Mask]:
     return (rows, columns), regions.resized(outline, (2 * outline.shape[1], 2 * outline.shape[0]))
 
 
-def _corrected_outlines(mask: Mask, pixel_mm: float) -> list[tuple[Window, Mask]]:
+def _corrected_outlines(mask: Mask, pixel_mm: float) -> Outlines:
     """The wafers of a corrected mask, less the specks that a brush leaves."""
     pieces = clutter.limited(regions.pieces(mask, 4 / pixel_mm**2))
-    return [_cut_out(each) for each in reading_order(clutter.join_torn(pieces, pixel_mm))]
-
-
-def _cut_out(wafer: Mask, margin: int = 1) -> tuple[Window, Mask]:
-    at = regions.window(wafer, margin)
-    return at, wafer[at].copy()
+    return [regions.cut_out(each) for each in reading_order(clutter.join_torn(pieces, pixel_mm))]

@@ -1,6 +1,7 @@
 """The steps that a gum bundle may name. spec/gum.md defines each."""
 
 from mepat.assays.gum import MOST_STROKES
+from mepat_protocol.bundle import Recipe
 from mepat_protocol.vocabulary import Numbers, StepDefinition
 
 MOST_CLASSES = 32
@@ -13,6 +14,9 @@ GRID = StepDefinition(
         "pixel_mm": Numbers(0.15, 0.5, 0.2),
         "margin_mm": Numbers(0, 2, 0.4),
     },
+)
+SCALE_FREE_GRID = StepDefinition(
+    "gum.grid", {"sides": Numbers(1, 2, 1, whole=True)}, version=2, since="1.1"
 )
 OUTLINE = StepDefinition(
     "gum.outline",
@@ -35,6 +39,7 @@ COLOUR = StepDefinition("gum.colour", {"bins": Numbers(4, 256, 100, whole=True)}
 TINT = StepDefinition("gum.tint", {"end_share": Numbers(0.01, 0.5, 0.05)})
 TEXTURE = StepDefinition("gum.texture", {"levels": Numbers(1, 8, 5, whole=True)})
 SHAPE = StepDefinition("gum.shape", {})
+MIXING = StepDefinition("gum.mixing", {}, since="1.1")
 
 ONE_AGAINST_REST = StepDefinition("gum.one_against_rest", {"strokes": _STROKES}, "decision")
 ORDERED = StepDefinition(
@@ -62,6 +67,25 @@ SAME_GUM = StepDefinition(
     },
     "domain",
 )
+SAME_COLOURS = StepDefinition(
+    "gum.same_colours",
+    {
+        "green": Numbers(-20, 20, count=(2, 2)),
+        "blue": Numbers(-20, 20, count=(2, 2)),
+        "reach": Numbers(0.01, 20),
+        "widening": Numbers(0, 1, 0.3),
+        "strongest_pale": Numbers(0, 20),
+        "least_grain": Numbers(0, 20),
+        "most_burnt": Numbers(0, 1),
+    },
+    "domain",
+    since="1.1",
+)
 
-RECIPE_STEPS = (GRID, OUTLINE, MEAN_SHIFT, COLOUR, TINT, TEXTURE, SHAPE)
-STEPS = (*RECIPE_STEPS, ONE_AGAINST_REST, ORDERED, SAME_GUM)
+RECIPE_STEPS = (GRID, SCALE_FREE_GRID, OUTLINE, MEAN_SHIFT, COLOUR, TINT, TEXTURE, SHAPE, MIXING)
+STEPS = (*RECIPE_STEPS, ONE_AGAINST_REST, ORDERED, SAME_GUM, SAME_COLOURS)
+
+
+def is_scale_free(recipe: Recipe) -> bool:
+    """Whether lengths come from each wafer's own size, and never from a dpi."""
+    return recipe[GRID.name].version == SCALE_FREE_GRID.version

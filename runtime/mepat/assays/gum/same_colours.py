@@ -1,0 +1,50 @@
+"""Whether a specimen is a bundle's gum, by tints that exposure does not change."""
+
+import numpy as np
+
+from mepat.assays.gum.flaws import glare
+from mepat.core.pipeline import Columns
+from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
+
+GRAIN = "marbling_typical_2"  # a side of one pure colour has next to none
+NAMES = ("pale_green", "pale_blue", "vivid_green", "vivid_blue", GRAIN, "burnt_share")
+
+
+def end_tints(features: Columns) -> np.ndarray:
+    """Each specimen's pale and vivid tint as green + i·blue, in two rows."""
+    return np.array(
+        [features[f"{e}_green"] + 1j * features[f"{e}_blue"] for e in ("pale", "vivid")]
+    )
+
+
+def distance_from_segment(colours: np.ndarray, ends: np.ndarray, widening: float) -> np.ndarray:
+    """How far a column of complex colours strays from a segment. Strong ones get more room."""
+    start, line = ends[0], ends[1] - ends[0]
+    along = np.clip(((colours - start) * line.conjugate()).real / max(abs(line) ** 2, 1e-12), 0, 1)
+    return (np.abs(colours - start - along * line) - widening * np.abs(colours)).max(axis=0)
+
+
+def tint_distance(features: Columns, domain: Step) -> np.ndarray:
+    """How far each specimen's tints lie from the gum's mixing line."""
+    ends = np.array(domain.numbers("green")) + 1j * np.array(domain.numbers("blue"))
+    return distance_from_segment(end_tints(features), ends, domain.number("widening"))
+
+
+def check_same_colours(features: Columns, domain: Step) -> None:
+    """Refuse a specimen of another gum, or in colours that no camera or scanner explains."""
+    if tint_distance(features, domain)[0] > domain.number("reach"):
+        raise Refusal(
+            "its colours are not those of the gum that this bundle was calibrated on.",
+            "Use that gum in white light, or a bundle for this gum.",
+            code="another-gum",
+        )
+    if features["burnt_share"][0] > domain.number("most_burnt"):
+        raise glare("Take the picture")
+    strong = abs(end_tints(features)[0, 0]) > domain.number("strongest_pale")
+    if strong and features[GRAIN][0] > domain.number("least_grain"):
+        raise Refusal(
+            "its colours are much stronger than this gum's are when it is mixed.",
+            "Check the gum, and take the picture again with no filter and the usual gamma (2.2).",
+            code="another-brightness",
+        )

@@ -1,0 +1,138 @@
+"""What should not move a result, and what is not one whole, clean wafer."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import mepat
+from mepat.assays.gum.cie import to_levels, to_linear
+from mepat.assays.gum.mixing import RADIUS, Wafer, mixing_features
+from mepat_calibrations.gum.simulate import Gum, specimen
+
+[SCAN] = specimen(15, Gum(dpi=250), np.random.default_rng(3))
+MIDDLE, LID = len(SCAN) // 2, Gum().background
+Y, X = np.mgrid[: len(SCAN), : len(SCAN), :1][:2].astype(np.float32) - MIDDLE
+OUTLINE = (SCAN[..., 0] > 110).astype(np.uint8) * 255
+
+
+@pytest.fixture(scope="module")
+def run(gum_bundle):
+    test = mepat.load(gum_bundle)
+    return lambda picture, **options: test.run(picture, strokes=20, **options)
+
+
+def lit(change, rgb=SCAN):
+    return np.rint(255 * to_levels(change(to_linear(rgb)).clip(0, 1))).astype(np.uint8)
+
+
+def on_a_table(scan=SCAN):
+    """Tilted, on its dark card, on a brown table in a warm and dim light."""
+    placing = np.array([[0.8, 0.3, 900], [-0.25, 0.85, 700], [4e-5, 0, 1]])
+    frame = cv2.warpPerspective(scan, placing, (2400, 1800), borderValue=(150, 105, 70))
+    gains = lit(
+        lambda light: light * (0.7, 0.6, 0.52),
+        np.arange(256, dtype=np.uint8).repeat(3).reshape(256, 1, 3),
+    )
+    return cv2.LUT(frame, gains)
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        lambda: cv2.resize(SCAN, None, fx=1.15, fy=1.15),
+        lambda: cv2.resize(SCAN, None, fx=1.2, fy=0.83),
+        lambda: lit(lambda light: light * (0.45, 0.5, 0.58)),
+        lambda: lit(lambda light: light * (0.82 + 0.35 * X / len(SCAN))),
+        on_a_table,
+    ],
+)
+def test_press_and_light_cancel(run, changed):
+    [before], [after] = run(SCAN), run(changed())
+    assert after.equivalent_strokes == pytest.approx(before.equivalent_strokes, abs=0.6)
+    assert after.doubts == []
+
+
+def test_a_photo_says_so_and_is_measured_with_no_scale(run, tmp_path):
+    exif = Image.Exif()
+    exif[271], exif[272], exif[274] = "Apple", "iPhone 15", 6
+    Image.fromarray(on_a_table()).save(
+        tmp_path / "photo.jpg", exif=exif, dpi=(350, 350), quality=92
+    )
+    exif[271], exif[272], exif[274] = "EPSON", "Perfection V600", 1
+    Image.fromarray(SCAN).save(tmp_path / "scan.jpg", exif=exif, quality=92)
+    photo, scan = run(tmp_path)
+    assert (photo.camera, scan.camera) == (True, False)
+    assert photo.equivalent_strokes == pytest.approx(scan.equivalent_strokes, abs=0.7)
+    [measured] = mepat.measure("gum", tmp_path / "photo.jpg", side_files=["masks"])
+    assert (measured.camera, measured.hue_variance) == (True, photo.hue_variance)
+    (tmp_path / "mask.png").write_bytes(measured.files["masks"]["photo.png"])
+    [again] = run(tmp_path / "photo.jpg", mask=tmp_path / "mask.png")
+    assert again.equivalent_strokes == pytest.approx(photo.equivalent_strokes, abs=0.3)
+
+
+def overlapping():
+    page = np.full((len(SCAN), 2 * len(SCAN), 3), LID, np.uint8)
+    shift = np.count_nonzero(OUTLINE[MIDDLE]) - 50  # by 5 mm
+    for left in (0, shift):
+        page[:, left : left + len(SCAN)][OUTLINE > 0] = SCAN[OUTLINE > 0]
+    return page
+
+
+def written(colour):
+    return cv2.putText(SCAN.copy(), "P7", (MIDDLE - 50, MIDDLE + 20), 0, 2.5, colour, 5)
+
+
+FLAWED = [
+    ("wafer-marked", lambda: written((20, 20, 25))),
+    ("wafer-marked", lambda: written((30, 50, 150))),
+    ("wafers-overlap", overlapping),
+    (
+        "not-gum",
+        lambda: cv2.circle(np.full_like(SCAN, 25), (MIDDLE,) * 2, 150, (225, 140, 150), -1),
+    ),
+    ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
+    ("glare", lambda: lit(lambda light: light + 1.5 * np.exp(-(X * X + Y * Y) / 2000))),
+    ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 20, 0.5, 1))),
+    ("blurred", lambda: cv2.GaussianBlur(SCAN, (0, 0), 7)),
+    ("too-coarse", lambda: cv2.resize(SCAN, (120, 120), interpolation=cv2.INTER_AREA)),
+]
+
+
+@pytest.mark.parametrize(("code", "picture"), FLAWED)
+def test_a_flaw_is_refused_with_its_cause(run, code, picture):
+    assert {each.code for each in run(picture())} == {code}
+
+
+@pytest.mark.parametrize("ground", [LID, (250, 250, 250)])
+def test_a_brush_stroke_on_the_background_is_refused(run, ground):
+    scan = np.where(OUTLINE[..., None], SCAN, np.uint8(ground))
+    edge = int(np.flatnonzero(OUTLINE[MIDDLE])[-1]) + 8
+    stroke = cv2.line(OUTLINE.copy(), (edge, MIDDLE - 40), (edge, MIDDLE + 40), 255, 30)
+    assert run(scan, mask=OUTLINE)[0].status == "ok"
+    assert run(scan, mask=stroke)[0].code == "outline-on-background"
+    blank = cv2.circle(np.zeros_like(OUTLINE), (60, 60), 50, 255, -1)
+    assert run(scan, mask=blank)[0].code == "outline-on-background"
+
+
+def test_a_torn_off_piece_joins_its_wafer(run):
+    cut = MIDDLE + 90
+    scan, mask = (
+        np.hstack([each[:, :cut], np.full_like(each[:, :100], ground), each[:, cut:]])
+        for each, ground in ((SCAN, LID), (OUTLINE, 0))
+    )
+    [whole], [joined] = run(SCAN), run(scan, mask=mask)
+    assert "in pieces" in joined.doubts
+    assert joined.equivalent_strokes == pytest.approx(whole.equivalent_strokes, abs=1)
+
+
+def test_an_oval_of_two_halves_gives_the_values_worked_out_by_hand():
+    rgb = np.full((200, 400, 3), 255, np.uint8)
+    rgb[:, 200:, 0] = 188  # half the light
+    outline = cv2.ellipse(np.zeros((200, 400), np.uint8), (200, 100), (180, 70), 0, 0, 360, 1, -1)
+    wafer = Wafer.of(rgb, np.s_[0:200, 0:400], outline)
+    assert wafer.depth.max() == pytest.approx(RADIUS, abs=1.5)
+    features = mixing_features([wafer])
+    step = np.log((1 / 0.7515 + 0.05) / (0.503 / 0.7515 + 0.05))
+    assert features["vivid_green"] - features["pale_green"] == pytest.approx(step, abs=0.005)
+    assert features["tint_spread"] == pytest.approx(np.hypot(step, step / 2) / 2, rel=0.05)
