@@ -17,7 +17,8 @@ from mepat_calibrations.gum.simulate import Gum, specimen
 
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / "tests"))
-from page_driver import brush, chromium, drop, enter, served  # noqa: E402
+from page_driver import brush, chromium, drop, enter, started  # noqa: E402
+from page_steps import set_own  # noqa: E402
 
 GUM = Gum()
 WORTH = {"A14-visit1": 8, "A14-visit2": 13.5, "A15": 20, "A16": 4}  # a healthy person's strokes
@@ -49,12 +50,19 @@ def strokes_in_a_row() -> None:
 def workbench(page, folder: Path) -> None:
     scans = [scan(wafer(worth), folder / f"{name}.jpg") for name, worth in WORTH.items()]
     drop(page, *scans)
-    page.locator("#list button.done", has_text="A16").wait_for()
-    page.locator("#list button", has_text="A14-visit2").click()
-    enter(page.locator("#case-fields"), "Patient", "A14")
-    enter(page.locator("#case-fields"), "Visit", "with new denture")
-    page.get_by_role("heading", name="Results").click()
+    page.locator("#list .done", has_text="A16").wait_for()
+    set_own(page, "A15", Patient="A15", Date="2026-05-12")
+    set_own(page, "A16", Patient="A16", Date="2026-05-12")
+    set_own(page, "A14-visit1", Patient="A14", Visit="old denture", Date="2026-03-03")
+    set_own(page, "A14-visit2", Patient="A14", Visit="new denture", Date="2026-05-12")
+    page.get_by_role("heading", name="Worklist").click()
+    page.wait_for_timeout(1000)
     keep(page.screenshot(full_page=True), "workbench.png")
+    page.get_by_role("button", name="History").click()
+    page.locator("#history svg").wait_for()
+    keep(page.locator("#patient").screenshot(), "history.png")
+    page.get_by_role("button", name="Worklist").click()
+    page.get_by_role("heading", name="Worklist").wait_for()
 
 
 def outline(page, folder: Path) -> None:
@@ -63,7 +71,7 @@ def outline(page, folder: Path) -> None:
     scrap = wafer(2).resize((150, 150))
     image.paste(scrap, (250, 45), scrap.getchannel("R").point(lambda level: 255 * (level > 120)))
     drop(page, scan(image, folder / "A17.jpg"))
-    page.locator("#list button.done", has_text="A17").wait_for()
+    page.locator("#list .done", has_text="A17").wait_for()
     page.set_viewport_size({"width": 860, "height": 660})
     page.click("#correct")
     page.get_by_label("Erase").check()
@@ -84,8 +92,8 @@ def main(folder: Path) -> None:
     demo("gum", folder, jobs=1)
     bundle = folder / "gum.mepat.xml"
     strokes_in_a_row()
-    with served(bundle) as address, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
+    with started("--records", folder / "records", bundle) as (_, address), chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 800})
         page.goto(address)
         enter(page.locator("#defaults"), "Strokes", "20")
         workbench(page, folder)
