@@ -24,7 +24,7 @@ class MealPipeline(Pipeline[Meal]):
     """One result for each coded meal or, with a detector, for each eating episode."""
 
     name = "meal"
-    suffixes = frozenset({".eaf", ".textgrid", *signals.SUFFIXES})
+    suffixes = frozenset({".eaf", ".boris", ".textgrid", *signals.SUFFIXES})
     vocabulary = VOCABULARY
     result_tolerance = 0.05
 

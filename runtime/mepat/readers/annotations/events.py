@@ -1,11 +1,12 @@
 """One coded event as any annotation tool saves it, and the ways in which people write a time."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mepat.readers.dates import DATE_AND_TIME, epoch_seconds, parse_moment
-from mepat.readers.refusals import bad_time
+from mepat.readers.refusals import bad_annotations, bad_time
 from mepat.readers.tables import parse_number
 
 # "elapsed": seconds from the start of the recording. "utc": seconds since 1970.
@@ -52,3 +53,33 @@ def parse_time(text: str, unit: float = 1.0) -> tuple[float, Clock]:
         ) from None
     seconds_given = number * (0.001 if number >= _EPOCH_MILLISECONDS else unit)
     return seconds_given, "utc" if seconds_given >= _EPOCH_SECONDS else "elapsed"
+
+
+def noted_count(notes: Iterable[str]) -> str:
+    """The first of an event's modifiers and comments that is a number, or ""."""
+    return next((note for note in notes if re.fullmatch(COUNT, note)), "")
+
+
+def pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
+    """Join each START with its STOP, in the order of the starts."""
+    events: list[Event] = []
+    running: dict[tuple[tuple[str, ...], str], int] = {}
+    for event, status in rows:
+        key = (event.subject, event.label)
+        if status == "STOP":
+            if key not in running:
+                raise bad_annotations(
+                    f"{event.place}: '{event.label}' stops with no START.", "Add it."
+                )
+            begun = events[index := running.pop(key)]
+            events[index] = replace(begun, end=event.start, count=begun.count or event.count)
+            continue
+        if status == "START":
+            if key in running:
+                break
+            running[key] = len(events)
+        events.append(event)
+    if running:
+        left = events[running.get(key, min(running.values()))]
+        raise bad_annotations(f"{left.place}: '{left.label}' starts and has no STOP.", "Add it.")
+    return events

@@ -1,4 +1,4 @@
-"""Events from tables: our CSV, BORIS's two exports, Audacity's labels and ELAN's tab export."""
+"""Events from tables: our CSV, and the exports of BORIS, Observer XT, Audacity and ELAN."""
 
 import math
 import re
@@ -7,19 +7,22 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.core.sources import Source
-from mepat.readers.annotations.events import COUNT, Clock, Event, parse_time
+from mepat.readers.annotations.events import Clock, Event, noted_count, pair_states, parse_time
 from mepat.readers.refusals import bad_annotations, clock_mismatch, located, unknown_unit
 from mepat.readers.tables import Row, check_not_thousands, column_key, read_rows
 from mepat.readers.time_units import REMEDY, SECONDS_IN, unit_of
 from mepat_protocol.errors import Refusal
 
 _COLUMNS = {
-    "start": ("start", "begin", "start_time", "begin_time", "onset", "time"),
+    "start": (
+        *("start", "begin", "start_time", "begin_time", "onset"),
+        *("time_relative_sf", "time_relative_hmsf", "time", "time_relative_hms"),
+    ),
     "end": ("end", "stop", "end_time", "stop_time", "offset"),
-    "duration": ("duration",),
+    "duration": ("duration", "duration_sf"),
     "label": ("label", "behavior", "behaviour", "event", "annotation"),
     "chews": ("chews", "chew_count"),
-    "status": ("status", "behavior_type"),
+    "status": ("status", "behavior_type", "event_type"),
 }
 _LIKE_LABEL = ("type", "kind", "activity", "action", "class", "category", "code", "labels")
 _UNIT = re.compile(
@@ -138,10 +141,10 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
             f"it has no label column. If '{like[0]}' holds the labels, it is misnamed.",
             "Head that column 'label'.",
         )
-    is_boris = "behavior" in keys and "subject" in keys
-    # BORIS has no column for a count: coders put it in a modifier or the comment.
-    notes = [n for n, key in enumerate(keys) if is_boris and key.startswith(("modif", "comment"))]
-    who = [n for n, key in enumerate(keys) if key in ("observation_id", "subject")]
+    has_notes = "behavior" in keys and ("subject" in keys or "event_type" in keys)
+    # BORIS and Observer have no column for a count: coders put it in a modifier or the comment.
+    notes = [n for n, key in enumerate(keys) if has_notes and key.startswith(("modif", "comment"))]
+    who = [n for n, key in enumerate(keys) if key in ("observation_id", "observation", "subject")]
     named = max(n for n, key in enumerate(keys) if key) + 1
     events = []
     for row in rows:
@@ -151,40 +154,20 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
                 "If its decimals are commas, separate the columns with semicolons.",
             )
         text = {role: row.cell(index) for role, (index, _) in columns.items()}
-        noted = next((row.cell(n) for n in notes if re.fullmatch(COUNT, row.cell(n))), "")
+        noted = noted_count(row.cell(n) for n in notes)
         event = replace(
             _span(row, columns),
             label=text.get("label", ""),
             count=text.get("chews") or noted,
             subject=tuple(row.cell(n) for n in who),
         )
-        events.append((event, text.get("status", "").upper()))
-    return _pair_states(events)
-
-
-def _pair_states(rows: list[tuple[Event, str]]) -> list[Event]:
-    """Join each START of BORIS's tabular export with its STOP, in the order of the starts."""
-    events: list[Event] = []
-    running: dict[tuple[tuple[str, ...], str], int] = {}
-    for event, status in rows:
-        key = (event.subject, event.label)
-        if status == "STOP":
-            if key not in running:
-                raise bad_annotations(
-                    f"{event.place}: '{event.label}' stops with no START.", "Add it."
-                )
-            begun = events[index := running.pop(key)]
-            events[index] = replace(begun, end=event.start, count=begun.count or event.count)
-            continue
-        if status == "START":
-            if key in running:
-                break
-            running[key] = len(events)
-        events.append(event)
-    if running:
-        left = events[running.get(key, min(running.values()))]
-        raise bad_annotations(f"{left.place}: '{left.label}' starts and has no STOP.", "Add it.")
-    return events
+        status = text.get("status", "").upper()
+        if status.startswith("STATE ") and ("duration" in columns or "end" in columns):
+            # Observer's start rows are whole events, and its stop rows may be left out.
+            events += [(event, "")] * (status != "STATE STOP")
+        else:
+            events.append((event, status.removeprefix("STATE ")))
+    return pair_states(events)
 
 
 def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row]) -> list[Event]:

@@ -34,11 +34,14 @@ def _is_recording(path: Path) -> bool | None:
     """A table is a recording if it is long and its rows hold no label. None for a workbook."""
     if path.suffix.lower() in SIGNAL_SUFFIXES:
         return True
+    if path.suffix.lower() == ".boris":
+        return False
     if path.suffix.lower() == ".xlsx":
         return None
     with path.open(encoding="latin-1") as file:
         lines = iter(lambda: file.readline(LONGEST_ROW), "")
         rows = list(islice(lines, SAMPLE_ROWS.start, SAMPLE_ROWS.stop))
+    rows = [row.partition(" -> ")[0] for row in rows]  # an Arduino may name its numbers
     labelled = sum(
         bool(re.search(r"(?!nan)\b[a-z]{3}", row.replace("\0", ""), re.I)) for row in rows
     )
