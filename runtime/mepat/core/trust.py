@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from mepat.core.text import text_encoding
 from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Problem, Refusal, WrongCall
 
@@ -18,14 +19,13 @@ def public_key(given: str | os.PathLike[str]) -> str:
     """A key's 64 hex digits, given as such or as the file that holds them."""
     text, remedy = os.fspath(given), "Give the lab's .pub file or its 64 digits."
     if text and not _KEY.fullmatch(text.lower()):
-        from charset_normalizer import from_bytes
-
         try:
             with Path(text).open("rb") as file:
-                text = str(from_bytes(file.read(_MOST_KEY_BYTES)).best()).strip()
+                data = file.read(_MOST_KEY_BYTES)
         except OSError as error:
             cause = f"{given}: cannot be opened ({error.strerror})."
             raise Refusal(cause, remedy, code="unreadable-file") from error
+        text = data.decode(text_encoding(data) or "ascii", "replace").strip()
     if not _KEY.fullmatch(text.lower()):
         raise WrongCall(f"'{given}' is not a public key.", remedy)
     return text.lower()

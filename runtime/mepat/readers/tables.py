@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from mepat.core.sources import InMemory, Source, is_data
+from mepat.core.text import text_encoding
 from mepat.readers import limits
 from mepat.readers.refusals import over_limit, unreadable, unsupported
 from mepat_protocol.errors import Refusal
@@ -39,23 +40,21 @@ class Row:
 
 
 def encoding_of(data: bytes, path: Path) -> str:
-    """The codec that reads `data` as text: UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    # Of the text encodings, only UTF-16 has zero bytes.
-    codecs = ["utf_16_le", "utf_16_be"] if b"\0" in data else ["utf_8", "cp1252"]
-    matches = from_bytes(data, cp_isolation=codecs, threshold=1.0)
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
+    """The codec that reads `data` as text. Refuses bytes that are no text."""
+    if not (encoding := text_encoding(data)):
         raise unreadable(f"{path}: this is not a text file.", "Save it as UTF-8 text.")
-    return "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
+    return encoding
 
 
 def read_text(path: Path) -> str:
     """The whole of a small text file."""
     limits.check_file(path, limits.TABLE_BYTES)
     data = path.read_bytes()
-    return data.decode(encoding_of(data, path)).removeprefix("\ufeff")
+    try:
+        return data.decode(encoding_of(data, path)).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        cause = f"{path}: this is not a text file, or it mixes encodings."
+        raise unreadable(cause, "Save it as UTF-8 text.") from error
 
 
 def separator(text: str) -> str:
