@@ -1,7 +1,8 @@
 """Sound as one channel at a chosen rate, decoded a block at a time."""
 
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,8 +25,21 @@ from mepat.readers.refusals import (
 from mepat.readers.resampling import resample_blocks
 from mepat_protocol.errors import Refusal
 
-MP4_SUFFIXES = (".m4a", ".mp4", ".aac")
-SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *MP4_SUFFIXES)
+_PHONE_SUFFIXES = (
+    ".m4a",
+    ".mp4",
+    ".aac",
+    ".3gp",
+    ".3gpp",
+    ".3g2",
+    ".3ga",
+    ".amr",
+    ".webm",
+    ".weba",
+)
+SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff", *_PHONE_SUFFIXES)
+# By their first bytes, since phones and browsers also save these as .mp3 or .wav.
+_CONTAINERS = {rb"....ftyp": "mp4", rb"\x1aE\xdf\xa3": "matroska", rb"#!AMR": "amr"}
 
 _FRAMES_PER_SECOND = 10  # whole cycles of both 50 and 60 Hz
 _ABOVE_STEADY = 4  # in power: 6 dB
@@ -48,10 +62,11 @@ def read_audio(source: Source, rate: int, source_rate: float | None = None) -> n
     needs its own rate: in a pair (samples, rate), or as `source_rate`.
     """
     limits.check_file(source, limits.AUDIO_BYTES)
+    opened: AbstractContextManager[_Stream]
     if isinstance(source, InMemory):
         opened = _open_array(source.data, source_rate)
     else:
-        opened = (_open_mp4 if source.suffix.lower() in MP4_SUFFIXES else _open_sound)(source)
+        opened = _open_file(source)
     with located(source), opened as stream:
         _check_header(stream, rate)
         pieces = list(resample_blocks(_checked_blocks(stream), stream.rate, rate))
@@ -136,6 +151,17 @@ def _open_array(data: Any, given: float | None) -> Iterator[_Stream]:
     yield _Stream(int(rate), len(samples), samples.shape[1] / rate, blocks)
 
 
+def _open_file(path: Path) -> AbstractContextManager[_Stream]:
+    with path.open("rb") as file:
+        opening = file.read(8)
+    for pattern, container in _CONTAINERS.items():
+        if re.match(pattern, opening, re.DOTALL):
+            return _open_container(path, container)
+    if path.suffix.lower() in (".m4a", ".mp4", ".aac"):
+        return _open_container(path, "aac" if path.suffix.lower() == ".aac" else "mp4")
+    return _open_sound(path)
+
+
 @contextmanager
 def _open_sound(path: Path) -> Iterator[_Stream]:
     with open_sound(path) as file:
@@ -145,12 +171,11 @@ def _open_sound(path: Path) -> Iterator[_Stream]:
 
 
 @contextmanager
-def _open_mp4(path: Path) -> Iterator[_Stream]:
+def _open_container(path: Path, container_format: str) -> Iterator[_Stream]:
     with explaining_imports(Refusal):
         import av
 
     # The format is named, since a probed one could be a playlist that opens other files.
-    container_format = "aac" if path.suffix.lower() == ".aac" else "mp4"
     try:
         with path.open("rb") as source, av.open(source, "r", container_format) as container:
             if not container.streams.audio:

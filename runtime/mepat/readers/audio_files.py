@@ -1,4 +1,4 @@
-"""Opening a sound file, with a WAV's header mended where it would mislead libsndfile."""
+"""Opening a sound file, with its header mended where it would mislead libsndfile."""
 
 import mmap
 import re
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
+from mepat.readers.mp3 import with_true_length
 from mepat.readers.refusals import unreadable
 
 if TYPE_CHECKING:
@@ -44,13 +45,15 @@ def blocks_of(file: "SoundFile", dtype: str) -> Iterator[np.ndarray]:
         yield block.T
 
 
-def _mended(source: BinaryIO) -> int | mmap.mmap:
-    """The file's descriptor, or a mended view of a WAV.
+def _mended(source: BinaryIO) -> int | mmap.mmap | BinaryIO:
+    """The file's descriptor, or a mended view of a WAV or an MP3.
 
     An interrupted recorder leaves the data's size at 0, or as it last wrote it. And 24-bit samples
     with a block align of 4 bytes are taken for 32-bit ones, even where the bytes a second say 3.
     """
     view = mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_COPY)
+    if counted := with_true_length(view):
+        return counted
     at, mended = 12, False
     for _ in range(_MOST_CHUNKS if view[:4] + view[8:12] == b"RIFFWAVE" else 0):
         if at + 24 > len(view):
