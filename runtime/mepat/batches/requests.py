@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mepat.core.assay import assay_of
-from mepat.core.cases import EVERY_SHEET, TEST_DATE, Case, Column, Purpose, files_in
+from mepat.core.cases import EVERY_SHEET, TEST_DATE, Case, Column, Default, Purpose, files_in
 from mepat.core.options import Input
 from mepat.core.pipeline import Pipeline
 from mepat.core.sources import InMemory, as_source, is_data
@@ -33,7 +33,7 @@ def requested_cases(
         raise WrongCall(
             "A call takes inputs or a sheet.", "Give files or folders, or else {sheet}."
         )
-    options = _checked_options(pipeline.name, options)
+    options = _checked_options(pipeline.name, options, for_sheet=sheet is not None)
     if sheet is not None:
         for option in assay_of(pipeline.name).own_options:
             if option.in_sheet == "never" and option.name in options:
@@ -100,7 +100,7 @@ def _files(pipeline: Pipeline[Any], folder: str) -> list[str]:
     raise WrongCall(f"{folder}: the folder holds no file of this test ({kinds}).")
 
 
-def _checked_options(test: str, given: Mapping[str, Any]) -> dict[str, Any]:
+def _checked_options(test: str, given: Mapping[str, Any], *, for_sheet: bool) -> dict[str, Any]:
     """The call's options over those of its study.toml, each as the test declares it."""
     assay = assay_of(test)
     declared = {each.name: each for each in (*assay.own_options, *assay.files, *EVERY_SHEET)}
@@ -116,6 +116,8 @@ def _checked_options(test: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if declared[name].kind in ("text", "date") and not _as_typed(value):
             continue  # as an empty cell of a sheet
         checked[name] = checked_value(declared[name], value)
+        if isinstance(checked[name], float) and (for_sheet or name not in options):
+            checked[name] = Default(checked[name])
     return checked
 
 

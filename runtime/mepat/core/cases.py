@@ -46,6 +46,10 @@ EVERY_SHEET = (
 )
 
 
+class Default(float):
+    """A number given for a whole sheet or study. It yields to what a file states of itself."""
+
+
 @dataclass(frozen=True)
 class Case:
     """`values` holds columns and options by name: files as Path or InMemory, numbers as float."""

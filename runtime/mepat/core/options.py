@@ -94,7 +94,7 @@ class SignalOptions(Options):
         "The time zone of the days, such as America/Chicago.",
         metavar="ZONE",
         label="Time zone",
-        hint="Only for times since 1970, such as Europe/Madrid",
+        hint="For times since 1970 or a night when the clocks change, such as Europe/Madrid",
     )
     labels: dict[str, str] | None = option(
         "pairs",

@@ -86,14 +86,16 @@ def epoch_seconds(moment: datetime) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def column_seconds(times: np.ndarray, dates: np.ndarray | None, example: str) -> np.ndarray:
+def column_seconds(
+    times: np.ndarray, dates: np.ndarray | None, example: str, order: str | None = None
+) -> np.ndarray:
     """Byte strings written like `example` as seconds, to the microsecond; NaN where unreadable.
 
     Dates count from 1970, and times of day from midnight. `dates` holds each time's date where
-    that stands in a column of its own.
+    that stands in a column of its own. `order`, such as 'dmy', is that which a header states.
     """
     dated = not TIME_OF_DAY.fullmatch(example)
-    first, order = parse_moment(example if dated else f"1970-01-01 {example}")
+    first, order = parse_moment(example, order) if dated else parse_moment(f"1970-01-01 {example}")
 
     def seconds(text: str, order: str = order) -> float:
         moment = parse_moment(text, order)[0]

@@ -23,7 +23,7 @@ several_columns = partial(Refusal, code="several-columns")
 
 
 def other_rate(own: float, given: float) -> Refusal:
-    """For data in memory whose `own` rate contradicts the `given` one, both in Hz."""
+    """For data whose `own` rate contradicts the `given` one, both in Hz."""
     cause = f"its own sampling rate is {own:g} Hz, but {given:g} Hz was given."
     return bad_rate(cause, "Leave out {rate}, or correct the data.")
 

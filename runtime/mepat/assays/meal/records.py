@@ -17,7 +17,7 @@ from mepat.readers.annotations import Annotations, read_annotations
 from mepat.readers.signals import read_signal
 from mepat_protocol.errors import Refusal
 
-SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat")  # a table may be annotations or a recording
+SIGNAL_SUFFIXES = (".wav", ".edf", ".bdf", ".mat", ".lvm")  # a table may be annotations too
 _WITH_RECORDING = "Give the recording as the input, and its annotations with {annotations}"
 
 
@@ -46,7 +46,7 @@ def read_coded(case: Case, *, with_signal: bool) -> Record:
         events = replace(events, chews=np.where(uncounted, _counted(case, events), events.chews))
     if not with_signal:
         return record_of(events) | details
-    signal = read_signal(recording, column=case.get("column"), rate=case.get("rate"))
+    signal = read_signal(recording, **{k: case.get(k) for k in ("column", "rate", "timezone")})
     shifted = events.on_clock(signal.clock).since(signal.start)
     return record_of(shifted, signal.values, signal.rate) | details | _origin(events, shifted)
 

@@ -5,12 +5,13 @@ from datetime import datetime
 
 import numpy as np
 
+from mepat.core.cases import Default
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.refusals import located
 from mepat.readers.signals import arrays, binary, text
-from mepat.readers.signals.timing import bridge, even_samples
-from mepat.readers.signals.zones import named_zone
+from mepat.readers.signals.timing import bridge, check_rate, even_samples
+from mepat.readers.signals.zones import across_clock_changes, named_zone
 
 _READERS = {
     ".edf": binary.read_edf,
@@ -18,7 +19,7 @@ _READERS = {
     ".wav": binary.read_wav,
     ".mat": binary.read_mat,
 }
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *_READERS)
+SUFFIXES = (".csv", ".tsv", ".txt", ".lvm", ".xlsx", *_READERS)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def read_signal(
 ) -> Signal:
     """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time.
 
+    A `rate` that contradicts the file is refused, unless it is a Default.
     A clock that has a zone, as times since 1970 have UTC, is moved to `timezone`.
     """
     zone = named_zone(timezone) if timezone else None
@@ -59,6 +61,10 @@ def read_signal(
             channel = arrays.read_data(source.data, column, rate)
         else:
             channel = _READERS.get(source.suffix.lower(), text.read_table)(source, column, rate)
+        if zone:
+            channel = across_clock_changes(channel, zone)
+        if rate and not isinstance(rate, Default):
+            check_rate(channel, rate)
         values, even_rate, start = even_samples(channel, rate)
     bridge(values, even_rate)
     clock = channel.clock

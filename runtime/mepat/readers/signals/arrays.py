@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from mepat.readers.refusals import bad_time, missing_column, other_rate
+from mepat.readers.refusals import bad_time, missing_column
 from mepat.readers.signals.columns import Channel, oldest_first, sensor_column, time_column, timed
 from mepat.readers.signals.layout import is_moment
 from mepat.readers.signals.text import read_stream
-from mepat.readers.signals.timing import check_size
+from mepat.readers.signals.timing import check_rate, check_size
 from mepat.readers.tables import is_frame
 
 
@@ -21,8 +21,6 @@ def read_data(data: Any, column: str | None, rate: float | None) -> Channel:
     stated = None
     if isinstance(data, tuple):
         data, stated = data
-        if stated and rate and stated != rate:
-            raise other_rate(stated, rate)
     rate = stated or rate
     if hasattr(data, "to_frame"):
         data = data.to_frame("signal" if data.name is None else data.name)
@@ -31,23 +29,13 @@ def read_data(data: Any, column: str | None, rate: float | None) -> Channel:
     else:
         vectors = {name[1:] or "1": each for name, each in vectors_of("", np.asanyarray(data))}
         channel = pick_channel(vectors, column)
-    if rate and 0 < rate < math.inf and len(channel.values) > 1:
-        if channel.times is not None:
-            _check_rate(channel.times, rate)
-        elif is_frame(data) and data.index.dtype.kind in "iu":
-            numbered = _numbered(channel.values, data.index.to_numpy(np.int64), rate)
-            channel = replace(numbered, name=channel.name)
+    if stated and channel.times is not None:
+        check_rate(channel, stated)
+    untimed = rate and 0 < rate < math.inf and channel.times is None and len(channel.values) > 1
+    if rate and untimed and is_frame(data) and data.index.dtype.kind in "iu":
+        numbered = _numbered(channel.values, data.index.to_numpy(np.int64), rate)
+        channel = replace(channel, values=numbered.values, times=numbered.times)
     return replace(channel, rate=stated)
-
-
-def _check_rate(times: np.ndarray, rate: float) -> None:
-    """Refuse `rate` (Hz) unless the usual step agrees, or the mean one, as with coarse stamps."""
-    steps = np.diff(np.sort(times[:100_000]))
-    if not steps.any():
-        return
-    mean = steps[steps <= 3 * np.median(steps[steps > 0])].mean()  # gaps left out
-    if not any(math.isclose(step * rate, 1, rel_tol=0.02) for step in (np.median(steps), mean)):
-        raise other_rate(round(1 / mean, 1), rate)
 
 
 def _numbered(values: np.ndarray, numbers: np.ndarray, rate: float) -> Channel:

@@ -14,6 +14,7 @@ from mepat.core.extras import explaining_imports
 from mepat.readers import limits
 from mepat.readers.audio_files import blocks_of, open_sound
 from mepat.readers.refusals import over_limit, unreadable, unsupported
+from mepat.readers.signals import labchart
 from mepat.readers.signals.arrays import pick_channel, vectors_of
 from mepat.readers.signals.columns import Channel, names_time, sensor_column
 from mepat.readers.signals.timing import check_size
@@ -21,18 +22,20 @@ from mepat.readers.tables import column_key
 from mepat_protocol.errors import Refusal
 
 _RATE_NAMES = {"fs", "sr", "srate", "rate", "samplerate", "samplingrate", "samplingfrequency"}
+_RECORD_COUNT = "[EB]DF header indicates|Incomplete data record"  # judged by _checked_edf
 
 
 def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
     """The EDF or BDF channel labelled `column`, in its physical unit."""
     import edfio
 
-    _check_edf_header(path)
+    source = _checked_edf(path)
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("error")  # edfio only warns of a file that was cut off
-            warnings.filterwarnings("ignore", "EDF header indicates -1 ")  # a legal "unknown"
-            edf = (edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf)(path)
+            warnings.simplefilter("error")
+            warnings.filterwarnings("ignore", _RECORD_COUNT)
+            read = edfio.read_bdf if path.suffix.lower() == ".bdf" else edfio.read_edf
+            edf = read(source, header_encoding="latin-1")
             continuous = edf.is_continuous
     except (ValueError, LookupError, ArithmeticError, UnboundLocalError, Warning) as error:
         raise unreadable(f"not a whole EDF file ({error}).", "Export it again.") from error
@@ -40,31 +43,45 @@ def read_edf(path: Path, column: str | None, rate: float | None) -> Channel:
         raise unsupported(
             "this EDF+ file is discontinuous.", "Export it as continuous EDF, or as CSV."
         )
-    signal = edf.signals[sensor_column(edf.labels, range(len(edf.labels)), column)]
+    names = [label or str(number) for number, label in enumerate(edf.labels, 1)]
+    index = sensor_column(names, range(len(names)), column)
+    signal = edf.signals[index]
     check_size(edf.duration, signal.sampling_frequency)
     clock = None
     with suppress(ValueError):  # an anonymised file has no date
         clock = edf.startdatetime
     return Channel(
-        np.array(signal.data), rate=signal.sampling_frequency, clock=clock, name=signal.label
+        np.array(signal.data), rate=signal.sampling_frequency, clock=clock, name=names[index]
     )
 
 
-def _check_edf_header(path: Path) -> None:
-    """Refuse too long a file before edfio walks its records or, for BDF, decodes every channel."""
+def _checked_edf(path: Path) -> Path | bytes:
+    """What to give edfio: the file, or its bytes with the header's decimal commas as points.
+
+    An interrupted recorder leaves the count of records at −1 or as it last wrote it, and may
+    stop inside a record. A file with fewer records than it states was cut off later, and is
+    refused. So is too long a one, before edfio walks its records or decodes a BDF's channels.
+    """
     with path.open("rb") as stream:
-        head = stream.read(1 << 20)
+        head = bytearray(stream.read(1 << 20))
+    is_bdf = path.suffix.lower() == ".bdf"
     try:
-        records, duration, count = int(head[236:244]), float(head[244:252]), int(head[252:256])
-        counts = head[256 + 216 * count : 256 + 224 * count]
+        stated, count = int(head[236:244]), int(head[252:256])
+        decimals = [slice(244, 252), slice(256 + 104 * count, 256 + 120 * count)]
+        has_commas = any(b"," in head[part] for part in decimals)
+        for part in decimals:
+            head[part] = head[part].replace(b",", b".")
+        duration, counts = float(head[244:252]), head[256 + 216 * count : 256 + 224 * count]
         samples = [int(counts[at : at + 8]) for at in range(0, len(counts), 8)]
-        whole = path.suffix.lower() == ".bdf"
-        if records < 0:  # a legal "unknown"
-            records = path.stat().st_size // ((2 + whole) * sum(samples))
-        rate = max(samples) / duration if whole else 0
+        records = (path.stat().st_size - 256 * (count + 1)) // ((2 + is_bdf) * sum(samples))
+        rate = max(samples) / duration if is_bdf else 0
     except (ValueError, ZeroDivisionError):
-        return  # edfio will name the fault
-    check_size(records * duration, rate)
+        return path  # edfio will name the fault
+    check_size(max(records, stated) * duration, rate)
+    if records < stated:
+        cause = f"not a whole EDF file: it has {records:,} of its {stated:,} records."
+        raise unreadable(cause, "Copy or export it again.")
+    return bytes(head) + path.read_bytes()[len(head) :] if has_commas else path
 
 
 def read_wav(path: Path, column: str | None, rate: float | None) -> Channel:
@@ -96,10 +113,13 @@ def read_mat(path: Path, column: str | None, rate: float | None) -> Channel:
             f"over the limit of {limits.SIGNAL_SAMPLES:,} numbers.",
             "Save a part of one signal alone.",
         )
-    if rate and not any(map(names_time, sizes)):
+    from_labchart = labchart.VARIABLES.issubset(sizes)
+    if rate and not from_labchart and not any(map(names_time, sizes)):
         check_size(longest / rate, rate)
     with _matlab_faults():
         content = loadmat(path, simplify_cells=True)
+    if from_labchart:
+        return labchart.labchart_channel(content, column)
     channel = pick_channel(dict(_numeric_arrays(content, "")), column)
     return replace(channel, rate=_stated_rate(content))
 

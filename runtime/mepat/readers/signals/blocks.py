@@ -5,7 +5,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO
 
@@ -31,14 +31,24 @@ Samples = tuple[np.ndarray, np.ndarray]  # values, and their stamps if the table
 
 
 def read_samples(
-    stream: IO[str], layout: Layout, sensor: int, time: int | None, rows: int = 0
+    stream: IO[str],
+    layout: Layout,
+    sensor: int,
+    time: int | None,
+    rows: int = 0,
+    tidy: Callable[[str], str] = str,
 ) -> Samples:
-    """The sensor's values and their stamps. Empty rows and rows of text alone are skipped.
+    """The sensor's values and their stamps. Rows of text alone are skipped where there are times.
 
-    Room is made for `rows` at first; what is never written to costs no memory.
+    Room is made for `rows` at first; what is never written to costs no memory. `tidy` takes
+    whole lines, and removes what a recorder writes between the samples.
     """
     values, stamps, count = np.empty(rows), np.empty(0 if time is None else rows), 0
-    for text in _blocks(stream):
+    # With one column and no times, a blank line is the only trace of a missing sample.
+    blank_is_sample = time is None and len(layout.names) == 1
+    for text in _blocks(stream, layout.separator, tidy):
+        if blank_is_sample:
+            text = ("\n" + text).replace("\n\n", "\nnan\n").replace("\n\n", "\nnan\n")[1:]
         block = _read_clean(text, layout, sensor, time) or _read_cells(text, layout, sensor, time)
         end = count + len(block[0])
         if end > limits.SIGNAL_SAMPLES:
@@ -50,19 +60,26 @@ def read_samples(
             column[count : count + len(part)] = part
         count = end
     values, stamps = values[:count], stamps[:count]
+    if blank_is_sample and layout.double_spaced:
+        return values[::2].copy(), stamps
     if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
         return values[:-1], stamps[:-1]  # the logger stopped in the middle of a line
     return values, stamps
 
 
-def _blocks(stream: IO[str]) -> Iterator[str]:
-    """Whole lines, without comments."""
+def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iterator[str]:
+    """Whole lines, without comments, nor the empty rows at the end of the file."""
+    empty = ""
     while text := stream.read(BLOCK_CHARACTERS):
-        text += stream.readline(HEAD_CHARACTERS)
+        text = tidy(text + stream.readline(HEAD_CHARACTERS))
         if any(mark[0] in text for mark in COMMENT):
-            text = re.sub(r"\n(?:#(?!N/A)|%|//).*", "", "\n" + text)
-        if text and not text.isspace():
-            yield text
+            text = re.sub(r"\n(?:#(?!N/A)|%|//).*", "", "\n" + text)[1:]
+        end = 0
+        if filled := len(text.rstrip(f"\n \t{separator}")):
+            end = text.find("\n", filled) + 1 or len(text)
+            yield empty + text[:end]
+            empty = ""
+        empty += text[end:]
 
 
 def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
@@ -110,17 +127,17 @@ def _stamps(
 ) -> np.ndarray:
     if times.dtype.kind == "f":
         return times
-    return column_seconds(times, dates, layout.first_time(time))
+    return column_seconds(times, dates, layout.first_time(time), layout.date_order)
 
 
 def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Samples:
-    """Any block. With no time column, an empty cell is a missing sample and an empty row none."""
+    """Any block. With no time column, an empty cell is a missing sample."""
     lines = [line.strip(" ") for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
     rows = list(reader)
     if len(rows) < len(lines) and text.count('"') % 2:
         raise csv.Error("a cell opens a quote and does not close it")
-    rows = [row for row in rows if any(row) or row == [""]]
+    rows = [row for row in rows if row]
 
     def cells(index: int) -> list[str]:
         return [row[index].strip(' \t\xa0"') if index < len(row) else "" for row in rows]

@@ -54,12 +54,17 @@ def time_column(names: Sequence[str], first: Mapping[int, np.ndarray]) -> int | 
     return None
 
 
-def sensor_column(names: Sequence[str], numeric: Sequence[int], wanted: str | None) -> int:
-    """The `wanted` one of the `numeric` columns, or the only candidate. Never a guess."""
+def sensor_column(
+    names: Sequence[str], numeric: Sequence[int], wanted: str | None, *, all_sensors: bool = False
+) -> int:
+    """The `wanted` one of the `numeric` columns, or the only candidate. Never a guess.
+
+    A column named as time or as a counter is no candidate, unless a header says `all_sensors`.
+    """
     candidates = [
         index
         for index in numeric
-        if column_key(names[index]) not in _COUNTERS and not names_time(names[index])
+        if all_sensors or not (column_key(names[index]) in _COUNTERS or names_time(names[index]))
     ]
     choices = [names[index] for index in candidates]
     listed = ", ".join(choices[:40])

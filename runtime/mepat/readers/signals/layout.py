@@ -36,6 +36,8 @@ class Layout:
     names: list[str]
     skipped: int  # lines above the first sample
     rows: list[list[str]]  # the first samples' cells
+    date_order: str | None = None  # such as 'dmy', where a recorder's header states it
+    double_spaced: bool = False  # a blank line follows every row
 
     @cached_property
     def date(self) -> int | None:
@@ -99,10 +101,14 @@ def _is_sample(cells: list[str]) -> bool:
     return any(is_moment(cell) or DATE.match(cell) or not np.isnan(number(cell)) for cell in filled)
 
 
-def layout_of(head: str) -> Layout:
-    """From the first HEAD_CHARACTERS of a table."""
+def first_lines(head: str) -> list[str]:
+    """The whole lines that show a table's layout, from its first HEAD_CHARACTERS."""
     lines = head.split("\n")
-    lines = (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
+    return (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
+
+
+def layout_of(lines: list[str]) -> Layout:
+    """From the `first_lines` of a plain table."""
     body = [line for line in lines if line.strip() and not line.startswith(COMMENT)][-100:]
     separator = tables.separator("\n".join(body))
     if sum(separator in line for line in body) < len(body) / 2 or _spaced_commas(body):
@@ -143,7 +149,16 @@ def _split(lines: list[str], separator: str) -> Layout:
     # Straight under a heading of time, such a row is a sample with a fault in it.
     if not (first and len(rows[first - 1]) == width and any(map(names_time, rows[first - 1]))):
         first = clean[0]
-    return Layout(separator, _names(rows[:first], width), first, [rows[index] for index in clean])
+    double_spaced = len(clean) > 1 and not any(any(rows[i]) for i in range(first + 1, len(rows), 2))
+    step = 1 + double_spaced
+    while first >= step and all(_is_blank(c) for row in rows[first - step : first] for c in row):
+        first -= step  # samples that are missing at the start
+    names, cells = _names(rows[:first], width), [rows[index] for index in clean]
+    return Layout(separator, names, first, cells, double_spaced=double_spaced)
+
+
+def _is_blank(cell: str) -> bool:
+    return cell != "-" and cell.lower() in MISSING  # a row of dashes stands for units
 
 
 def _is_text(cell: str) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -15,16 +16,19 @@ import numpy as np
 from mepat.readers import limits, tables
 from mepat.readers.dates import TIME_OF_DAY, parse_moment
 from mepat.readers.refusals import bad_time, over_limit, unreadable
-from mepat.readers.signals import blocks
+from mepat.readers.signals import blocks, tracks
 from mepat.readers.signals.columns import Channel, oldest_first, sensor_column, time_column, timed
+from mepat.readers.signals.headers import Header, cells_of
 from mepat.readers.signals.layout import (
     HEAD_CHARACTERS,
     Layout,
+    first_lines,
     holds_numbers,
     is_moment,
     layout_of,
     number,
 )
+from mepat.readers.signals.recorders import recorder_header
 from mepat.readers.signals.timing import check_size
 from mepat_protocol.errors import Refusal
 
@@ -39,9 +43,21 @@ def read_stream(
     stream: IO[str], column: str | None, rate: float | None, path: Path | None = None
 ) -> Channel:
     """As `read_table`, from the text itself. A file's `path` lets its length be checked first."""
-    origin, rows = stream.tell(), 0
+    origin = stream.tell()
+    lines = first_lines(stream.read(HEAD_CHARACTERS))
+
+    def below(layout: Layout) -> IO[str]:
+        stream.seek(origin)
+        for _ in range(layout.skipped):
+            stream.readline()
+        return stream
+
     try:
-        layout = layout_of(stream.read(HEAD_CHARACTERS))
+        if header := recorder_header(lines):
+            if path:
+                _check_lines(path, header.track(column).rate)
+            return _read_track(below, lines, header, column)
+        layout, rows = layout_of(lines), 0
         sensor, time = _columns(layout, column)
         if path and isinstance(stream, io.TextIOWrapper):
             _check_lines(path, rate if time is None else None)
@@ -49,13 +65,41 @@ def read_stream(
                 _check_span(path, stream.encoding, layout, sensor, time)
             line = sum(len(cell) + 1 for cell in layout.rows[-1])
             rows = min(path.stat().st_size // line, limits.SIGNAL_SAMPLES)  # a guess
-        stream.seek(origin)
-        for _ in range(layout.skipped):
-            stream.readline()
-        channel = _channel(*blocks.read_samples(stream, layout, sensor, time, rows), layout, time)
-        return replace(channel, name=layout.names[sensor])
+        samples = blocks.read_samples(below(layout), layout, sensor, time, rows)
+        return replace(_channel(*samples, layout, time), name=layout.names[sensor])
     except csv.Error as error:
         raise unreadable(f"not a readable table ({error}).", "Save it again as CSV.") from error
+
+
+def _read_track(
+    below: Callable[[Layout], IO[str]], lines: list[str], header: Header, column: str | None
+) -> Channel:
+    """A channel under a recorder's header. `below` gives the text from the first sample on."""
+    track = header.track(column)
+    names = [""] * (max(header.tracks[-1].index, track.time or 0) + 1)
+    names[track.index], example = track.name, [""] * len(names)
+    if track.time is not None:
+        names[track.time] = f"time {header.time_unit}"
+        first = header.tidy("\n".join(lines[header.skipped :])).lstrip("\n").partition("\n")[0]
+        example[track.time] = "".join(cells_of(first, header.separator)[track.time :][:1])
+        header.later_blocks.clear()
+    layout = Layout(header.separator, names, header.skipped, [example], header.date_order)
+
+    def read(index: int, time: int | None) -> blocks.Samples:
+        return blocks.read_samples(below(layout), layout, index, time, tidy=header.tidy)
+
+    values, stamps = read(track.index, track.time)
+    if header.padded:
+        values, stamps = tracks.without_filler(values, stamps)
+    if header.later_blocks:
+        tracks.place_blocks(stamps, header.later_blocks)
+    channel = replace(_channel(values, stamps, layout, track.time), name=track.name)
+    if track.time is None:
+        channel = replace(channel, rate=track.rate)
+    if header.counter is not None and track.rate:
+        channel = tracks.counted(channel, read(header.counter, None)[0], track.rate)
+    from_zero = channel.times is None or not channel.times[:1].any()
+    return replace(channel, clock=header.clock) if header.clock and from_zero else channel
 
 
 def _columns(layout: Layout, column: str | None) -> tuple[int, int | None]:
@@ -91,7 +135,8 @@ def _channel(values: np.ndarray, stamps: np.ndarray, layout: Layout, time: int |
     earlier = float(stamps[:1].sum())  # than the first row
     stamps -= earlier
     if not TIME_OF_DAY.fullmatch(example):
-        return Channel(values, stamps, clock=parse_moment(example)[0] + timedelta(seconds=earlier))
+        first = parse_moment(example, layout.date_order)[0]
+        return Channel(values, stamps, clock=first + timedelta(seconds=earlier))
     for midnight in np.flatnonzero(np.diff(stamps) < -12 * 3600)[:100]:
         stamps[midnight + 1 :] += 24 * 3600
     return Channel(values, stamps)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mepat.readers import limits
-from mepat.readers.refusals import bad_rate, bad_time, no_rate, over_limit
+from mepat.readers.refusals import bad_rate, bad_time, no_rate, other_rate, over_limit
 from mepat.readers.signals.columns import Channel
 from mepat_protocol.errors import Refusal
 
@@ -37,6 +37,22 @@ def check_size(seconds: float, rate: float) -> None:
         )
 
 
+def check_rate(channel: Channel, given: float) -> None:
+    """Refuse a `given` rate (Hz) that is over 2% from the channel's own, or from its times.
+
+    Those agree if their usual step does, or their mean one, as with coarse stamps.
+    """
+    own = [channel.rate] if channel.rate else []
+    if not own and channel.times is not None:
+        steps = np.diff(np.sort(channel.times[:100_000]))
+        if len(ticks := np.flatnonzero(steps)) > 1:
+            steps = steps[ticks[0] + 1 : ticks[-1] + 1]  # whole ticks of the clock
+            mean = steps[steps <= max(GAP_SECONDS, 3 * np.median(steps[steps > 0]))].mean()
+            own = [1 / step for step in (mean, np.median(steps)) if step]
+    if own and not any(math.isclose(rate, given, rel_tol=0.02) for rate in own):
+        raise other_rate(round(own[0], 1), given)
+
+
 def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray, int, float]:
     """The values at a whole number of samples a second, that rate, and the first one's time."""
     values, times = channel.values, channel.times
@@ -55,7 +71,7 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
         if rate == round(rate):
             return values, round(rate), 0.0
         times = np.arange(len(values)) / rate
-    times, values = _in_order(times, values)
+    times, values = _in_order(times, values, local=bool(channel.clock and not channel.clock.tzinfo))
     rate = _rate(times)
     if rate < 1:
         raise bad_rate(
@@ -71,16 +87,24 @@ def _blocks(count: int) -> Iterator[tuple[int, int]]:
     return ((first, min(first + _BLOCK, count)) for first in range(0, count, _BLOCK))
 
 
-def _in_order(times: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Sort rows that are slightly out of order, drop doubled rows, spread shared stamps."""
+def _in_order(
+    times: np.ndarray, values: np.ndarray, *, local: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sort rows that are slightly out of order, drop doubled rows, spread shared stamps.
+
+    `local` times are dates with no time zone.
+    """
     back = np.flatnonzero(times[1:] < times[:-1])
     if len(back):
         worst = back[np.argmax(times[back] - times[back + 1])]
         if times[worst] - times[worst + 1] > 1:
+            remedy = "Sort the rows, or split the file there."
+            if local and abs(times[worst] - times[worst + 1] - 3600) < 60:
+                remedy = "If the clocks went back, give {timezone}, such as Europe/Madrid."
             raise bad_time(
                 f"time runs backwards after sample {worst + 1}, from {times[worst]:.2f} to "
                 f"{times[worst + 1]:.2f} s.",
-                "Sort the rows, or split the file there.",
+                remedy,
             )
         for first, last in _blocks(len(times)):
             part = slice(max(first - _BLOCK // 4, 0), last)
