@@ -6,7 +6,9 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestRegressor
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -116,6 +118,20 @@ def assert_scores_are_the_estimators(outcome, predict):
     expected = predict(outcome.estimators[stage.name], np.column_stack([*features.values()]))
     scores = np.column_stack([*score([stage], features).values()])
     np.testing.assert_allclose(scores, expected.reshape(40, -1), rtol=0, atol=1e-8)
+
+
+def test_gum_takes_a_classifier_and_gives_its_expected_strokes(gum_study, wafer):
+    folder = gum_study.path.parent  # whose cache holds the features
+    model = make_pipeline(StandardScaler(), PCA(4), LogisticRegression())
+    outcome = calibrated("gum", folder / "samples.csv", folder, estimator=model)
+    assert_scores_are_the_estimators(outcome, lambda m, x: m.predict_proba(x) @ [5, 10, 15, 20])
+    default = outcome.performance.baselines["default_method"]
+    assert default["mae"] == gum_study.performance.figures["mae"]
+    assert default["mae"] != outcome.performance.figures["mae"]
+    assert outcome.bundle.classifier.domain == gum_study.bundle.classifier.domain
+    assert outcome.performance.figures["coverage"].value > 0.8
+    [result] = mepat.load(outcome.path).run(wafer(strokes=5), strokes=20)
+    assert result.as_dict()["verdict"] == "below"
 
 
 def test_only_one_persons_swallow_bundle_may_keep_its_clips(tmp_path):
