@@ -246,7 +246,9 @@ def test_a_sheets_or_a_studys_rate_only_fills_in(tmp_path):
 
     def seconds(*inputs, **options):
         results = mepat.measure("chewing", *inputs, jobs=1, **options)
-        return [result.as_dict().get("features", {}).get("recorded_seconds") for result in results]
+        return [
+            (result.as_dict().get("features") or {}).get("recorded_seconds") for result in results
+        ]
 
     assert seconds(sheet=sheet, rate=50) == [15, 12]
     assert seconds(timed, annotations=bouts, study=study) == [15]
