@@ -18,7 +18,7 @@ from mepat_calibrations.gum.simulate import Gum, write_study
 from mepat_calibrations.interface.transfer import Check
 from mepat_protocol.bundle import Figure
 
-SCANNER = {"gain": 0.85, "gamma": 0.6, "balance": (1, 1.03, 0.95), "blur_mm": 0.15}
+SCANNER = {"gain": 0.85, "gamma": 0.5, "balance": (1, 1.03, 0.95), "blur_mm": 0.15}
 
 
 def volunteers(folder, seed, people=10, gum=None, **scanner):
@@ -101,7 +101,7 @@ def test_the_same_scanner_transfers(parent, same, original):
 
 
 def test_a_narrow_margin_asks_for_more_people(cli, parent, same):
-    finished = cli("evaluate", parent, part(same, lambda who, _: who <= "p09"), "--margin", 0.1)
+    finished = cli("evaluate", parent, part(same, lambda who, _: who >= "p10"), "--margin", 0.1)
     assert finished.code == 0
     assert "Further people needed: about" in finished.out
     assert "mepat's generator" in finished.out

@@ -114,17 +114,17 @@ def test_refused_files_give_their_reason_and_keep_their_row(page, gum_bundle, wa
     enter(page.locator("#defaults"), "Strokes", "10")
     (tmp_path / "1 <i>.jpg").write_bytes(b"%PDF-1.4")
     other = wafer("2.png", gum=Gum(first=(40, 90, 200), dpi=150))
-    drop(page, tmp_path / "1 <i>.jpg", other, wafer("3.png", dpi=(72, 72)), wafer("4.png"))
+    drop(page, tmp_path / "1 <i>.jpg", other, wafer("3_5chews.png", 5), wafer("4.png"))
     expect(page.locator("#progress")).to_have_text("1 done · 3 refused")
     expect(page.locator("#outcome")).to_contain_text("1 <i>.jpg: not a readable")
     check_accessible(page)
     page.locator("#list button").nth(2).click()
     expect(page.locator("#outcome")).to_contain_text("Resolution (dpi)")
-    enter(page.locator("#case-fields"), "Resolution (dpi)", "150")
+    enter(page.locator("#case-fields"), "Strokes", "5")
     expect(page.locator("#progress")).to_have_text("2 done · 2 refused")
     rows = rows_of(download(page, "CSV"))
     assert [row["status"] for row in rows] == ["refused", "refused", "ok", "ok"]
-    assert rows[2]["efficiency"] == rows[3]["efficiency"]
+    assert (rows[2]["strokes"], rows[3]["strokes"]) == ("5", "10")
 
 
 def test_sides_are_paired_by_name_or_when_told(page, two_sided, tmp_path):
