@@ -34,6 +34,20 @@ def serve(**options: Any) -> None:
     serve(**options)
 
 
+@app.command()
+@click.argument("bundles", metavar="[BUNDLE]...", type=shared.PATH, nargs=-1)
+@option("--records", type=shared.PATH, help="The folder of records, in place of the one chosen.")
+@shared.output("The folder to put it in, in place of the desktop.")
+@shared.TRUST
+@shared.FORCE
+def shortcut(output: Path | None, **options: Any) -> None:
+    """Put a shortcut on the desktop that opens the clinic's page with a double click."""
+    require_extra("app")
+    from mepat.clinic.page.shortcut import make_shortcut
+
+    print(f"Double-click {make_shortcut(folder=output, **options)} to open the page.")
+
+
 def _report_flags(test: str) -> list[Option]:
     return list(dict.fromkeys([*flags_for("run", test), *flags_for("measure", test)]))
 

@@ -105,7 +105,7 @@ def run_case(
     The first result holds the case's `side_files`. With `draw`, each holds its own pictures.
     """
     try:
-        found = _found(case, under)
+        found = found_in(case, under)
         shown = [(units, each if isinstance(each, dict) else None) for units, each in found]
         files = [{"pictures": draw(case, *each)} if draw else {} for each in shown]
         files[0] |= {kind: make(case, shown) for kind, make in (side_files or {}).items()}
@@ -137,7 +137,8 @@ def refusal_for(case: Case, error: Exception) -> Refusal:
     return Refusal(cause, refusal.remedy, code=refusal.code, **refusal.known)
 
 
-def _found(case: Case, under: Bundle | str) -> Found:
+def found_in(case: Case, under: Bundle | str) -> Found:
+    """Each result's units, with its values or its refusal. One of the whole case is raised."""
     if case.problem:
         raise case.problem
     if isinstance(under, str):

@@ -6,7 +6,7 @@ import numpy as np
 
 from mepat.assays.swallow.vocabulary import RATE
 from mepat.core.cases import Case
-from mepat.readers.annotations import Annotations, read_annotations
+from mepat.readers.annotations import Annotations, read_annotations, read_events
 from mepat.readers.refusals import bad_annotations, located
 from mepat_protocol.errors import Refusal
 
@@ -15,20 +15,26 @@ NEAREST_SECONDS = 0.25  # between two starts; the larynx cannot rise twice in le
 OVERHANG_SECONDS = 1.0  # by which a mark may pass an end of the recording
 POINT_SECONDS = 0.05  # a shorter mark says when, and not how long
 USUAL_SECONDS = 0.5  # the length given to a point where no sound shows one
+STATED = "swallow: "  # begins a label that says what was swallowed
 
 
-def read_marks(case: Case) -> Annotations:
+def read_marks(case: Case) -> tuple[Annotations, list[str]]:
     """The case's annotations, in seconds from the start of its recording.
 
-    A label with no text, as Audacity makes them, is a swallow.
+    A label with no text, as Audacity makes them, is a swallow. With them comes what each swallow
+    is stated to be, as by "swallow: water", or an empty text.
     """
     path, labels = case["annotations"], {"": "swallow", **case.get("labels", {})}
+    events = read_events(path, case["clip"])
+    named = [each for each in events if each.label.casefold().startswith(STATED)]
+    labels |= {each.label: "swallow" for each in named}
+    stated = {(each.start, each.end): each.label[len(STATED) :].strip() for each in named}
     coded = read_annotations(path, labels, case["clip"], case.get("subject"))
     with located(path):
         if not len(coded.swallows) and (len(coded.bites) or len(coded.bouts)):
             remedy = "Label the swallows 'swallow'."
             raise Refusal("it marks eating, but no swallow.", remedy, code="missing-events")
-        return coded.on_clock(None)
+        return coded.on_clock(None), [stated.get((*span,), "") for span in coded.swallows.tolist()]
 
 
 def check_marks(marks: np.ndarray, seconds: float) -> None:

@@ -66,8 +66,9 @@ class SwallowPipeline(Pipeline[Recording]):
             raise WrongCall("A sound file states its own sampling rate.", "Leave out {rate}.")
         record = {"sound": audio.read_audio(case["clip"], RATE, case.get("rate"))}
         if case.get("annotations") is not None:
-            coded = read_marks(case)
+            coded, stated = read_marks(case)
             record |= {"marks": coded.swallows, "unknown_labels": np.array(coded.unknown, str)}
+            record["stated"] = np.array(stated, str)
         if case.get("rsst_start") is not None:
             record["rsst_start"] = np.array(case["rsst_start"], float)
         return record
@@ -79,7 +80,8 @@ class SwallowPipeline(Pipeline[Recording]):
         units = recording_of(sound, recipe, record.get("marks"))
         unknown = [str(each) for each in record.get("unknown_labels", ())]
         start = float(record["rsst_start"]) if "rsst_start" in record else None
-        return [replace(units, unknown_labels=unknown, rsst_start=start)]
+        stated = [str(each) for each in record.get("stated", ())]
+        return [replace(units, unknown_labels=unknown, stated=stated, rsst_start=start)]
 
     def features(self, units: Recording, recipe: Recipe) -> np.ndarray:
         if not (live := units.live_seconds()):
@@ -102,7 +104,8 @@ class SwallowPipeline(Pipeline[Recording]):
             if each.casefold() in map(str.casefold, labels):
                 raise Refusal(
                     f"the annotations say '{each}', but that is for the bundle to say.",
-                    "Label each one 'swallow', or map that label to swallow with {labels}.",
+                    "Label each one 'swallow', or map that label to swallow with {labels}. "
+                    "To overrule the bundle, write 'swallow: ' before the label.",
                     code="unknown-label",
                 )
         doubts = np.select(
@@ -114,6 +117,9 @@ class SwallowPipeline(Pipeline[Recording]):
                 _timed(units), answers.index, answers.score.tolist(), doubts.tolist(), strict=True
             )
         ]
+        for swallow, stated in zip(swallows, units.stated, strict=False):
+            if stated:
+                swallow |= {"label": _known(stated, labels), "score": None, "doubt": None}
         drifting = drift(units.ratios()[~answers.unlike], bundle.recipe[DRIFT.name])
         found = [each["label"] for each in swallows]
         counts = {f"swallows_{label}": found.count(label) for label in labels}
@@ -134,6 +140,14 @@ class SwallowPipeline(Pipeline[Recording]):
         ratio = mean_ratio(units.ratios())
         features = {"swallows": swallows, **_totals(units), "high_to_low_ratio": ratio}
         return [(units, {"swallows": swallows, "features": features, **_marked(units)})]
+
+
+def _known(stated: str, labels: Sequence[str]) -> str:
+    """The bundle's spelling of a label that a person stated."""
+    for label in (each for each in labels if each.casefold() == stated.casefold()):
+        return label
+    cause = f"the annotations say '{stated}', which is no label of this bundle."
+    raise Refusal(cause, f"Write one of: {', '.join(labels)}.", code="unknown-label")
 
 
 def _timed(units: Recording) -> list[Values]:

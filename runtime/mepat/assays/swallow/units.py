@@ -10,6 +10,7 @@ from mepat.assays.swallow.bands import flow_between
 from mepat.assays.swallow.corrections import check_marks, is_point, marked_spans
 from mepat.assays.swallow.phases import pharyngeal_phase, widen
 from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS
+from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Recipe, Step
 
 FINDING_STEPS = (SOUND(), FIND(), PHASE())
@@ -50,6 +51,7 @@ class Recording:
     swallows: Sequence[Swallow]
     corrected: bool = False  # a person marked the swallows
     unknown_labels: Sequence[str] = ()  # what else they marked
+    stated: Sequence[str] = ()  # what they say each swallow was, or an empty text
     rsst_start: float | None = None  # in seconds
 
     def phase(self, swallow: Swallow, signal: str = "whole") -> np.ndarray:
@@ -66,12 +68,15 @@ class Recording:
         """Each swallow's high-to-low wavelet ratio."""
         return np.array([wavelets.high_to_low_ratio(self.levels(each)) for each in self.swallows])
 
-    def live_seconds(self) -> float:
-        """The recording's length, less each second in which the signal is flat."""
+    def flat_spans(self) -> np.ndarray:
+        """Rows of (start, end) in seconds: the whole seconds in which the signal is flat."""
         starts = np.arange(0, len(self.sound), RATE)
         spread = np.maximum.reduceat(self.sound, starts) - np.minimum.reduceat(self.sound, starts)
-        lengths = np.diff(starts, append=len(self.sound))
-        return round(float(lengths[spread > _FLAT].sum()) / RATE, 3)
+        return np.minimum(runs(spread <= _FLAT), len(self.sound) / RATE)
+
+    def live_seconds(self) -> float:
+        """The recording's length, less each second in which the signal is flat."""
+        return round(len(self.sound) / RATE - float(np.diff(self.flat_spans()).sum()), 3)
 
 
 def find_swallows(sound: np.ndarray, step: Step) -> dict[tuple[int, int], bool]:

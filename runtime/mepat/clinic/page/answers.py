@@ -40,6 +40,7 @@ def about(setup: Setup) -> dict[str, Any]:
         "caption": view.picture_caption,
         "suffixes": sorted(pipeline_of(setup.test).suffixes),
         "form": asdict(setup.form) | {"fields": fields},
+        "has_timeline": view.has_timeline,
         "has_days": setup.has_days,
     } | _stated(setup)
 

@@ -17,7 +17,6 @@ from mepat.clinic.records.exports import Export
 from mepat.clinic.records.store import StoredCase
 from mepat.clinic.views.timeline import timeline
 from mepat.core.registry import installed_tests
-from mepat_protocol.errors import WrongCall
 
 Call = TypeVar("Call", bound=Callable[..., Any])
 Files = Sequence[tuple[str, BinaryIO]]
@@ -183,8 +182,6 @@ def canvases(bench: Workbench, case: int) -> dict[str, Any]:
     records = bench.records
     [stored] = records.cases.get([case])
     setup = records.bundles.setup(stored.under)
-    if setup.bundle is None:
-        raise WrongCall("Correcting an outline needs a bundle.")
     found = [
         {
             "name": canvas.name,

@@ -24,6 +24,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from mepat.clinic.page import study_calls, timeline_calls  # noqa: F401  (they offer their calls)
 from mepat.clinic.page.calls import COMPUTING, QUICK
 from mepat.clinic.page.guard import HOST, Guard
 from mepat.clinic.page.uploads import arguments_of

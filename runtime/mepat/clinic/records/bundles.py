@@ -53,7 +53,9 @@ class Setup:
 
     @cached_property
     def _whole_form(self) -> Form:
-        return self.view.form(self.bundle) if self.bundle else _measuring_form(self.test)
+        if self.bundle:
+            return self.view.form(self.bundle)
+        return self.view.measuring_form() or _measuring_form(self.test)
 
     @cached_property
     def form(self) -> Form:

@@ -8,6 +8,8 @@ from mepat.clinic.records.store import Store, StoredCase, conflict
 from mepat.core.assay import assay_of
 from mepat_protocol.errors import WrongCall
 
+ANNOTATIONS = "annotations"  # the option that takes a timeline's marks
+
 
 class Corrections:
     """A correction is a set of files, each given to the run as one of the test's file options.

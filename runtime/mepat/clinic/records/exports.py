@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -74,11 +75,12 @@ def _table(rows: Iterable[Mapping[str, Any]], *, xlsx: bool = False) -> bytes:
 
 
 def _report(finished: Sequence[Finished]) -> bytes:
-    test = finished[0][1].calibrated
-    if test is None or len({case.under for case, *_ in finished}) > 1:
+    setup = finished[0][1]
+    if len({case.under for case, *_ in finished}) > 1:
         raise WrongCall("A patient report is of results under one bundle.")
     results = [result for *_, own in finished for result in own]
-    return report_html(test.bundle, results, trusted=test.trusted).encode()
+    trusted = bool(setup.calibrated and setup.calibrated.trusted)
+    return report_html(setup.bundle, results, trusted=trusted).encode()
 
 
 def _fhir(finished: Sequence[Finished]) -> tuple[bytes, list[str]]:
@@ -119,7 +121,7 @@ def _everything(
 
 def _files_of(finished: Finished, corrections: CorrectionFiles) -> Iterator[tuple[str, bytes]]:
     case, setup, results = finished
-    if setup.bundle:
+    with suppress(WrongCall):  # a test may have no report without a bundle
         yield f"reports/{_stem([finished])}.html", _report([finished])
     source = PurePosixPath(*map(file_name, case.files[0].name.split("/")))
     for result in results:

@@ -18,6 +18,7 @@ from mepat.clinic.records.pairing import Pairing
 from mepat.clinic.records.patients import Patients
 from mepat.clinic.records.running import Runner
 from mepat.clinic.records.store import Store, StoredCase
+from mepat.clinic.records.timelines import Timelines
 from mepat.core.files import cannot_write
 from mepat.core.options import AnyPath
 from mepat.core.results import Result
@@ -50,6 +51,7 @@ class Records:
         self.pairing = Pairing(store)
         self.corrections = Corrections(store)
         self.runner = Runner(store, self.corrections)
+        self.timelines = Timelines(store, self.runner, self.corrections)
 
     def __enter__(self) -> Self:
         return self

@@ -28,7 +28,7 @@ def grouped_by_name(
     """
     groups: dict[Copy, tuple[Copy, ...]] = {each: (each,) for each in files}
     names = [each.name for each in files]
-    if setup.bundle and lacks_file(setup, files[:1], settings) and len(set(names)) == len(names):
+    if lacks_file(setup, files[:1], settings) and len(set(names)) == len(names):
         named = dict(zip(names, files, strict=True))
         for pair in setup.view.pairs(names, setup.bundle):
             first, second = (named[name] for name in pair)
@@ -104,7 +104,7 @@ class Pairing:
         others = [c for c in found if c.id != case.id and lacks_file(setup, c.files, c.settings)]
 
         def named_alike(other: StoredCase) -> bool:
-            return bool(setup.bundle and setup.view.pairs([case.name, other.name], setup.bundle))
+            return bool(setup.view.pairs([case.name, other.name], setup.bundle))
 
         return sorted(others, key=lambda other: not named_alike(other))
 

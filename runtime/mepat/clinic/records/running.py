@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PIL import Image
@@ -12,10 +13,11 @@ from PIL import Image
 from mepat.batches.batch import batch_of
 from mepat.clinic.patient_report import explanation
 from mepat.clinic.records.bundles import ALONE, PERSON, Setup
-from mepat.clinic.records.corrections import Corrections
+from mepat.clinic.records.corrections import ANNOTATIONS, Corrections
 from mepat.clinic.records.dates import named_dates
 from mepat.clinic.records.pairing import lacks_file
 from mepat.clinic.records.store import State, Store, StoredCase
+from mepat.clinic.views.outcomes import outcomes_of
 from mepat.clinic.views.view import Explanation, side_file_makers
 from mepat.core.assay import PICTURES, assay_of
 from mepat.core.cases import Case
@@ -23,7 +25,7 @@ from mepat.core.engine import run_case
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import Result
 from mepat.documents.wording import counted
-from mepat_protocol.errors import MepatError, Refusal
+from mepat_protocol.errors import MepatError, Refusal, WrongCall
 
 SAVE_SECONDS = 0.25  # of work between two saves
 MOST_AT_ONCE = 200  # cases between two saves
@@ -34,11 +36,10 @@ DRAWN_FROM_BYTES = 2_000_000  # a larger input takes longer to read again than t
 
 def explained(result: Result, setup: Setup) -> Explanation:
     """A result in its test's words, or the reason for none."""
-    if setup.bundle:
+    try:
         return explanation(result, setup.bundle)
-    if result.reason:
-        return Explanation("No result", result.reason)
-    return Explanation("Measured", setup.view.describe(result.values))
+    except WrongCall:  # its test has no words for a measurement
+        return Explanation("Measured", setup.view.describe(result.values))
 
 
 def _summary(results: Sequence[Result], setup: Setup) -> str:
@@ -106,8 +107,11 @@ class Runner:
     def __init__(self, store: Store, corrections: Corrections) -> None:
         self._store, self._database, self._corrections = store, store.database, corrections
 
-    def engine_case(self, case: StoredCase) -> Case:
-        """The job that the engine runs: the copies, with the settings and the correction."""
+    def engine_case(self, case: StoredCase, annotations: Path | None = None) -> Case:
+        """The job that the engine runs: the copies, with the settings and the correction.
+
+        `annotations` is a file to try in place of the correction's.
+        """
         setup, options = self._store.setup(case), dict(case.settings)
         options["subject"] = options.pop(PERSON.name, None)
         options.pop(ALONE.name, None)
@@ -117,6 +121,9 @@ class Runner:
         if setup.form.second and others:
             options[setup.form.second] = others[0]
         options |= {name: str(copy.path) for name, copy in self._corrections.files(case).items()}
+        options |= {ANNOTATIONS: str(annotations)} if annotations else {}
+        if setup.form.second == ANNOTATIONS and not others:  # its one file is what was corrected
+            first = options.pop(ANNOTATIONS, first)
         return batch_of(setup.bundle or case.test, [first], None, options).cases[0]
 
     def _results(self, case: StoredCase, *, draw: bool) -> list[Result]:
@@ -131,6 +138,8 @@ class Runner:
         except MepatError as error:  # one case never stops the others
             refusal = Refusal(error.cause, error.remedy, code=error.code)
             results = [_blank(case, refusal, setup.bundle.about.marks if setup.bundle else ())]
+        if ANNOTATIONS in self._corrections.files(case):
+            results = list(map(_as_corrected, results))
         copies = (*case.files, *self._corrections.files(case).values())
         names = {str(each.path): each.name for each in copies}
         return [_in_users_words(each, names, setup) for each in results]
@@ -229,6 +238,14 @@ class Runner:
             marks = bundle.about.marks if bundle else ()
             results = [_blank(case, Refusal(cause, code="not-run"), marks)]
         return [_labelled(each, case) for each in results]
+
+
+def _as_corrected(result: Result) -> Result:
+    """Where annotations are a test's input, only the records know that they were changed."""
+    if result.reason or not (key := outcomes_of(str(result.test)).corrected_key):
+        return result
+    marked: dict[str, Any] = {key: True}
+    return replace(result, value_names=tuple(dict.fromkeys((*result.value_names, key))), **marked)
 
 
 def _labelled(result: Result, case: StoredCase) -> Result:

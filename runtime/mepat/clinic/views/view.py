@@ -17,6 +17,7 @@ from mepat_protocol.errors import WrongCall
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from mepat.clinic.views.tracks import Timeline
     from mepat.core.cases import Case
     from mepat.core.engine import Files, Shown, SideFiles
     from mepat_protocol.bundle import Bundle
@@ -112,6 +113,7 @@ class PatientView(ABC, Generic[ResultType]):
 
     title: str
     picture_caption: str
+    has_timeline = False
     # By a refusal's code, or else its setting: what the page says in place of its remedy.
     remedies: Mapping[str, str] = {}
     # The test's usual steps, for the page to show where no bundle states its own.
@@ -128,6 +130,10 @@ class PatientView(ABC, Generic[ResultType]):
     def by_day(self, results: Sequence[ResultType], bundle: Bundle) -> list[Values]:
         """One row for each day that the results span."""
         raise WrongCall(f"The {bundle.test} test has no table by day.", "Leave out {by_day}.")
+
+    def day_cells(self, row: Values) -> dict[str, Any] | None:
+        """A row of the table by day as a clinician reads it, by heading; None if it has no data."""
+        return {name: cell for name, cell in row.items() if name not in ("day", "subject")}
 
     def describe_day(self, row: Values) -> str:
         """What a row of the table by day means, if only a whole day can be judged; else empty."""
@@ -149,6 +155,10 @@ class PatientView(ABC, Generic[ResultType]):
     def form(self, bundle: Bundle) -> Form:
         """What the page asks for under this bundle."""
 
+    def measuring_form(self) -> Form | None:
+        """What the page asks for with no bundle; None for every option that measuring takes."""
+        return None
+
     def part(self, result: ResultType) -> str:
         """Which of an input's several results this is, refused or not."""
         return ""
@@ -157,7 +167,7 @@ class PatientView(ABC, Generic[ResultType]):
     def pictures(self, case: Case, units: Any, values: Values | None) -> dict[str, bytes]:
         """One result's pictures by file name. A refused result has None for values."""
 
-    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
+    def pairs(self, names: Sequence[str], bundle: Bundle | None) -> list[tuple[str, str]]:
         """The files that belong together by their names alone."""
         return []
 
@@ -173,9 +183,13 @@ class PatientView(ABC, Generic[ResultType]):
         """Whether two paired files came in the wrong order for the form's `second`."""
         return False
 
-    def canvases(self, case: Case, bundle: Bundle) -> list[Canvas]:
+    def timeline(self, case: Case, found: Shown, bundle: Bundle | None) -> Timeline:
+        """What the page's timeline holds, if the test `has_timeline`."""
+        raise WrongCall("This test has no timeline.")
+
+    def canvases(self, case: Case, bundle: Bundle | None) -> list[Canvas]:
         """The case's pictures on which an outline can be corrected."""
-        raise WrongCall(f"The {bundle.test} test has no outline to correct.")
+        raise WrongCall("This test has no outline to correct.")
 
     def corrected(self, case: Case, drawn: Mapping[int, bytes]) -> dict[str, tuple[str, bytes]]:
         """Outlines drawn on a case's canvases, as a file's name and content for each option."""

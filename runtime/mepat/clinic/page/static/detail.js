@@ -86,7 +86,7 @@ async function showRow() {
   showFields(byId("case-fields"), [row], about?.form.fields ?? [], settings);
   byId("case-bundle").textContent = about && row.under !== state.about?.under ? `Under another bundle: ${about.title}` : "";
   byId("correct").hidden = !about?.form.has_outlines;
-  byId("report").hidden = !about?.has_bundle;
+  byId("report").hidden = !about;
   byId("correct").disabled = byId("report").disabled = row.state === "waiting" || row.removed;
 }
 

@@ -28,8 +28,9 @@ async function exportAs(kind) {
 }
 
 // Shows a report, as {name, blob}, to print or save.
-export async function showReport(file) {
+export async function showReport(file, title = "Patient report") {
   report = file;
+  byId("printing-title").textContent = title;
   byId("sheet").srcdoc = await file.blob.text();
   byId("printing").showModal();
 }

@@ -5,6 +5,8 @@ import "./detail.js";
 import "./editor.js";
 import "./exporting.js";
 import "./patients.js";
+import "./studies.js";
+import "./timeline.js";
 import { showBundles } from "./bundle.js";
 import { announce, ask, byId, guarded, listen } from "./dom.js";
 import { call, useRecords } from "./server.js";

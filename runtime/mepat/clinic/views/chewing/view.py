@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from mepat.assays.chewing import CORRECTED_BOUTS, ChewingResult
 from mepat.assays.chewing.recording import Recording
 from mepat.assays.spans import spans_of
+from mepat.clinic.views import pairs
 from mepat.clinic.views.chewing import days
 from mepat.clinic.views.labels import bout_label_files
 from mepat.clinic.views.timeline import timeline
+from mepat.clinic.views.tracks import Timeline, bout_timeline
 from mepat.clinic.views.view import (
     Explanation,
     Form,
@@ -24,6 +26,7 @@ from mepat.documents.wording import counted
 from mepat.readers import limits
 from mepat.readers.annotations import left_out_in_words, left_out_line
 from mepat_protocol.bundle import Bundle
+from mepat_protocol.errors import WrongCall
 
 MEANING = (
     "A sensor followed the movements of the jaw. A bout is a stretch of unbroken chewing, and "
@@ -38,11 +41,15 @@ class ChewingView(PatientView[ChewingResult]):
 
     title = "Chewing over time"
     picture_caption = "The recording, with the chewing that was counted in it."
+    has_timeline = True
     general_procedure = (
         "Fix the sensor where it follows the jaw, such as just below the ear.",
         "Start the recording, and check that a few chews show without reaching its limits.",
         "Let the patient eat as usual, then save the recording with its times.",
     )
+    pair_fault = staticmethod(pairs.pair_fault)
+    pair_doubt = staticmethod(pairs.pair_doubt)
+    second_first = staticmethod(pairs.second_first)
 
     def describe(self, values: Values) -> str:
         line = self._counts(values | (values.get("features") or {}))
@@ -77,6 +84,33 @@ class ChewingView(PatientView[ChewingResult]):
 
     def by_day(self, results: Sequence[ChewingResult], bundle: Bundle) -> list[Values]:
         return days.by_day(results)
+
+    def day_cells(self, row: Values) -> Values | None:
+        if not row["recorded_seconds"]:
+            return None
+        return {
+            "Chews": row["chews"],
+            "Bouts": row["bouts"],
+            "Episodes": row["episodes"],
+            "Chewing": _duration(row["chewing_seconds"]),
+            "Chews a second": row["chewing_rate"],
+            "Recorded": _duration(row["recorded_seconds"]),
+            "No data": _duration(row["no_data_seconds"]) if row["no_data_seconds"] else None,
+        }
+
+    def timeline(self, case: Case, found: Shown, bundle: Bundle | None) -> Timeline:
+        [(recording, values)] = found
+        if values is None:
+            raise WrongCall("A refused recording has no timeline.")
+        return bout_timeline(recording, values)
+
+    def explain_measured(self, result: ChewingResult) -> Explanation:
+        values = result.values | (result.features or {})
+        cautions = [CORRECTED_BOUTS] * bool(result.corrected)
+        if unknown := result.unknown_labels:
+            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
+        detail = f"{self._counts(values)}. The chews were counted in the bouts that were marked."
+        return Explanation(counted(values["chews"], "chew"), detail, (), MEANING[:1], cautions)
 
     def explain(self, result: ChewingResult, bundle: Bundle) -> Explanation:
         line = self._counts(result.values)
@@ -115,6 +149,14 @@ class ChewingView(PatientView[ChewingResult]):
                 "of {:.1%}.",
             },
         )
+
+    def measuring_form(self) -> Form:
+        fields = fields_of("chewing", "column", "rate", "timezone", "labels")
+        noun, formats = "recordings and their marked bouts", "Two files for each recording"
+        return Form(noun, formats, limits.SIGNAL_BYTES, fields, "annotations", "other file")
+
+    def pairs(self, names: Sequence[str], bundle: Bundle | None) -> list[tuple[str, str]]:
+        return pairs.same_stems(names)
 
     def form(self, bundle: Bundle) -> Form:
         fields = fields_of(bundle.test, "column", "rate", "timezone")

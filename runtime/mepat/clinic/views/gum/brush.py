@@ -19,10 +19,10 @@ from mepat_protocol.errors import WrongCall
 CANVAS_PIXELS = 1600  # on an A4 page, as fine as the grid that features are measured on
 
 
-def canvases(case: Case, bundle: Bundle) -> list[Canvas]:
-    """Each page of a case's scans, with the outline that the bundle finds on it, if any."""
-    makers = side_file_makers(bundle.test, ["masks"])
-    masks = run_case(replace(case, problem=None), bundle, makers)[0].files.get("masks", {})
+def canvases(case: Case, bundle: Bundle | None) -> list[Canvas]:
+    """Each page of a case's scans, with the outline that is found on it, if any."""
+    makers = side_file_makers("gum", ["masks"])
+    masks = run_case(replace(case, problem=None), bundle or "gum", makers)[0].files.get("masks", {})
     canvases = []
     for stem, (_, page), mask in zip_longest(scan_names(case), pages_of(case), masks.values()):
         scan = Image.fromarray(page.pixels)

@@ -1,22 +1,22 @@
 """The meal test in plain words, with a timeline of the meal."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from mepat.assays.chewing import CORRECTED_BOUTS
 from mepat.assays.meal import MealResult, episodes
 from mepat.assays.meal.meals import Meal
 from mepat.assays.meal.pipeline import PIPELINE
 from mepat.assays.meal.records import SIGNAL_SUFFIXES
 from mepat.assays.meal.vocabulary import FEATURES, SIGNAL, TARGETS
+from mepat.clinic.views import pairs
 from mepat.clinic.views.labels import bout_label_files
-from mepat.clinic.views.meal import days, pairs
+from mepat.clinic.views.meal import days
+from mepat.clinic.views.meal.tracks import coded_timeline
 from mepat.clinic.views.meal.wording import counts_in_words, rates_in_words
 from mepat.clinic.views.timeline import timeline
+from mepat.clinic.views.tracks import Timeline, bout_timeline
 from mepat.clinic.views.view import (
     Explanation,
     Form,
@@ -49,6 +49,7 @@ class MealView(PatientView[MealResult]):
 
     title = "Amount eaten"
     picture_caption = "The eating that the estimate rests on, from its start."
+    has_timeline = True
     remedies = {
         "annotations": "Pair the meal’s recording with its annotations.",
         "labels": "Say what the file’s labels stand for under {labels}.",
@@ -60,6 +61,7 @@ class MealView(PatientView[MealResult]):
     )
     pair_fault = staticmethod(pairs.pair_fault)
     pair_doubt = staticmethod(pairs.pair_doubt)
+    second_first = staticmethod(pairs.second_first)
 
     def describe(self, values: Values) -> str:
         outcomes = [counts_in_words(values), rates_in_words(values)]
@@ -90,6 +92,27 @@ class MealView(PatientView[MealResult]):
             raise WrongCall("This bundle has no table by day.", remedy)
         return days.by_day(results, bundle.classifier.decision.texts("targets"))
 
+    def day_cells(self, row: Values) -> Values | None:
+        if not (row["wear_seconds"] or row["refused"]):
+            return None
+        sums = {unit: row.get(f"sum_over_detected_episodes_{unit}") for unit in TARGETS.values()}
+        return {
+            **{f"In detected episodes, with no drinks ({u})": total for u, total in sums.items()},
+            "Episodes": row["episodes"],
+            "Refused": row["refused"],
+            "Sensor worn (h)": row["wear_seconds"] / 3600,
+        }
+
+    def timeline(self, case: Case, found: Shown, bundle: Bundle | None) -> Timeline:
+        detection = found[0][0].detection
+        return bout_timeline(*detection) if detection else coded_timeline(case)
+
+    def explain_measured(self, result: MealResult) -> Explanation:
+        told = filter(None, [counts_in_words(result.values), rates_in_words(result.values)])
+        first, *rest = (f"{each[0].upper()}{each[1:]}" for each in told)
+        meaning = ["These are counted from the annotations. The exports hold every measure."]
+        return Explanation(first, " ".join(f"{e}." for e in rest), (), meaning, _cautions(result))
+
     def explain(self, result: MealResult, bundle: Bundle) -> Explanation:
         amounts, scales = _amounts(result.values), []
         for target, (amount, _) in amounts.items():
@@ -98,10 +121,6 @@ class MealView(PatientView[MealResult]):
             caption = f"{name}: the estimate and its 90% interval."
             ticks = round_ticks(span[1])
             scales.append(Scale(caption, ticks[-1].value, ticks, result[target], amount, span))
-        cautions = [f"{result.note.capitalize()}."] if result.note else []
-        cautions += [CORRECTED_BOUTS] * bool(result.corrected)
-        if unknown := result.unknown_labels:
-            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
         headline, spans = (" and ".join(each) for each in zip(*amounts.values(), strict=True))
         told = [
             f"90% interval {spans}",
@@ -109,7 +128,7 @@ class MealView(PatientView[MealResult]):
             rates_in_words(result.values),
         ]
         detail = " ".join(f"{each[0].upper()}{each[1:]}." for each in told if each)
-        return Explanation(f"About {headline}", detail, scales, MEANING, cautions)
+        return Explanation(f"About {headline}", detail, scales, MEANING, _cautions(result))
 
     def part(self, result: MealResult) -> str:
         return episodes.in_words(result.values).capitalize() if result.episode else ""
@@ -119,11 +138,14 @@ class MealView(PatientView[MealResult]):
         errors = stated(bundle, {f"{target}_mape": sentence.format(target) for target in TARGETS})
         return errors and f"It was tried on people left out of the calibration. {errors}"
 
-    def form(self, bundle: Bundle) -> Form:
-        sensor = fields_of(bundle.test, "column", "rate", "timezone")
-        mass, *coding = fields_of(bundle.test, "mass", "labels", "meal_gap")
+    def measuring_form(self) -> Form:
+        return self.form(None)
+
+    def form(self, bundle: Bundle | None) -> Form:
+        sensor = fields_of("meal", "column", "rate", "timezone")
+        mass, *coding = fields_of("meal", "mass", "labels", "meal_gap")
         mass = replace(mass, per_case=True)
-        if bundle.recipe.detector:
+        if bundle and bundle.recipe.detector:
             return Form(
                 "recordings", "CSV, EDF, WAV or MATLAB", limits.SIGNAL_BYTES, [*sensor, mass]
             )
@@ -135,35 +157,24 @@ class MealView(PatientView[MealResult]):
             second="annotations",
             second_noun="other file",
         )
-        if SIGNAL.name in bundle.recipe:
+        if bundle and SIGNAL.name in bundle.recipe:
             return both
         # The recording is not needed, but a folder of meals may well hold it.
         return replace(
             both,
             noun="annotations",
             formats="CSV, ELAN, BORIS, Audacity or Praat",
-            fields=[mass, *coding],
+            fields=[mass, *coding] if bundle else both.fields,
             second_noun="annotations",
             alone_suffixes=ANNOTATION_SUFFIXES,
         )
 
-    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
+    def pairs(self, names: Sequence[str], bundle: Bundle | None) -> list[tuple[str, str]]:
         """Two files with one stem. Where annotations do alone, one must be a recording for sure."""
-        by_stem = defaultdict(list)
-        for name in names:
-            by_stem[PurePosixPath(name.lower()).with_suffix("")].append(name)
-        pairs = [(each[0], each[1]) for each in by_stem.values() if len(each) == 2]
-        if SIGNAL.name in bundle.recipe:
-            return pairs
-        return [p for p in pairs if sum(name.lower().endswith(SIGNAL_SUFFIXES) for name in p) == 1]
-
-    def second_first(self, first: Path, second: Path) -> bool:
-        """A recording is a binary file or, of two tables, by far the longer."""
-
-        def rank(path: Path) -> tuple[bool, int]:
-            return path.suffix.lower() in SIGNAL_SUFFIXES, path.stat().st_size
-
-        return rank(second) > rank(first)
+        found = pairs.same_stems(names)
+        if bundle and SIGNAL.name in bundle.recipe:
+            return found
+        return [p for p in found if sum(name.lower().endswith(SIGNAL_SUFFIXES) for name in p) == 1]
 
     def pictures(self, case: Case, units: Meal, values: Values | None) -> dict[str, bytes]:
         events = units.events
@@ -174,6 +185,14 @@ class MealView(PatientView[MealResult]):
         lanes = {f"{name} ({len(each)})": each - first for name, each in kinds.items() if len(each)}
         episode = f"-episode{units.known['episode']}" if "episode" in units.known else ""
         return {f"{case.stem}{episode}.png": timeline(lanes, 0, max(np.ptp(spans), 1))}
+
+
+def _cautions(result: MealResult) -> list[str]:
+    cautions = [f"{result.note.capitalize()}."] if result.note else []
+    cautions += ["The meal’s events were corrected by hand."] * bool(result.corrected)
+    if unknown := result.unknown_labels:
+        cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
+    return cautions
 
 
 def _amounts(values: Values) -> dict[str, tuple[str, str]]:

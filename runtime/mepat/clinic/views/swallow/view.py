@@ -10,7 +10,9 @@ from mepat.assays.swallow.timing import RSST_LEAST, RSST_SECONDS
 from mepat.assays.swallow.units import Recording
 from mepat.assays.swallow.vocabulary import RATE, UNCERTAIN
 from mepat.clinic.views.swallow.days import by_day, capsule_labels
+from mepat.clinic.views.swallow.tracks import swallow_timeline
 from mepat.clinic.views.timeline import timeline
+from mepat.clinic.views.tracks import Timeline
 from mepat.clinic.views.view import (
     Explanation,
     Form,
@@ -23,6 +25,7 @@ from mepat.clinic.views.view import (
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
+from mepat.documents.sections import shown
 from mepat.documents.wording import counted
 from mepat.readers import limits
 from mepat.readers.annotations import left_out_in_words, left_out_line
@@ -53,6 +56,7 @@ class SwallowView(PatientView[SwallowResult]):
 
     title = "Swallowing sounds"
     picture_caption = "The recording, with each swallow marked."
+    has_timeline = True
     general_procedure = (
         "Seat the patient upright in a quiet room, with the microphone beside the larynx.",
         "Start recording, wait a second, and have them swallow without speaking.",
@@ -94,6 +98,25 @@ class SwallowView(PatientView[SwallowResult]):
 
     def by_day(self, results: Sequence[SwallowResult], bundle: Bundle) -> list[Values]:
         return by_day(results, bundle.classifier.decision)
+
+    def day_cells(self, row: Values) -> Values | None:
+        if row["reading"] == "no data" and not row["refused"]:
+            return None
+        return {
+            "Recordings": row["recordings"],
+            "Refused": row["refused"],
+            "Swallows": row["swallows"],
+            "Uncertain": row[UNCERTAIN],
+            "Sounded like": row["label"] and f"{row['label']}: {shown(row['like_label'])}",
+            "Expected by mistake": row["false_expected"],
+            "Reading": row["reading"].replace("positive", "more than chance gives"),
+        }
+
+    def timeline(self, case: Case, found: Shown, bundle: Bundle | None) -> Timeline:
+        [(units, values)] = found
+        heard = [_like(each.get("label", "")) for each in values["swallows"]] if values else []
+        kinds = bundle.classifier.decision.texts("labels") if bundle else ()
+        return swallow_timeline(case, units, heard, kinds)
 
     def describe_day(self, row: Values) -> str:
         if row.get("like_label") is None or not capsule_labels([row["label"]]):
@@ -149,8 +172,11 @@ class SwallowView(PatientView[SwallowResult]):
             },
         )
 
-    def form(self, bundle: Bundle) -> Form:
-        fields = fields_of(bundle.test, "day", "rsst_start")
+    def measuring_form(self) -> Form:
+        return self.form(None)
+
+    def form(self, bundle: Bundle | None) -> Form:
+        fields = fields_of("swallow", "day", "rsst_start")
         return Form("recordings", "WAV, FLAC, MP3, OGG or m4a", limits.AUDIO_BYTES, fields)
 
 

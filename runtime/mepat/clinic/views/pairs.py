@@ -1,6 +1,8 @@
-"""Whether two files can be one meal's recording and its annotations."""
+"""Whether two files can be a recording and its annotations."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +12,23 @@ SAMPLE_ROWS = slice(200, 300)  # past any recorder's header
 LONGEST_ROW = 4096
 # Words in a name that say what a file holds, and not whose meal it is.
 _ROLES = re.compile(r"annotations?|labels?|events?|cod(?:ed|es|ing)|recordings?|signals?|sensors?")
+
+
+def same_stems(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Each two names, and no more, that differ only in their suffix."""
+    by_stem = defaultdict(list)
+    for name in names:
+        by_stem[PurePosixPath(name.lower()).with_suffix("")].append(name)
+    return [(each[0], each[1]) for each in by_stem.values() if len(each) == 2]
+
+
+def second_first(first: Path, second: Path) -> bool:
+    """Whether the second is the recording: a binary file or, of two tables, by far the longer."""
+
+    def rank(path: Path) -> tuple[bool, int]:
+        return path.suffix.lower() in SIGNAL_SUFFIXES, path.stat().st_size
+
+    return rank(second) > rank(first)
 
 
 def pair_fault(first: Path, second: Path) -> str | None:
