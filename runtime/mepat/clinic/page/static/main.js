@@ -10,7 +10,7 @@ import "./timeline.js";
 import { showBundles } from "./bundle.js";
 import { announce, ask, byId, guarded, listen } from "./dom.js";
 import { call, useRecords } from "./server.js";
-import { commitTyping, follow, inTurn, keepPlace, on, place, showScope, state, useSetup } from "./state.js";
+import { commitTyping, follow, keepPlace, on, place, showScope, state, useSetup } from "./state.js";
 
 let started = {};
 
@@ -51,9 +51,8 @@ async function start() {
   byId("places").hidden = byId("where").hidden = false;
   showBundles(started);
   const { under = started.under, scope = {}, chosen } = place();
-  await showScope(scope, chosen);
   follow();
-  if (under) await inTurn(() => useSetup(under));
+  await Promise.all([under && useSetup(under), showScope(scope, chosen)]);
 }
 
 let warm = false;
