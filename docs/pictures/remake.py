@@ -95,6 +95,7 @@ def main(folder: Path) -> None:
     with started("--records", folder / "records", bundle) as (_, address), chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 800})
         page.goto(address)
+        page.add_style_tag(content="#kept { display: none }")  # it names the temporary folder
         enter(page.locator("#defaults"), "Strokes", "20")
         workbench(page, folder)
         outline(page, folder)

@@ -281,6 +281,7 @@ def test_two_tabs_do_not_overwrite_each_other(page, gum, wafer, address):
     second = page.context.new_page()
     second.goto(address)
     second.locator("#case-fields").get_by_label("Patient").fill("Baker")
+    set_own(page, "scan.png", Patient="Adam")
     set_own(page, "scan.png", Patient="Adams", Visit="first")
     expect(column(second, "visit")).to_have_text("first")
     second.keyboard.press("Enter")

@@ -44,6 +44,13 @@ def _dated(files: Sequence[Copy], default: str | None) -> dict[str, str | None]:
     return {"date": default, "date_source": "default"}
 
 
+def _merged(old: Any, new: Any) -> Any:
+    """A setting of pairs, such as labels, keeps those that `new` does not name."""
+    if isinstance(old, Mapping | None) and isinstance(new, Mapping):
+        return {own: meaning for own, meaning in {**(old or {}), **new}.items() if meaning}
+    return new
+
+
 class Cases:
     """Every change is saved, whole or not at all, before its method returns."""
 
@@ -162,7 +169,7 @@ class Cases:
                 {"date": typed, "date_source": "typed"} if typed else _dated(case.files, None)
             )
             outdated = not typed or bool(self._store.setup(case).date_options)
-        if given := {name: value for name, value in changes.items() if name not in LABELS}:
+        if given := {k: _merged(now.get(k), v) for k, v in changes.items() if k not in LABELS}:
             settings = without_empty({**case.settings, **self._store.setup(case).checked(given)})
             columns |= {"settings": settings, "typed": sorted({*case.typed, *given} & {*settings})}
             outdated |= settings != case.settings

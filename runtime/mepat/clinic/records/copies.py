@@ -48,7 +48,7 @@ class Copies:
     def store(self, name: str, content: BinaryIO) -> Copy:
         """Copy an open file, unless the same one is here already."""
         content.seek(0)
-        digest = hashlib.file_digest(content, "sha256").digest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(content, "sha256").digest()  # type: ignore[call-overload]
         own = PurePath(file_name(name))
         stem = own.stem.encode(errors="replace")[-STEM_BYTES:].decode(errors="ignore")
         # Base 32 has no 0, 1 or 9, so no reader takes part of it for a date.

@@ -20,7 +20,8 @@ on("setup", () => {
   const own = (values = { ...defaults });
   followsToday = !has_days;
   const changed = (name, value) => {
-    own[name] = value();
+    const answers = () => Object.entries({ ...own[name], ...value }).filter(([, meaning]) => meaning);
+    own[name] = typeof value === "object" ? Object.fromEntries(answers()) : value;
     followsToday &&= name !== "date";
     showDefaults();
     if (name !== "visit" && name !== "date") return act("offer", { under, settings: { [name]: own[name] } });

@@ -17,15 +17,18 @@ export function showFields(place, rows, settings, named = []) {
   const ids = rows.map(({ id }) => id);
   const key = JSON.stringify([ids, settings]);
   if (place.key !== key) {
-    const changed = (name, value, seen) =>
-      act(
-        "edit",
-        () => ({
-          seen: Object.fromEntries(ids.map((id, at) => [id, seen ? { [name]: seen[at].values[name] ?? null } : {}])),
-          changes: { [name]: value() },
-        }),
-        "Give them one date",
-      );
+    const sent = {};
+    const keywords = (name, value, seen) => {
+      const replaced = (id, at) => {
+        // What the user typed a moment ago is no other tab's change, though it has not been shown yet.
+        const now = state.rows.get(id)?.values[name] ?? null;
+        return `${now ?? ""}`.toLowerCase() === sent[name] ? now : (seen[at].values[name] ?? null);
+      };
+      const before = Object.fromEntries(ids.map((id, at) => [id, seen ? { [name]: replaced(id, at) } : {}]));
+      sent[name] = `${value}`.toLowerCase();
+      return { seen: before, changes: { [name]: value } };
+    };
+    const changed = (...change) => act("edit", () => keywords(...change), "Give them one date");
     const fields = [PATIENT, VISIT, DATE, ...settings.map((each) => ({ ...each, hint: each.needed ? "" : each.hint }))];
     Object.assign(place, { key, fields: new Fields(place, fields, changed) });
   }

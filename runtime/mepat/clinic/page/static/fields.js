@@ -108,11 +108,10 @@ function partsOf(field, choices) {
   return choices.length ? [plain, { ...question, label: "Its name may mean" }] : [plain];
 }
 
-// Fills `place` with fields. `changed(name, value, seen)` saves one. `value()` is read at its turn,
-// and `seen` is what `update` was given when the control last showed the stored value.
+// Fills `place` with fields. `changed(name, value, seen)` saves one.
+// `seen` is what `update` was given when the control last showed the stored value.
 export class Fields {
   #controls = new Map();
-  #values = {};
   #again = null;
 
   constructor(place, fields, changed, summary = "More settings") {
@@ -128,12 +127,8 @@ export class Fields {
     if (!this.#controls.has(key)) {
       const { name, own } = part;
       // All labels are one setting, which each answer changes a part of.
-      const whole = (value) => () => {
-        const others = Object.entries(this.#values[name] ?? {}).filter(([label]) => label !== own);
-        return Object.fromEntries(value ? [...others, [own, value]] : others);
-      };
       const changed = (value) =>
-        own === undefined ? this.changed(name, () => value, control.saw) : this.changed(name, whole(value), null);
+        own === undefined ? this.changed(name, value, control.saw) : this.changed(name, { [own]: value }, null);
       const control = new Control(`${this.prefix}-${this.#controls.size}`, part, changed, () => this.#again());
       this.#controls.set(key, control);
     }
@@ -142,7 +137,6 @@ export class Fields {
 
   // `choices` are by field. A field that is `named` by a refusal comes into view.
   update(values, { choices = {}, seen = null, named = [] } = {}) {
-    this.#values = values;
     this.#again = () => this.update(values, { choices, seen, named });
     const wanted = new Map([[this.usual, []], [this.rest, []]]);
     for (const field of this.fields) {

@@ -49,7 +49,7 @@ on("rows", () => {
   if (!patient) return;
   byId("patient-name").textContent = patient.name;
   if (naming?.id !== patient.id) {
-    const rename = (_, value, seen) => act("rename_patient", { patient_id: patient.id, name: value(), seen });
+    const rename = (_, value, seen) => act("rename_patient", { patient_id: patient.id, name: value, seen });
     naming = { id: patient.id, fields: new Fields(byId("rename"), [{ name: "name", label: "Name", kind: "text" }], rename, "Rename") };
     showOnce(byId("history"), null, () => []);
   }

@@ -8,6 +8,7 @@ async function send(name, { files, ...keywords }) {
   const line = JSON.stringify({ ...keywords, files: files?.map((each) => [each.name, each.file.size]) });
   const response = await fetch(`api/${name}`, {
     method: "POST",
+    keepalive: name === "edit" && line.length < 10_000, // what is typed as the page closes is saved too
     headers: { "x-mepat-secret": location.hash.slice(1), ...(token && { "x-mepat-records": token }) },
     body: files ? new Blob([line, "\n", ...files.map(({ file }) => file)]) : line,
   }).catch(() => {
