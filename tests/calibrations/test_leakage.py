@@ -119,12 +119,7 @@ def watched(workflow, sheet, earlier_models=()):
 @pytest.mark.parametrize(
     ("test", "method"),
     [
-        *(
-            (t, m)
-            for t in ("gum", "chewing", "swallow", "meal")
-            for m in METHODS
-            if (t, m) != ("gum", "estimator")
-        ),
+        *((t, m) for t in ("gum", "chewing", "swallow", "meal") for m in METHODS),
         ("adapt", "default"),
     ],
 )
