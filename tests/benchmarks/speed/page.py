@@ -7,7 +7,7 @@ from timing import Cost
 
 from page_driver import enter, served, transfer_of
 
-DROP = """async (transfer) => {
+DROP = """async ([transfer, browsing]) => {
   const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const done = () => document.querySelectorAll("#list .done");
   const start = performance.now(), wanted = done().length + transfer.files.length;
@@ -15,7 +15,7 @@ DROP = """async (transfer) => {
   dispatchEvent(new DragEvent("drop", { dataTransfer: transfer }));
   for (let count = 1; done().length < wanted; count++) {
     const before = performance.now();
-    if (count % 10 === 0) done()[count % done().length]?.click();
+    if (browsing && count % 10 === 0) done()[count % done().length]?.click();
     await frame();
     longest = Math.max(longest, performance.now() - before);
     if (before - start > 120000) throw Error(document.getElementById("progress").textContent);
@@ -29,7 +29,10 @@ DROP = """async (transfer) => {
 
 @contextmanager
 def opened(browser, bundle, strokes=None):
-    """drop(paths) on a new server, as cold as a user's: the time taken and the longest pause."""
+    """drop(paths) on a new server, as cold as a user's: the time taken and the longest pause.
+
+    With `browsing`, rows are opened while the rest are still being run.
+    """
     with served(bundle, stderr=subprocess.DEVNULL) as address:
         page = browser.new_page()
         page.goto(address)
@@ -38,8 +41,8 @@ def opened(browser, bundle, strokes=None):
         if strokes:
             enter(page.locator("#defaults"), "Strokes", str(strokes))
 
-        def drop(paths):
-            taken, pause = page.evaluate(DROP, transfer_of(page, paths))
+        def drop(paths, browsing=False):
+            taken, pause = page.evaluate(DROP, [transfer_of(page, paths), browsing])
             return Cost(taken / 1000), pause / 1000
 
         yield drop

@@ -79,7 +79,7 @@ def gum(folder, browser):
             first.over(reading(paths[:1])),
         )
     with page.opened(browser, bundle, 20) as drop:
-        cost, pause = drop(scans[:100])
+        cost, pause = drop(scans[:100], browsing=True)
     said = f"{cost.over(reading(scans[:100]))}, pausing {pause:.2f} s at most"
     row("100 scans dropped", "Pillow decoding them", "responsive", said)
 

@@ -77,7 +77,7 @@ async function add(files) {
   if (inputs.length > large.length) {
     const sent = inputs.filter((each) => !large.includes(each));
     showDefaults();
-    state.most = Math.max(state.most, sent.length);
+    state.most = Math.max(state.most, state.ids.length + sent.length);
     byId("formats").textContent = `Copying ${counted(sent.length, "file")}…`;
     const keywords = { under, files: sent, values: { ...values, patient: state.patient?.name } };
     const { ids, known } = await act("add", keywords).finally(showDefaults);
