@@ -10,7 +10,7 @@ from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.refusals import located
 from mepat.readers.signals import arrays, binary, text
-from mepat.readers.signals.timing import bridge, check_rate, even_samples
+from mepat.readers.signals.timing import Mend, bridge, check_rate, even_samples
 from mepat.readers.signals.zones import across_clock_changes, named_zone
 
 _READERS = {
@@ -48,11 +48,13 @@ def read_signal(
     column: str | None = None,
     rate: float | None = None,
     timezone: str | None = None,
+    mend: Mend | None = None,
 ) -> Signal:
     """Read one channel. `column` picks it among several; `rate` (Hz) serves a file with no time.
 
     A `rate` that contradicts the file is refused, unless it is a Default.
     A clock that has a zone, as times since 1970 have UTC, is moved to `timezone`.
+    `mend` is as in `even_samples`.
     """
     zone = named_zone(timezone) if timezone else None
     limits.check_file(source, limits.SIGNAL_BYTES)
@@ -65,7 +67,7 @@ def read_signal(
             channel = across_clock_changes(channel, zone)
         if rate and not isinstance(rate, Default):
             check_rate(channel, rate)
-        values, even_rate, start = even_samples(channel, rate)
+        values, even_rate, start = even_samples(channel, rate, mend)
     bridge(values, even_rate)
     clock = channel.clock
     if zone and clock and clock.tzinfo:

@@ -4,7 +4,7 @@ Long recordings are worked on in blocks, to bound memory.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from mepat_protocol.errors import Refusal
 
 GAP_SECONDS = 0.3  # shorter holes are bridged by a straight line; a chew takes longer
 _BLOCK = 1 << 16
+
+Mend = Callable[[np.ndarray, int], np.ndarray]
 
 
 def runs(mask: np.ndarray) -> np.ndarray:
@@ -53,8 +55,13 @@ def check_rate(channel: Channel, given: float) -> None:
         raise other_rate(round(own[0], 1), given)
 
 
-def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray, int, float]:
-    """The values at a whole number of samples a second, that rate, and the first one's time."""
+def even_samples(
+    channel: Channel, given_rate: float | None, mend: Mend | None = None
+) -> tuple[np.ndarray, int, float]:
+    """The values at a whole number of samples a second, that rate, and the first one's time.
+
+    `mend` sees any values that must be interpolated, with their rate, before that blurs them.
+    """
     values, times = channel.values, channel.times
     if len(values) < 2:
         raise Refusal(
@@ -80,7 +87,7 @@ def even_samples(channel: Channel, given_rate: float | None) -> tuple[np.ndarray
         )
     rate = round(rate)
     check_size(times[-1] - times[0], rate)
-    return _on_grid(times, values, rate), rate, float(times[0])
+    return _on_grid(times, values, rate, mend), rate, float(times[0])
 
 
 def _blocks(count: int) -> Iterator[tuple[int, int]]:
@@ -151,7 +158,7 @@ def _rate(times: np.ndarray) -> float:
     return count / seconds
 
 
-def _on_grid(times: np.ndarray, values: np.ndarray, rate: int) -> np.ndarray:
+def _on_grid(times: np.ndarray, values: np.ndarray, rate: int, mend: Mend | None) -> np.ndarray:
     """The values as they are if each lies within a step of its place; else interpolated."""
     if all(
         np.abs((times[first:last] - times[0]) * rate - np.arange(first, last)).max() < 0.99
@@ -165,7 +172,7 @@ def _on_grid(times: np.ndarray, values: np.ndarray, rate: int) -> np.ndarray:
             "Split it, or correct an outlying time.",
             code="too-little-data",
         )
-    even = np.empty(count)
+    even, values = np.empty(count), mend(values, rate) if mend else values
     for first, last in _blocks(count):
         grid = times[0] + np.arange(first, last) / rate
         low, high = np.searchsorted(times, grid[[0, -1]])
