@@ -11,21 +11,29 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+from scipy.signal import butter, lfilter
 
 import mepat
 from mepat.assays.chewing.bouts import covered
+from mepat.assays.chewing.pipeline import PIPELINE
 from mepat.assays.chewing.recording import record_of
-from mepat.core.engine import judge_record
+from mepat.core.engine import judgements
 from mepat.readers.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import simulate, synthesis
 from mepat_protocol.errors import Refusal
 
 PEOPLE = 100
-SHOWN = ("balanced_accuracy", "balanced_accuracy_30s", "paper_accuracy_30s", "count_error")
+SHOWN = (
+    "balanced_accuracy",
+    "balanced_accuracy_30s",
+    "paper_accuracy_30s_by_person",
+    "count_error",
+)
 
 
 def calibrated(name, sheet, folder, **options):
@@ -43,8 +51,10 @@ def calibrated(name, sheet, folder, **options):
 
 
 def result(bundle, values):
-    [(_, found)] = judge_record(bundle, record_of(Signal(values, synthesis.RATE)))
-    return found
+    """With no check of the sensor's kind, so that a refusal flatters no figure."""
+    units = PIPELINE.units(record_of(Signal(values, synthesis.RATE)), bundle.recipe)
+    [found] = judgements(bundle, units, admit=False)
+    return found.values
 
 
 def idle_hours(bundle, rng):
@@ -57,7 +67,7 @@ def idle_hours(bundle, rng):
 
 def other_movement(bundle, rng):
     """Each by itself, and straight before and after a meal."""
-    for activity in ("talking", "walking"):
+    for activity in ("talking", "walking", "stairs", "pulse", "tremor"):
         for beside, plan in [
             ("alone", [("rest", 20), (activity, 240), ("rest", 20)]),
             ("beside a meal", [(activity, 70), ("meal", 120), (activity, 70)]),
@@ -97,10 +107,13 @@ def same_meal(bundle, meals, rng):
     changes = []
     for values in meals:
         forms = [values, in_rest(values, rng), (values - 5000) / 1241, 7e4 - 30 * values]
+        dropped = rng.random(len(values)) < 0.01
+        forms.insert(2, np.where(dropped, rng.choice([0, 65_535], len(values)), values))
         own, *others = (result(bundle, each)["chews"] for each in forms)
         changes.append(np.abs(np.array(others) / own - 1))
-    rest, *gains = np.max(changes, axis=0)
+    rest, dropped, *gains = np.max(changes, axis=0)
     print(f"  the same meal: at most {rest:.1%} off in rest, {max(gains):.1%} at another gain")
+    print(f"  with 1% of its samples dropped: at most {dropped:.1%} off")
 
 
 def robustness(bundle, meals, seed):
@@ -111,10 +124,28 @@ def robustness(bundle, meals, seed):
     counts(bundle, rng)
 
 
+def real_distractors(bundle, folder):
+    """The share of the time that counts as chewing; also with the posture filtered out."""
+    high_pass = butter(2, 0.5, "high", fs=synthesis.RATE)
+    for activity, axis in product(("walking", "running", "stairs"), "xyz"):
+        walks = [read_signal(path, column=axis).values for path in (folder / activity).glob("*")]
+        forms = (walks, [lfilter(*high_pass, each - each[0]) for each in walks])
+        plain, filtered = (
+            np.mean([100 * result(bundle, each)["chewing_seconds"] / len(each) for each in form])
+            for form in forms
+        )
+        print(f"  real {activity}, {axis}: {plain:.1%}; above 0.5 Hz alone, {filtered:.1%}")
+    pulse = read_signal(folder / "pulse/finger.csv").values
+    print(f"  a real pulse: {result(bundle, pulse)['chews']} chews")
+
+
 def real(data, folder, arguments):
     sheet = data / "chewing-strain" / "samples.csv"
     meals = [read_signal(path).values for path in sorted(sheet.parent.glob("s??.csv"))]
-    robustness(calibrated("chewing-strain", sheet, folder), meals, arguments.seed)
+    bundle = calibrated("chewing-strain", sheet, folder)
+    real_distractors(bundle, data / "not-chewing")
+    robustness(bundle, meals, arguments.seed)
+    calibrated("its raw EMG", sheet.with_name("emg.csv"), folder)
     necklace = data / "chewing-necklace"
     [found] = mepat.measure(
         "chewing",

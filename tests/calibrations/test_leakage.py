@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from mepat.core import models
 from mepat_calibrations.api import adapt, calibrate
-from mepat_calibrations.chewing import examples as chewing_examples
+from mepat_calibrations.chewing import default as chewing_default
 from mepat_calibrations.chewing import simulate as chewing
 from mepat_calibrations.gum import simulate as gum
 from mepat_calibrations.meal import simulate as meal
@@ -111,7 +111,7 @@ def watched(workflow, sheet, earlier_models=()):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cross_validation, "_fit_and_predict", watch.fold)
         patch.setattr(models, "_session", session)
-        patch.setattr(chewing_examples, "PEOPLE", 12)  # for speed
+        patch.setattr(chewing_default, "GENERATED_PEOPLE", 12)  # for speed
         output = sheet.with_suffix(".mepat.xml")
         return workflow(sheet, output, keep_unproven=True, force=True, jobs=1), watch
 

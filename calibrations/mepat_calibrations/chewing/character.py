@@ -1,11 +1,14 @@
 """The model of a movement's character: the mean logit of a few small perceptrons.
 
-They are trained side by side with Adam (Kingma and Ba, 2015), for a set number of steps. So a fit
-takes the same time whatever the study's size, and can go on from an earlier one.
+Telling chewing from gait takes far more generated people than a calibration has time for. So the
+networks come trained on those (see pretrain.py), and a study moves them on from there. They are
+trained side by side with Adam (Kingma and Ba, 2015), for a set number of steps.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -15,10 +18,9 @@ from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Stage
 
 NAMES = rhythm.CHARACTER + rhythm.ADDED
-NETWORKS, HIDDEN = 3, 16
-BATCH, LEARNING_RATE, DECAY = 256, 0.02, 3e-4
-# Noise on the scaled features keeps a network from learning each generated person by heart.
-BLUR, BLUR_ROWS = 0.25, 1000
+NETWORKS, HIDDEN = 2, 24
+BATCH, DECAY = 256, 3e-5
+PRETRAINED = Path(__file__).with_name("pretrained.json")
 _COLUMNS = [rhythm.NAMES.index(name) for name in NAMES]
 
 Source = tuple[np.ndarray, np.ndarray, float]  # frames × rhythm.NAMES; targets; share of a batch
@@ -43,19 +45,36 @@ class Perceptrons:
         output = _connected() * rng.normal(0, HIDDEN**-0.5, _connected().shape)
         return cls(low, high, Scaling.fit(inputs.clip(low, high)), hidden, output)
 
+    @classmethod
+    def pretrained(cls) -> "Perceptrons":
+        """The networks that come with mepat, trained on generated signals alone."""
+        stored = json.loads(PRETRAINED.read_text(encoding="utf-8"))
+        if tuple(stored.pop("features")) != NAMES:
+            raise ValueError("The features have changed: run pretrain.py again.")
+        low, high, mean, sd, hidden, output = map(np.array, stored.values())
+        return cls(low, high, Scaling(mean, sd), hidden, output)
+
+    def as_json(self) -> str:
+        """What `pretrained` reads, to five decimals."""
+        arrays = {"low": self.low, "high": self.high, "mean": self.scaling.mean}
+        arrays |= {"sd": self.scaling.sd, "hidden": self.hidden, "output": self.output}
+        stored = {"features": NAMES} | {k: each.round(5).tolist() for k, each in arrays.items()}
+        return json.dumps(stored).replace("], ", "],\n") + "\n"
+
     def trained(
-        self, sources: Sequence[Source], steps: int, rng: np.random.Generator
+        self, sources: Sequence[Source], steps: int, first_rate: float, rng: np.random.Generator
     ) -> "Perceptrons":
-        """These networks after `steps` more batches, at a learning rate that falls to 0."""
+        """These networks after `steps` more batches, at a learning rate that falls to 0.
+
+        A target is the chance that its frame is chewing.
+        """
         inputs, targets, batches = self._batches(sources, steps, rng)
         weights = np.append(self.hidden, self.output).astype(np.float32)
         hidden = weights[: self.hidden.size].reshape(self.hidden.shape)  # views of `weights`
         output = weights[self.hidden.size :].reshape(self.output.shape)
         mean, square, connected = np.zeros_like(weights), np.zeros_like(weights), _connected()
-        blur = rng.normal(0, BLUR, (BLUR_ROWS + batches.shape[1], len(hidden))).astype(np.float32)
-        blur[:, -1] = 0
         for step, rows in enumerate(batches, 1):
-            batch = inputs[rows] + blur[step % BLUR_ROWS :][: len(rows)]
+            batch = inputs[rows]
             units = np.tanh(batch @ hidden)
             chance = (1 + np.tanh((units @ output[:-1] + output[-1]) / 2)) / 2
             error = (chance - targets[rows]) / len(rows)
@@ -64,7 +83,7 @@ class Perceptrons:
             gradient = np.append(of_hidden, of_output) + DECAY * weights
             mean += (gradient - mean) * (0.1 / (1 - 0.9**step))
             square += (gradient * gradient - square) * (0.01 / (1 - 0.99**step))
-            rate = LEARNING_RATE * min(step / 20, 1 - step / steps)
+            rate = first_rate * min(step / 20, 1 - step / steps)
             weights -= rate * mean / (np.sqrt(square) + 1e-6)
         return replace(self, hidden=hidden.astype(float), output=output.astype(float))
 

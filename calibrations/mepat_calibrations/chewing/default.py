@@ -1,6 +1,6 @@
 """The default method: after the activity test, a model of edges and a model of character.
 
-Both are fitted on generated frames once, and each fit on a study goes on from there.
+Each fit on a study goes on from models of generated frames alone.
 """
 
 from collections.abc import Sequence
@@ -21,12 +21,13 @@ from mepat_calibrations.validation.dataset import Dataset
 from mepat_protocol.bundle import Classifier, Stage, Step
 
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
-FIRST_STEPS, FURTHER_STEPS = 3000, 500  # of the perceptrons: on generated frames, and with a study
-STUDY_SHARE = 0.3  # of the frames in those further steps
+GENERATED_PEOPLE = 100
+STEPS, LEARNING_RATE = 300, 0.005  # of the perceptrons, on a study
+STUDY_SHARE = 0.3  # of the frames in each of those steps
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
-DRIFT_MARGIN = 1.5  # log₁₀ of power: at 30 times the most drift of anyone, a sensor is another
+DRIFT_MARGIN = 1.2  # log₁₀ of power: at 16 times the most drift of anyone, a sensor is another
 DECISION = partial(BOUTS, character=(0.25, 0.85))
-THRESHOLDS = (0.55, 0.6, 0.65)
+THRESHOLDS = (0.6, 0.65, 0.7)
 AS_GOOD = 0.002  # of thresholds this near the best, the lowest loses fewest uneven chews
 LONGEST_REACH = 0.4
 
@@ -44,11 +45,12 @@ class Start:
 def generated_start() -> Start:
     """What every calibration starts from. Nothing of a study enters, and no seed changes it."""
     rng = np.random.default_rng([0, 1])  # not the stream of a demo's study
-    edge_rows, character_rows = examples.generated(rng)
+    edge_rows, character_rows = examples.generated(rng, GENERATED_PEOPLE)
     edges = Curves.flat(edge_rows[0]).fitted(*edge_rows)
-    rows = _not_rejected(character_rows, edges)
-    character = Perceptrons.random(rows[0], rng).trained([(*rows, 1.0)], FIRST_STEPS, rng)
-    return Start(edge_rows, rows, edges, character)
+    features, character = not_rejected(character_rows, edges)[0], Perceptrons.pretrained()
+    # With its own answers as their targets, these frames keep it from forgetting the rest.
+    answers = score([character.stage()], by_name(rhythm.NAMES, features))["character"]
+    return Start(edge_rows, (features, answers), edges, character)
 
 
 def fit(study: Dataset, start: Start, seed: int) -> Model:
@@ -61,8 +63,8 @@ def fit(study: Dataset, start: Start, seed: int) -> Model:
     for group in (eating, [each for each in recordings if not len(each.bouts)]):
         if group:  # hours with no eating would otherwise drown the meals
             own = sampled([examples.character_rows(each) for each in group], MOST_ROWS, rng)
-            sources.append((*_not_rejected(own, edges), STUDY_SHARE))
-    stages = (edges.stage(), start.character.trained(sources, FURTHER_STEPS, rng).stage())
+            sources.append((*not_rejected(own, edges), STUDY_SHARE))
+    stages = (edges.stage(), start.character.trained(sources, STEPS, LEARNING_RATE, rng).stage())
     model = tuned(stages, [eating[index] for index in rng.permutation(len(eating))[:MOST_TUNING]])
     return replace(model, classifier=replace(model.classifier, domain=_domain(eating)))
 
@@ -74,7 +76,7 @@ def _domain(recordings: Sequence[Labelled]) -> Step:
     return SENSOR(drift=round(float(most) + DRIFT_MARGIN, 1))
 
 
-def _not_rejected(rows: Rows, edges: Curves) -> Rows:
+def not_rejected(rows: Rows, edges: Curves) -> Rows:
     """The rows that the first model does not reject outright; the second decides only these."""
     kept = score([edges.stage()], by_name(rhythm.NAMES, rows[0]))["edges"] > REJECTED
     return rows[0][kept], rows[1][kept]

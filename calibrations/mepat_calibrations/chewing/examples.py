@@ -24,7 +24,8 @@ from mepat_protocol.errors import Refusal
 
 RECIPE = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM(), CHEWS(), EPISODES()), rhythm.NAMES)
 
-PEOPLE, GAITS = 150, ("walking", "stairs")
+FASTEST = 2.2  # chews a second; a faster rhythm is a run or a tremor
+GAITS = ("walking", "stairs")
 SLOW_EDGES, ORDINARY_EDGES = 5000, 1500  # generated frames
 CLEAR = 3.0  # seconds from any coded bout at which a frame is surely not chewing
 EVEN_RHYTHM = 0.7  # an autocorrelation that noise and talking do not reach
@@ -32,12 +33,12 @@ EVEN_RHYTHM = 0.7  # an autocorrelation that noise and talking do not reach
 Rows = tuple[np.ndarray, np.ndarray]  # frames × rhythm.NAMES, and whether each is chewing
 
 
-def generated(rng: np.random.Generator) -> tuple[Rows, Rows]:
-    """Generated frames for the model of edges, and for that of character."""
+def generated(rng: np.random.Generator, people: int) -> tuple[Rows, Rows]:
+    """Frames of so many generated people: for the model of edges, and for that of character."""
     slow: list[Labelled] = []
     ordinary: list[Labelled] = []
     others = []
-    for index in range(PEOPLE):
+    for index in range(people):
         is_slow = index % 2 == 0
         chewer = _varied(synthesis.draw_chewer(rng, slow=is_slow), rng.random() < 0.5, rng)
         plan = [(rng.choice(["rest", "talking"]), 20), ("meal", 70)]
@@ -46,6 +47,10 @@ def generated(rng: np.random.Generator) -> tuple[Rows, Rows]:
         plans = [[(each, int(rng.integers(10, 30))) for each in activities]]
         plans.append([(["walking", "pulse", "stairs", "tremor", "pulse"][index % 5], 50)])
         plans.append([("rest", 5), ("stairs", 50)])
+        if index % 5 == 0:
+            plans.append(
+                [("tremor", int(rng.integers(5, 20))), ("rest", int(rng.integers(3, 9)))] * 3
+            )
         if index % 3:
             unusual = (_even, _hasty)[index % 3 - 1](synthesis.draw_chewer(rng), rng)
             others.append(_labelled(simulate.visit(rng, unusual, [("meal", 100)]), rng))
@@ -70,7 +75,7 @@ def _varied(chewer: Chewer, smoother: bool, rng: np.random.Generator) -> Chewer:
     """Somewhat past the generator's own range, so that its ends are safe."""
     damping = rng.uniform(0.2, 1) ** np.arange(4) ** 0.5 if smoother else 1
     return Chewer(
-        chewer.frequency * rng.uniform(0.8, 1.15),
+        min(chewer.frequency * rng.uniform(0.8, 1.15), FASTEST),
         chewer.irregularity * rng.uniform(0.8, 1.3),
         chewer.harmonics * damping,
     )
@@ -104,6 +109,10 @@ def _labelled(visit: simulate.Visit, rng: np.random.Generator) -> Labelled:
     """
     recording = Recording.of(record_of(Signal(visit.values, synthesis.RATE)), RECIPE)
     values, kind = recording.values, rng.random() * (1 if len(visit.bouts) else 3)
+    if rng.random() < (0.3 if len(visit.bouts) else 0.1):  # the breath moves the sensor
+        breaths = synthesis.breathing(rng, len(values) / recording.rate + 1)
+        size = 10 ** rng.uniform(-1, 0.2) * values.std()
+        values = values + size * breaths[:: synthesis.RATE // recording.rate][: len(values)]
     if kind < 0.6:
         values = values - smooth(values, recording.rate * rng.choice([0.3, 0.5, 0.8]))
     if kind < 0.2:

@@ -105,8 +105,8 @@ def walking(rng: np.random.Generator, seconds: float, *, landings: bool = False)
     Each step is a bounce and a heel strike, and each stride a sway. The pace wanders, left and
     right differ, turns and landings weaken the steps, and the head nods and looks around.
     """
-    running, rough = rng.random() < 0.2, rng.random()
-    cadence = rng.uniform(2.3, 3.1) if running else rng.uniform(1.1, 2.3)
+    running, rough = rng.random() < 0.3, rng.random()
+    cadence = rng.uniform(2.2, 3.0) if running else rng.uniform(1.1, 2.3)
     phase = _phase(rng, seconds, cadence, 0.01 + 0.09 * rough * rng.random(), 0.14 * rough)
     since = phase % 1 / cadence
     strike = np.exp(-since / rng.uniform(0.04, 0.15)) * np.sin(rng.uniform(20, 75) * since)
@@ -121,8 +121,9 @@ def walking(rng: np.random.Generator, seconds: float, *, landings: bool = False)
         flights = _phase(rng, seconds, 1 / rng.uniform(6, 18), 0.25, 0) + rng.random()
         landing = np.clip(4 * (np.cos(2 * np.pi * flights) - rng.uniform(0, 0.7)), 0, 1)
         wave *= 1 - (1 - 10 ** rng.uniform(-1.5, -0.3)) * landing
-    wave += rng.uniform(0.03, 0.25) * wander(rng, seconds, rng.uniform(0.1, 0.4))
-    return wave + rng.lognormal(-1.8, 1.1) * wander(rng, seconds, rng.uniform(1, 5))
+    head = rng.uniform(0.03, 0.25) * wander(rng, seconds, rng.uniform(0.1, 0.4))
+    head += rng.lognormal(-1.8, 1.1) * wander(rng, seconds, rng.uniform(1, 5))
+    return wave + head * (10 ** -rng.uniform(0, 1.3) if running else 1)  # a run's bounce dwarfs it
 
 
 def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
@@ -135,11 +136,16 @@ def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
     return wave + rng.uniform(0, 0.5) * wander(rng, seconds, 2)
 
 
+def breathing(rng: np.random.Generator, seconds: float) -> np.ndarray:
+    """A swell of 9 to 21 breaths a minute."""
+    return np.sin(2 * np.pi * _phase(rng, seconds, rng.uniform(0.15, 0.35), 0.1 * rng.random(), 0))
+
+
 def tremor(rng: np.random.Generator, seconds: float) -> np.ndarray:
     """A tremor of 3 to 8 Hz, from steady to one that waxes and wanes, or comes in bursts."""
-    frequency, rough = 2.9 * 2.8 ** rng.random() ** 1.5, rng.random()
+    frequency, rough = 2.8 * 2.9 ** rng.random() ** 2, rng.random() ** 2
     phase = 2 * np.pi * _phase(rng, seconds, frequency, 0.1 * rough * rng.random(), 0.05 * rough)
-    wave = np.sin(phase) + rng.uniform(0, 0.4) * np.sin(2 * phase + rng.uniform(0, 7))
+    wave = np.sin(phase) + rng.uniform(0, 0.5) * rough * np.sin(2 * phase + rng.uniform(0, 7))
     wave *= np.exp(0.6 * rough * wander(rng, seconds, rng.uniform(0.5, 4)))
     if rng.random() < 0.4:
         wave *= np.clip(4 * wander(rng, seconds, rng.uniform(3, 10)) + 2, 0, 1)

@@ -1,6 +1,7 @@
 """What the default method must do, on generated recordings and on real ones."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import mepat
 from mepat.assays.chewing.bouts import covered
 from mepat.assays.chewing.recording import record_of
 from mepat.core.engine import judge_record
-from mepat.readers.signals import Signal
+from mepat.readers.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import simulate, synthesis
 
@@ -80,13 +81,58 @@ def test_parts_run_apart_give_the_same_bouts(run, rng):
     np.testing.assert_allclose(spans(run(np.concatenate(parts))), apart, atol=1e-6)
 
 
-def test_real_people_left_out(data, tmp_path):
-    sheet = data / "chewing-strain" / "samples.csv"
-    outcome = calibrate("chewing", sheet, tmp_path / "a.mepat.xml", jobs=1, cache=False)
-    figures = outcome.as_dict()["performance"]
+@pytest.mark.parametrize("frequency", [3, 4, 6])
+def test_a_tremor_holds_no_chews(run, rng, frequency):
+    times = np.arange(12_000) / 100
+    for size in (1, times % 20 < 12):
+        values = size * np.sin(2 * np.pi * frequency * times) + rng.normal(0, 0.05, len(times))
+        assert run(values)["chews"] == 0
+
+
+@pytest.fixture(scope="module")
+def calibrated(data, tmp_path_factory):
+    folder, sheets = tmp_path_factory.mktemp("real"), data / "chewing-strain"
+    return {
+        name: calibrate("chewing", sheets / f"{name}.csv", folder / f"{name}.mepat.xml", jobs=1)
+        for name in ("samples", "emg")
+    }
+
+
+def test_real_people_left_out(calibrated):
+    figures = calibrated["samples"].as_dict()["performance"]
     assert figures["balanced_accuracy"] >= 0.94
     assert figures["count_error"] < 0.04
     assert figures["edge_error_seconds"] < 1
+    assert calibrated["emg"].as_dict()["performance"]["count_error"] <= 0.04
+    assert calibrated["emg"].status == "ok"
+
+
+def test_real_gait_and_a_real_pulse_are_not_chewing(calibrated, data):
+    test, shares = mepat.load(calibrated["samples"].path), []
+    for activity, axis in product(("walking", "running", "stairs"), "xyz"):
+        results = test.run(data / "not-chewing" / activity, column=axis, jobs=1)
+        judged = [each for each in results if each.code != "another-sensor"]
+        shares.append(np.mean([each.chewing_seconds / each.recorded_seconds for each in judged]))
+    assert np.mean(shares) <= 0.05
+    assert max(shares) <= 0.15
+    assert test.run(data / "not-chewing/pulse/finger.csv")[0].chews == 0
+
+
+def test_other_real_sensors_are_refused(calibrated, data):
+    test = mepat.load(calibrated["samples"].path)
+    [necklace] = test.run(data / "chewing-necklace/recording.csv", column="proximity")
+    [emg] = test.run(data / "chewing-strain/s12-emg.wav")
+    assert necklace.code == emg.code == "another-sensor"
+
+
+@pytest.mark.parametrize("filler", [0, 65_535])
+def test_a_real_meal_with_dropped_samples_or_the_breath_in_it(calibrated, data, rng, filler):
+    test = mepat.load(calibrated["samples"].path)
+    values = read_signal(data / "chewing-strain/s12.csv").values
+    dropped = np.where(rng.random(len(values)) < 0.01, filler, values)
+    breath = 0.3 * values.std() * np.sin(2 * np.pi * 0.25 * np.arange(len(values)) / 100)
+    whole, *others = test.run((values, 100), (dropped, 100), (values + breath, 100), jobs=1)
+    assert [each.chews for each in others] == pytest.approx(2 * [whole.chews], rel=0.03)
 
 
 def test_the_necklace_as_saved(cli, data):

@@ -17,7 +17,7 @@ import mepat
 from mepat.assays.swallow.units import WAVELET_NAMES
 from mepat.core.models import score
 from mepat_calibrations.api import calibrate
-from mepat_calibrations.chewing import examples as chewing_examples
+from mepat_calibrations.chewing import default as chewing_default
 from mepat_calibrations.chewing import simulate as chewing
 from mepat_calibrations.meal import simulate as meal
 from mepat_calibrations.meal.eaters import generate_meals
@@ -150,7 +150,7 @@ def test_only_one_persons_swallow_bundle_may_keep_its_clips(tmp_path):
 
 
 def test_chewing_keeps_the_defaults_veto_beside_the_estimator(tmp_path, monkeypatch):
-    monkeypatch.setattr(chewing_examples, "PEOPLE", 12)  # for speed
+    monkeypatch.setattr(chewing_default, "GENERATED_PEOPLE", 12)  # for speed
     sheet, model = chewing.write_study(tmp_path, 0, 2), GradientBoostingClassifier(n_estimators=5)
     outcome = calibrated("chewing", sheet, tmp_path, estimator=model, features="level rhythm_short")
     assert_scores_are_the_estimators(outcome, lambda m, x: m.predict_proba(x)[:, 1])

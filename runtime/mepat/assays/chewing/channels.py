@@ -9,7 +9,7 @@ from mepat.assays.chewing.vocabulary import CHANNELS, MOST_CHANNELS
 from mepat.core.cases import Case
 from mepat.readers import signals
 from mepat.readers.signals import Signal
-from mepat.readers.signals.timing import runs
+from mepat.readers.signals.timing import Mend, runs
 from mepat_protocol.bundle import Recipe, Step
 from mepat_protocol.errors import Refusal
 
@@ -21,15 +21,16 @@ def needed_columns(recipe: Recipe) -> tuple[str, ...]:
     return recipe[CHANNELS.name].texts("columns") if CHANNELS.name in recipe else ()
 
 
-def read_channels(case: Case, needed: Sequence[str] = ()) -> list[Signal]:
+def read_channels(case: Case, needed: Sequence[str], mend: Mend | None) -> list[Signal]:
     """The channels that the case's `column` names, separated by commas; else the `needed` ones.
 
-    Where one is needed, a file with a single channel may call it anything.
+    Where one is needed, a file with a single channel may call it anything. `mend` sees
+    samples with uneven times before they are interpolated.
     """
 
     def read(column: str | None) -> Signal:
         settings = {name: case.get(name) for name in ("rate", "timezone")}
-        return signals.read_signal(case["recording"], column=column, **settings)
+        return signals.read_signal(case["recording"], column=column, mend=mend, **settings)
 
     given = case.get("column")
     if given is not None:

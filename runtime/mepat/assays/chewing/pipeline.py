@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.chewing import episodes, epochs, rhythm
+from mepat.assays.chewing.bouts import covered
 from mepat.assays.chewing.channels import needed_columns, read_channels
 from mepat.assays.chewing.corrections import (
     annotations_of,
@@ -15,6 +16,7 @@ from mepat.assays.chewing.corrections import (
     uncorrected,
 )
 from mepat.assays.chewing.domain import SENSOR_FEATURES, check_sensor
+from mepat.assays.chewing.dropouts import without_dropouts
 from mepat.assays.chewing.preparing import usable_channels
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
@@ -109,12 +111,22 @@ class ChewingPipeline(Pipeline[Recording]):
             yield "a chewing bundle embeds no detector."
 
     def read(self, case: Case, recipe: Recipe) -> Record:
-        corrections, channels = (
-            corrections_record(case),
-            read_channels(case, needed_columns(recipe)),
+        corrections, bridged = corrections_record(case), []
+
+        def mend(values: np.ndarray, rate: int) -> np.ndarray:
+            values, count = without_dropouts(values, rate, recipe[DROPOUTS.name])
+            bridged.append(count)
+            return values
+
+        channels = read_channels(
+            case, needed_columns(recipe), mend if DROPOUTS.name in recipe else None
         )
         names = np.array([each.column for each in channels])
-        return record_of(*channels) | {"columns": names} | corrections
+        return (
+            record_of(*channels)
+            | {"columns": names, "bridged": np.array(sum(bridged))}
+            | corrections
+        )
 
     def units(self, record: Record, recipe: Recipe) -> Sequence[Recording]:
         return [replace(Recording.of(record, recipe), corrections=corrections_in(record))]
@@ -140,7 +152,12 @@ class ChewingPipeline(Pipeline[Recording]):
             cause = f"{case['annotations']}: it holds no chewing bout."
             raise Refusal(cause, "Label them 'chewing'.", code="missing-events")
         recording = recording_to_count(self.read(uncorrected(case), COUNTING))
-        values = episodes.summary(recording, recording.aligned(coded))
+        bouts = recording.aligned(coded)
+        # A brief stretch does hold data, and with no bout in it nothing is left to judge there.
+        holes = zip(recording.no_data, covered(bouts, recording.holes), strict=True)
+        no_data = [hole for hole, chewing in holes if chewing or hole["cause"] != "brief"]
+        recording = replace(recording, no_data=no_data)
+        values = episodes.summary(recording, bouts)
         if not values["chewing_seconds"]:
             cause = "the recording has no data in any of the bouts."
             raise Refusal(cause, "Check the sensor.", code="no-data")

@@ -81,7 +81,7 @@ class Recording:
             clock,
             no_data,
             made.resolution,
-            made.bridged,
+            made.bridged + int(record.get("bridged", 0)),
             names,
         )
 
