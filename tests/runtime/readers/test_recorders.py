@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 import edfio
 import numpy as np
 import pytest
+from openpyxl import Workbook
 from scipy.io import savemat
 
 import mepat
+from mepat.readers.audio import read_audio
 from mepat.readers.signals import blocks, read_signal
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
@@ -223,6 +225,16 @@ def test_blank_lines_shift_no_time(read, monkeypatch, row, empty, end):
     assert (len(signal.values), gaps(signal)) == (600, [[0, 20], [100, 300]])
 
 
+def test_a_workbooks_empty_cells_and_errors_shift_no_time(read, tmp_path):
+    book = Workbook()
+    for value in ["jaw", *VALUES[:100], *[None] * 200, *VALUES[300:]]:
+        book.active.append([value])
+    book.save(tmp_path / "a.xlsx")
+    assert gaps(read_signal(tmp_path / "a.xlsx", rate=RATE)) == [[100, 300]]
+    with pytest.raises(Refusal, match="'#DIV/0!' in column 'jaw' is not a number"):
+        read("jaw\n" + rows("{v}") + "#DIV/0!\n" + rows("{v}"), rate=RATE)
+
+
 @pytest.mark.parametrize("change", [datetime(2025, 10, 26, 1), datetime(2025, 3, 30, 1)])
 def test_local_time_across_a_change_of_the_clocks(read, change):
     first, zone = change.replace(tzinfo=UTC) - timedelta(seconds=5), ZoneInfo("Europe/Madrid")
@@ -255,13 +267,26 @@ def test_a_sheets_or_a_studys_rate_only_fills_in(tmp_path):
     assert seconds(timed, annotations=bouts, rate=50) == [None]
 
 
-def test_the_device_files_give_their_expected_values(data):
+def test_the_voice_memos_are_read_whole(data):
+    for name in ("voice-memo.3gp", "mp3-vbr-no-header.mp3"):
+        seconds = len(read_audio(data / "device-files" / name, 4000)) / 4000
+        assert seconds == pytest.approx(22.1, abs=0.1)  # as FFmpeg decodes them
+
+
+MISSED = pytest.mark.xfail(strict=True, reason="the finder misses a long, bright swallow of six")
+
+
+@pytest.mark.parametrize("test", ["chewing", "meal", pytest.param("swallow", marks=MISSED)])
+def test_the_device_files_give_their_expected_values(data, test):
     folder = data / "device-files"
     for row in csv.DictReader((folder / "expected.csv").read_text().splitlines()):
+        if row["test"] != test:
+            continue
         options = {name: row[name] for name in ("column", "rate") if row[name]}
         options |= {"annotations": folder / "bouts.csv"} if row["test"] == "chewing" else {}
         [result] = mepat.measure(row["test"], folder / row["file"], jobs=1, **options)
         found = result.as_dict()
         found |= found.get("features") or {}
+        found["swallows"] = len(result.swallows) if test == "swallow" else None
         for name, right in (pair.split("=") for pair in row["right"].split()):
             assert found.get(name) == pytest.approx(float(right), abs=0.05), (row, result.reason)

@@ -26,6 +26,7 @@ from mepat_protocol.errors import Refusal
 
 BLOCK_CHARACTERS = 1 << 18  # small enough to stay in the cache
 _MOMENT = "S48"  # longer than any date with its time and zone
+_COMMENT_LINE = re.compile(r"\n(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*")  # and not #DIV/0!
 
 Samples = tuple[np.ndarray, np.ndarray]  # values, and their stamps if the table has any
 
@@ -73,7 +74,7 @@ def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iter
     while text := stream.read(BLOCK_CHARACTERS):
         text = tidy(text + stream.readline(HEAD_CHARACTERS))
         if any(mark[0] in text for mark in COMMENT):
-            text = re.sub(r"\n(?:#(?!N/A)|%|//).*", "", "\n" + text)[1:]
+            text = _COMMENT_LINE.sub("", "\n" + text)[1:]
         end = 0
         if filled := len(text.rstrip(f"\n \t{separator}")):
             end = text.find("\n", filled) + 1 or len(text)

@@ -183,7 +183,10 @@ def _open(path: Path) -> IO[str]:
     """The text, just past any byte order mark."""
     if path.suffix.lower() == ".xlsx":
         text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(row.cells for row in tables.read_rows(path))
+        writer, done = csv.writer(text, lineterminator="\n"), 0
+        for row in tables.read_rows(path):  # empty rows may be missing samples
+            writer.writerows([[""] * len(row.cells)] * (row.number - done - 1) + [row.cells])
+            done = row.number
         return io.StringIO(text.getvalue())
     with path.open("rb") as binary:
         head = binary.read(HEAD_CHARACTERS)
