@@ -42,11 +42,13 @@ def print_and_exit(work: Callable[[], "Outcome"], as_json: bool) -> None:
 def print_outcome(outcome: "Outcome") -> None:
     """Print the performance, any verdict on transfer, and the files that were written."""
     from mepat.cli.printing import print_sections
-    from mepat.documents.overview import performance_section
+    from mepat.documents.performance import how_good, opening, performance_section
     from mepat.documents.wording import marked
 
     title = marked("Performance", outcome.bundle.about.marks)
-    print_sections([performance_section(outcome.performance, title)])
+    test, performance = outcome.bundle.test, outcome.performance
+    print(how_good(test, performance, "here") if outcome.transfer else opening(outcome.bundle))
+    print_sections([performance_section(test, performance, title), *outcome.to_check])
     if outcome.transfer:
         print_sections([outcome.transfer.section()])
     for name, path in (("Bundle", outcome.path), ("Report", outcome.report)):

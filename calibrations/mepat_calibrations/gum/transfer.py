@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 
 from mepat.documents.quoted import quoted
 from mepat_calibrations.gum.evaluation import levels
-from mepat_calibrations.interface.transfer import Check, TransferRules
+from mepat_calibrations.interface.transfer import Check, Fault, TransferRules
 from mepat_protocol.bundle import Bundle, Figure, Figures, Performance
 
 # In standard deviations among people. The mean of five people or more seldom moves this far.
@@ -21,13 +21,16 @@ def _checks(bundle: Bundle, found: Performance, margin: float) -> Iterator[Check
         yield Check(name, found.figures.get(name), people, 0, -strokes, strokes)
 
 
-def _faults(found: Performance) -> Iterator[str]:
+def _faults(found: Performance) -> Iterator[Fault]:
     """People differ so much that a bias takes many to show. A scanner shows in the features."""
     if found.figures["answered"].value == 0:
-        yield "It refuses every scan; `mepat run` gives the reasons."
+        yield Fault("answered", found.figures["answered"], "nearly all", "It refuses every scan.")
     shift, gain = map(found.figures.get, ("feature_shift", "error_that_adapting_removes"))
     if shift and gain and shift.value > CLEAR_SHIFT and gain.value > REMOVABLE:
-        yield (
+        yield Fault(
+            "feature_shift",
+            shift,
+            f"at most {CLEAR_SHIFT:g} standard deviations",
             f"The scans are unlike the calibration's (a feature has moved by {shift.value:.1f} "
             f"standard deviations), and correcting for that lowers the error by {gain.value:.2f} "
             "strokes."

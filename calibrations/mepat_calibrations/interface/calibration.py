@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from mepat.core.registry import part_of
 from mepat_protocol.errors import WrongCall
@@ -36,6 +36,14 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Evaluation:
+    """A bundle's performance on labelled cases. `sections` draws the test's part of the report."""
+
+    performance: Performance
+    sections: Callable[[], Sequence[Section]] = tuple
+
+
+@dataclass(frozen=True)
 class Demo:
     """A generated study, and a new patient to run its bundle on."""
 
@@ -57,7 +65,6 @@ class Calibration(ABC):
     food_or_sensor: Mapping[str, str]  # the facts that study.toml asks for, each with a hint
     procedure: tuple[str, ...]  # steps that `init` suggests and the demo states
     promised: tuple[str, ...]  # figures that the JSON always has, if only as null
-    headline: Mapping[str, Literal["lower", "higher"]]  # what `evaluate` compares; better way
     transfer: TransferRules
     takes_estimator = False  # whether `calibrate` fits `work.estimator` where there is one
 
@@ -66,8 +73,11 @@ class Calibration(ABC):
         """Validate the method on held-out people, then fit it on all. May raise Refusal."""
 
     @abstractmethod
-    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
-        """The bundle's performance on labelled cases, with nothing fitted but the baselines."""
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
+        """The bundle's performance on labelled cases, with nothing fitted but the baselines.
+
+        Every case that the bundle refuses is added to `work.refused`.
+        """
 
     @abstractmethod
     def generate(self, folder: Path, seed: int) -> Demo:

@@ -7,8 +7,10 @@ from typing import Any
 
 from scipy.special import ndtri, stdtrit
 
-from mepat.documents.overview import facts_table, with_interval
-from mepat.documents.sections import Section, Table, shown
+from mepat.core.glossary import Definition, glossary_of
+from mepat.documents.overview import facts_table
+from mepat.documents.performance import figure_text
+from mepat.documents.sections import Section, Table
 from mepat_calibrations.validation.significance import FEWEST_PEOPLE
 from mepat_protocol.bundle import NOT_STATED, Bundle, Figure, Figures, Performance
 
@@ -76,14 +78,21 @@ class Check:
             needed += 1
         return needed - self.count
 
-    @property
-    def limits(self) -> str:
+    def limits(self, definition: Definition) -> str:
         """The allowed range, in words."""
-        if self.least is None or self.most is None:
-            return (
-                f"at least {shown(self.least)}" if self.most is None else f"at most {self.most:.3g}"
-            )
-        return f"{shown(self.least)} to {shown(self.most)}"
+        ends = [definition.number(each) for each in (self.least, self.most) if each is not None]
+        side = "at least " if self.most is None else "at most " if self.least is None else ""
+        return side + " to ".join(ends)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A ground on which a bundle does not transfer: a figure, what it may be, and a sentence."""
+
+    name: str
+    found: Figure | None
+    allowed: str
+    statement: str
 
 
 @dataclass(frozen=True)
@@ -95,8 +104,8 @@ class TransferRules:
     checks: Callable[[Bundle, Performance, float], Iterable[Check]]
     remedy: str  # for a bundle that does not transfer
     counted: Callable[[Bundle], str] = lambda bundle: "people"
-    # Further grounds on which a bundle does not transfer, in words.
-    faults: Callable[[Performance], Iterable[str]] = lambda found: ()
+    # Further grounds on which a bundle does not transfer.
+    faults: Callable[[Performance], Iterable[Fault]] = lambda found: ()
     # The figures to expect of a bundle on the sheet that gave this performance.
     stated: Callable[[Bundle, Performance], Figures] = lambda bundle, _: bundle.performance.figures
 
@@ -113,6 +122,8 @@ class Transfer:
     calibrated_on: str
     eligibility: str
     margin_in_words: str
+    test: str
+    faults: Sequence[Fault]
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--json` prints under `transfer`."""
@@ -120,34 +131,39 @@ class Transfer:
             {**vars(each), "found": each.found and asdict(each.found), "verdict": each.verdict}
             for each in self.checks
         ]
-        return {**vars(self), "checks": checks}
+        return {**vars(self), "checks": checks, "faults": list(map(asdict, self.faults))}
 
     def section(self) -> Section:
-        """The verdict with its table of checks, for the terminal and the report."""
-        rows = [[c.name, c.count, with_interval(c.found), c.limits, c.verdict] for c in self.checks]
+        """The verdict, over a table of the figures that it rests on."""
+        glossary = glossary_of(self.test)
+        grounds = [(f.name, f.found, f.allowed, FAILS) for f in self.faults] or [
+            (c.name, c.found, c.limits(glossary[c.name]), c.verdict) for c in self.checks
+        ]
+        rows = [
+            [glossary[name].heading, figure_text(glossary[name], found), *rest]
+            for name, found, *rest in grounds
+        ]
         facts = {
             "the bundle was calibrated on": self.calibrated_on,
             "volunteers must meet": self.eligibility,
             "margin": self.margin_in_words,
         }
-        table = Table(["figure", "n", "here (95% CI)", "allowed", ""], rows)
+        table = Table(["figure", "here (95% confidence interval)", "allowed", ""], rows)
         return Section("Will this bundle work here?", [self.statement], [facts_table(facts), table])
 
 
 def judge_transfer(
-    rules: TransferRules, bundle: Bundle, found: Performance, margin: float, worse: Sequence[str]
+    rules: TransferRules, bundle: Bundle, found: Performance, margin: float, worse: Sequence[Fault]
 ) -> Transfer:
     """The verdict on `found`. `worse` lists its figures that fall clearly short of the stated."""
-    checks = list(rules.checks(bundle, found, margin))
-    faults = [
-        f"{each.name} is {with_interval(each.found)}; allowed is {each.limits}."
-        for each in checks
-        if each.verdict == FAILS
-    ]
-    faults = [*worse, *faults, *rules.faults(found)]
+    checks, glossary = list(rules.checks(bundle, found, margin)), glossary_of(bundle.test)
+    failed = [_fault(each, glossary[each.name]) for each in checks if each.verdict == FAILS]
+    # One ground for each figure, and the test's own, which says most, where there are two.
+    faults = [*{each.name: each for each in (*worse, *failed, *rules.faults(found))}.values()]
     more = None
     if faults:
-        verdict, words = FAILS, ["The bundle does not transfer.", *faults, rules.remedy]
+        said = (each.statement for each in faults)
+        verdict, words = FAILS, ["The bundle does not transfer.", *said, rules.remedy]
     elif checks and all(each.verdict == TRANSFERS for each in checks):
         verdict, words = TRANSFERS, ["The bundle transfers: every interval lies inside its limits."]
     else:
@@ -155,7 +171,7 @@ def judge_transfer(
         things = rules.counted(bundle)
         verdict = UNDECIDED
         words = [f"It is too early to tell whether the bundle transfers. Further {things} needed:"]
-        if absent := [each.name for each in checks if not each.found]:
+        if absent := [f'"{glossary[each.name].title}"' for each in checks if not each.found]:
             words += [f"at least {more}. Nothing in this sheet gives {' or '.join(absent)}."]
         else:
             rough = all(each.count >= FEWEST_PEOPLE for each in checks)
@@ -169,4 +185,12 @@ def judge_transfer(
         bundle.settings.device,
         bundle.settings.population.get("eligibility", NOT_STATED),
         rules.meaning.format(margin=f"{100 * margin:g}"),
+        bundle.test,
+        faults,
     )
+
+
+def _fault(check: Check, definition: Definition) -> Fault:
+    found, allowed = figure_text(definition, check.found), check.limits(definition)
+    said = f"{definition.title}: {found}, where {allowed} is allowed."
+    return Fault(check.name, check.found, allowed, said)

@@ -72,7 +72,8 @@ def adapt(
         findings = calibration.adapt(parent, cases, work)
     unmet = ["Its parent is unproven."] if parent.about.unproven else []
     if worse := worse_than_stated(parent, findings.performance):
-        unmet += ["Adapting does not restore the parent's performance:", *worse]
+        unmet += ["Adapting does not restore the parent's performance."]
+        unmet += [each.statement for each in worse]
         unmet += ["Check the device's settings and the procedure, or calibrate anew."]
     parents_device = parent.settings.device
     acquisition = {**findings.acquisition, "parent_device": parents_device}

@@ -134,7 +134,8 @@ def write_outcome(
     path = output if written else None
     fitted = {name: each.model for name, each in findings.estimators.items()}
     outcome = Outcome(status, reason, bundle, bundle.performance, work.refused, path, report)
-    return replace(outcome, estimators=fitted, warnings=warnings_of(findings))
+    to_check = [each for each in findings.sections if each.to_check]
+    return replace(outcome, estimators=fitted, warnings=warnings_of(findings), to_check=to_check)
 
 
 def labelled_cases(test: str, samples: AnyPath, options: Mapping[str, OptionValue]) -> list[Case]:

@@ -1,19 +1,22 @@
 """A bundle's performance on other labelled data, and whether it transfers to where they arose."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import mepat
 from mepat.core.files import check_free, write_file
+from mepat.core.glossary import glossary_of
 from mepat.core.options import AnyPath
 from mepat.core.trust import Keys
-from mepat.documents.overview import confusion_section, performance_section
-from mepat.documents.sections import Section, check_html_name, page, shown
+from mepat.documents.performance import confusion_section, how_good, performance_section
+from mepat.documents.sections import Section, check_html_name, page
 from mepat_calibrations.interface.calibration import calibration_of
-from mepat_calibrations.interface.transfer import FAILS, judge_transfer
+from mepat_calibrations.interface.transfer import FAILS, Fault, judge_transfer
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import OptionValue, labelled_cases
 from mepat_calibrations.workflows.outcome import Outcome
+from mepat_calibrations.workflows.report import ordered, to_check_first
 from mepat_protocol.bundle import Bundle, Figure, Performance
 from mepat_protocol.errors import WrongCall
 
@@ -45,36 +48,42 @@ def evaluate(
     if path:
         check_free(path, force=force, inputs=[Path(bundle), Path(samples)])
     calibration = calibration_of(loaded.test)
-    found, rules = calibration.evaluate(loaded, cases, work), calibration.transfer
+    evaluation, rules = calibration.evaluate(loaded, cases, work), calibration.transfer
+    found = evaluation.performance
     worse = worse_than_stated(loaded, found)
     transfer = judge_transfer(rules, loaded, found, margin or rules.margin, worse)
     if path:
+        checking, own, galleries = ordered(evaluation.sections(), work.refused)
+        verdict = transfer.section()
         sections = [
-            transfer.section(),
-            performance_section(found, "Performance here"),
+            replace(verdict, text=()),
+            *checking,
+            performance_section(loaded.test, found, "Performance here"),
+            *own,
             *confusion_section(found),
-            *([Section("Inputs left out", work.refused)] if work.refused else []),
-            performance_section(loaded.performance, "Performance as the bundle states it"),
+            performance_section(loaded.test, loaded.performance, "As the bundle states it"),
             Section("Bundle", [loaded.about.title, loaded.digest]),
+            *galleries,
         ]
-        write_file(
-            path, page(f"Evaluation of a {loaded.test} bundle", sections, loaded.about.marks)
-        )
+        here = how_good(loaded.test, found, "here")
+        opening = [*verdict.text, here, *to_check_first(checking)]
+        title = f"Evaluation of a {loaded.test} bundle"
+        write_file(path, page(title, sections, loaded.about.marks, opening))
     status, reason = ("worse", transfer.statement) if transfer.verdict == FAILS else ("ok", None)
     return Outcome(status, reason, loaded, found, work.refused, report=path, transfer=transfer)
 
 
-def worse_than_stated(bundle: Bundle, found: Performance) -> list[str]:
-    """A sentence for each headline figure that is clearly worse than the bundle says to expect."""
-    calibration = calibration_of(bundle.test)
-    stated = calibration.transfer.stated(bundle, found)
-    return [
-        f"{name} is {shown(found.figures[name].value)} here, clearly worse than the "
-        f"{shown(stated[name].value)} to expect."
-        for name, better in calibration.headline.items()
-        if name in stated and name in found.figures
-        if clearly_worse(found.figures[name], stated[name], better)
-    ]
+def worse_than_stated(bundle: Bundle, found: Performance) -> list[Fault]:
+    """Each headline figure that is clearly worse than the bundle says to expect."""
+    glossary, faults = glossary_of(bundle.test), []
+    stated = calibration_of(bundle.test).transfer.stated(bundle, found)
+    for name in glossary.headline:
+        definition, here, there = glossary[name], found.figures.get(name), stated.get(name)
+        if here and there and clearly_worse(here, there, definition.better):
+            seen, expected = definition.number(here.value), definition.number(there.value)
+            said = f"{definition.title}: {seen} here, where the bundle leads one to expect "
+            faults.append(Fault(name, here, f"about {expected}", f"{said}{expected}."))
+    return faults
 
 
 def clearly_worse(found: Figure, stated: Figure, better: str) -> bool:

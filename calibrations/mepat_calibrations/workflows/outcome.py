@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mepat.documents.overview import performance_dict
+from mepat.documents.sections import Section
 from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.interface.transfer import Transfer
 from mepat_protocol.bundle import Bundle, Performance
@@ -25,6 +26,7 @@ class Outcome:
     transfer: Transfer | None = None  # the verdict of `evaluate`
     estimators: Mapping[str, Any] = field(default_factory=dict)  # the lab's own, fitted, by stage
     warnings: Sequence[str] = ()  # scikit-learn's, while it fitted those
+    to_check: Sequence[Section] = ()  # the report's lists of likely mistakes in the inputs
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -60,7 +60,7 @@ def diff(old: Path, new: Path, as_json: bool) -> None:
         for change in changes:
             print(json.dumps(vars(change)))
     else:
-        print(*map(str, changes), differences.consequence(changes), sep="\n")
+        print(*differences.in_words(changes, old, new), differences.consequence(changes), sep="\n")
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """`keygen`, `sign`, `publish` and `pull`."""
 
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -61,4 +62,8 @@ def pull(**options: Any) -> None:
 
     URL is a bundle's address in a catalogue, or its page's.
     """
-    print(mepat.pull(**options))
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", UserWarning)
+        print(mepat.pull(**options))
+    for notice in notices:
+        print(notice.message, file=sys.stderr)

@@ -9,11 +9,12 @@ from mepat_protocol.errors import WrongCall
 
 ENTRY_POINTS = "mepat.tests"  # NAME = "package"
 
-Part = Literal["assay", "pipeline", "view", "outcomes", "calibration", "calibration_options"]
+Part = Literal["assay", "glossary", "pipeline", "view", "outcomes", "calibration", "calibration_options"]
 
 # Where a built-in test keeps each part. Any other test keeps it in PACKAGE.PART.
 _BUILT_IN: dict[Part, str] = {
     "assay": "mepat.assays.{}",
+    "glossary": "mepat.assays.{}.glossary",
     "pipeline": "mepat.assays.{}.pipeline",
     "view": "mepat.clinic.views.{}.view",
     "outcomes": "mepat.clinic.views.{}.outcomes",

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from mepat.documents.performance import opening, performance_section
 from mepat.documents.quoted import quoted
 from mepat.documents.sections import Section, Table, shown
 from mepat.documents.wording import DISCLAIMER, MARKS
 from mepat_protocol.bundle import Bundle, Facts, Figure, Figures, Performance
 
 
-def overview(bundle: Bundle, *, trusted: bool = False) -> list[Section]:
-    """All that a bundle states, as sections. `trusted` says whether its signer is."""
+def overview(bundle: Bundle, *, trusted: bool | None = False) -> list[Section]:
+    """All that a bundle states, as sections. `trusted` says whether its signer is, if known."""
     about, settings = bundle.about, bundle.settings
     summary = {
         "title": about.title,
@@ -31,11 +32,11 @@ def overview(bundle: Bundle, *, trusted: bool = False) -> list[Section]:
         "citation": about.citation,
     }
     return [
-        Section("About", [DISCLAIMER], [facts_table(summary)]),
+        Section("About", [opening(bundle), DISCLAIMER], [facts_table(summary)]),
         Section("Test food or sensor", tables=[facts_table(bundle.food_or_sensor)]),
         procedure_section(bundle),
         Section("Reference population", tables=[facts_table(settings.population)]),
-        performance_section(bundle.performance),
+        performance_section(bundle.test, bundle.performance),
         Section("Operator, as the bundle states", tables=[facts_table(bundle.operator)]),
         Section("Identity", tables=[facts_table(identity)]),
     ]
@@ -47,10 +48,12 @@ def procedure_section(bundle: Bundle) -> Section:
     return Section("Procedure", steps, [facts_table(bundle.settings.acquisition)])
 
 
-def signing(bundle: Bundle, *, trusted: bool) -> str:
+def signing(bundle: Bundle, *, trusted: bool | None) -> str:
     """Who signed. Anyone can make a key, so only a trusted one vouches for a name."""
     if bundle.signer is None:
         return "by nobody"
+    if trusted is None:
+        return f"with the key {bundle.signer}; compare it with the one that the lab gives you"
     if trusted:
         return f"with a key that you trust ({bundle.signer})"
     return f"with a key that you have not trusted ({bundle.signer}); its owner is not verified"
@@ -66,30 +69,6 @@ def with_interval(figure: Figure | None) -> str:
     if figure is None or figure.low is None:
         return shown(figure and figure.value)
     return f"{shown(figure.value)} ({shown(figure.low)} to {shown(figure.high)})"
-
-
-def performance_section(performance: Performance, title: str = "Performance") -> Section:
-    """How a bundle was validated, and each figure beside its baselines."""
-    performance = quoted(performance)
-    counts = "; ".join(f"{name.replace('_', ' ')}: {n}" for name, n in performance.counts.items())
-    columns = {"this bundle": performance.figures, **performance.baselines}
-    names = dict.fromkeys(name for figures in columns.values() for name in figures)
-    table = Table(
-        ["figure (95% CI)", *(name.replace("_", " ") for name in columns)],
-        [[name, *(with_interval(each.get(name)) for each in columns.values())] for name in names],
-    )
-    return Section(
-        title, [performance.scheme, f"{counts.capitalize()}.", performance.proof.statement], [table]
-    )
-
-
-def confusion_section(performance: Performance) -> list[Section]:
-    """The confusion matrix as one section, or none if there is no matrix to show."""
-    if (confusion := quoted(performance).confusion) is None:
-        return []
-    rows = [[name, *counts] for name, counts in confusion.rows.items()]
-    table = Table(["truth \\ answer", *confusion.answers], rows)
-    return [Section("Confusion matrix", tables=[table])]
 
 
 def performance_dict(performance: Performance, promised: Sequence[str] = ()) -> dict[str, Any]:

@@ -1,15 +1,18 @@
 """Matplotlib figures in the reports' style, with no window and no global state."""
 
 import io
+import warnings
 from typing import Any
 
+import matplotlib
 from matplotlib.figure import Figure
 
-from mepat.documents.sections import Picture
+from mepat.documents.sections import Picture, media_type_of
 from mepat_protocol import bundle
 
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PURPLE, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#777777"
+_NO_DATE = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def new_figure(
@@ -28,16 +31,31 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def png(figure: Figure, dpi: float | None = None) -> bytes:
-    """A figure as the bytes of a PNG file."""
+def drawn(figure: Figure, kind: str, dpi: float | None = None) -> bytes:
+    """A figure as a "png", "pdf" or "svg" file; empty if a letter would be drawn as a box."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
-    return buffer.getvalue()
+    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "mepat", "pdf.fonttype": 42}
+    with warnings.catch_warnings(record=True) as caught, matplotlib.rc_context(style):
+        warnings.simplefilter("always")
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_DATE[kind])
+    boxes = kind != "svg" and any("Glyph" in str(each.message) for each in caught)
+    return b"" if boxes else buffer.getvalue()
 
 
-def picture(figure: Figure, caption: str) -> Picture:
+def image(figure: Figure, dpi: float | None = None) -> bytes:
+    """A figure as PNG or, if the font lacks a letter, as SVG, whose text the viewer sets."""
+    return drawn(figure, "png", dpi) or drawn(figure, "svg")
+
+
+def image_file(figure: Figure, stem: str) -> dict[str, bytes]:
+    """`image` of a figure, by its file's name."""
+    content = image(figure)
+    return {f"{stem}.{'png' if media_type_of(content) == 'image/png' else 'svg'}": content}
+
+
+def picture(figure: Figure, caption: str, dpi: float | None = None) -> Picture:
     """A figure as a picture for a section."""
-    return Picture(png(figure), caption)
+    return Picture(image(figure, dpi), caption)
 
 
 def bland_altman(

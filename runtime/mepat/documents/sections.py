@@ -21,14 +21,23 @@ class Table:
     rows: Sequence[Sequence[Any]]
 
 
+def media_type_of(content: bytes) -> str:
+    """The type of a picture that mepat has made."""
+    return {b"\xff": "image/jpeg", b"<": "image/svg+xml"}.get(content[:1], "image/png")
+
+
 @dataclass(frozen=True)
 class Picture:
     """An image file's bytes with a caption. A `flagged` one is marked for checking."""
 
     content: bytes
     caption: str
-    media_type: str = "image/png"
     flagged: bool = False
+
+    @property
+    def media_type(self) -> str:
+        """Such as image/png."""
+        return media_type_of(self.content)
 
     @property
     def address(self) -> str:
@@ -45,6 +54,7 @@ class Section:
     tables: Sequence[Table] = ()
     pictures: Sequence[Picture] = ()
     thumbnails: Sequence[Picture] = ()
+    to_check: bool = False  # it lists likely mistakes in the inputs, so it comes first
 
 
 def shown(cell: Any) -> str:
@@ -73,9 +83,12 @@ def render(template: str, *, package: str = "mepat.documents", **context: Any) -
     return _environment(package).get_template(template).render(disclaimer=DISCLAIMER, **context)
 
 
-def page(title: str, sections: Sequence[Section], marks: Sequence[str] = ()) -> str:
-    """A self-contained HTML page of `sections`, with a warning for each of a bundle's `marks`."""
-    return render("page.html", title=title, sections=sections, warnings=mark_warnings(marks))
+def page(
+    title: str, sections: Sequence[Section], marks: Sequence[str] = (), opening: Sequence[str] = ()
+) -> str:
+    """A self-contained HTML page: warnings of a bundle's `marks`, `opening` text and `sections`."""
+    warnings = mark_warnings(marks)
+    return render("page.html", title=title, sections=sections, warnings=warnings, opening=opening)
 
 
 def check_html_name(path: Path) -> None:

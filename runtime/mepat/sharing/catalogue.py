@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
 from mepat.core.options import AnyPath
-from mepat.documents.overview import confusion_section, overview, overview_dict
+from mepat.documents.overview import overview, overview_dict
+from mepat.documents.performance import confusion_section, opening
 from mepat.documents.sections import render
 from mepat.documents.wording import mark_warnings
 from mepat_protocol.bundle import NOT_STATED, Bundle
@@ -18,6 +20,7 @@ from mepat_protocol.errors import MepatError, Refusal
 from mepat_protocol.read import read_bundle
 
 SUBFOLDER = "bundles"
+LONGEST_NAME = 200  # bytes of a download's name, as file systems allow 255
 
 
 def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list[Path], list[str]]:
@@ -31,12 +34,20 @@ def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list
             check_free(folder / name, force=force)
     earlier = sorted((folder / SUBFOLDER).glob("[!.]*.mepat.xml"))
     bundles = {b.digest: b for b in (read_bundle(read_bytes(each), str(each)) for each in earlier)}
-    published, refusals = [], []
+    admitted, refusals = [], []
     for path in map(Path, paths):
         try:
             bundle, data = _admitted(path, bundles, force)
         except MepatError as error:
             refusals.append(error.worded())
+            continue
+        admitted.append((path, bundle, data, bundles.get(bundle.digest)))
+        bundles[bundle.digest] = bundle
+    published = []
+    for path, bundle, data, before in admitted:  # only now, so that their order does not matter
+        if not force and not before and (kept := _not_superseded(bundle, [*bundles.values()])):
+            refusals.append(_cannot_supersede(path, bundle, kept[0]).worded())
+            bundles.pop(bundle.digest)
             continue
         published.append(folder / SUBFOLDER / f"{bundle.digest}.mepat.xml")
         write_file(published[-1], data)
@@ -86,6 +97,28 @@ def _successors(bundle: Bundle, bundles: Sequence[Bundle]) -> list[Bundle]:
     ]
 
 
+def _not_superseded(bundle: Bundle, bundles: Sequence[Bundle]) -> list[Bundle]:
+    """Those that `bundle` says it supersedes, and cannot, as another key signed them."""
+    named = (each for each in bundles if each.uid == bundle.about.supersedes)
+    return [each for each in named if not _successors(each, [bundle])]
+
+
+def _cannot_supersede(path: Path, bundle: Bundle, earlier: Bundle) -> Refusal:
+    fault = "is signed with another key" if bundle.signer else "is not signed"
+    return Refusal(
+        f"{path}: cannot supersede the signed bundle '{earlier.about.title}', as it {fault}.",
+        f"Sign it with that bundle's key ({earlier.signer}), or add {{force}} to publish it beside "
+        "that one.",
+        code="other-signature",
+    )
+
+
+def _download_name(bundle: Bundle) -> str:
+    """Such as blue-gum-at-20-strokes-1a2b3c4d.mepat.xml."""
+    words = "-".join(re.findall(r"\w+", bundle.about.title.lower())) or bundle.test
+    return f"{words.encode()[:LONGEST_NAME].decode(errors='ignore')}-{bundle.digest[:8]}.mepat.xml"
+
+
 def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
     bundles.sort(key=lambda each: (each.uploaded or "", each.created, each.digest), reverse=True)
     successors = {each.digest: _successors(each, bundles) for each in bundles}
@@ -97,7 +130,10 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
             "catalogue_entry.html",
             title=bundle.about.title,
             warnings=mark_warnings(bundle.about.marks),
-            sections=[*overview(bundle), *confusion_section(bundle.performance)],
+            opening=(),
+            sections=[*overview(bundle, trusted=None), *confusion_section(bundle.performance)],
+            download=_download_name(bundle),
+            not_superseded=_not_superseded(bundle, bundles),
             bundle=bundle,
             successors=successors[bundle.digest],
         )
@@ -112,7 +148,10 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
     context: dict[str, Any] = {
         "groups": groups,
         "successors": successors,
+        "how_good": opening,
+        "mark_warnings": mark_warnings,
         "warnings": (),
+        "opening": (),
         "sections": (),
     }
     write_file(folder / "index.html", render("catalogue.html", title="MEPAT bundles", **context))

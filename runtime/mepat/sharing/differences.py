@@ -6,8 +6,11 @@ from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
+from mepat.core.glossary import glossary_of
 from mepat.core.options import AnyPath
 from mepat.documents.overview import with_interval
+from mepat.documents.performance import figure_text
+from mepat.documents.quoted import TWINS_TOGETHER
 from mepat.documents.sections import shown
 from mepat_protocol.bundle import Figure, SelfTest, Stage, Step
 from mepat_protocol.document import read_bytes
@@ -51,6 +54,22 @@ def diff(old: AnyPath, new: AnyPath) -> list[Change]:
     )
     parts = [part for part in before | after if before.get(part) != after.get(part)]
     return [Change(part, before.get(part), after.get(part)) for part in parts]
+
+
+def in_words(changes: Sequence[Change], old: AnyPath, new: AnyPath) -> Iterator[str]:
+    """A line for each change between these bundles, with figures as their tests define them."""
+    glossaries = [glossary_of(read_bundle(read_bytes(Path(each))).test) for each in (old, new)]
+    for change in changes:
+        *path, stored = change.part.split("/")
+        name, values = stored.removesuffix(TWINS_TOGETHER), (change.old, change.new)
+        glossary = next((each for each in glossaries if name in each), None)
+        if glossary is None or not any(isinstance(each, dict) for each in values):
+            yield str(change)
+            continue
+        whose = f", {glossary.baseline(path[-1]) or path[-1]}" * ("baselines" in path)
+        whose += ", people who share specimens held out together" * (name != stored)
+        texts = (figure_text(glossary[name], each and Figure(**each)) for each in values)
+        yield f"performance{whose}: {glossary[name].heading}: {' -> '.join(texts)}"
 
 
 def consequence(changes: Sequence[Change]) -> str:

@@ -1,9 +1,11 @@
 """Fetching a bundle from a catalogue. This is the only code in mepat that asks the network."""
 
 import http.client
+import json
 import re
 import string
 import time
+import warnings
 import zlib
 from pathlib import Path
 from urllib.error import HTTPError
@@ -14,6 +16,7 @@ from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
 from mepat.core.options import AnyPath
 from mepat.core.trust import Keys
+from mepat.sharing.catalogue import SUBFOLDER
 from mepat_protocol import limits
 from mepat_protocol.document import parse
 from mepat_protocol.errors import InvalidBundle, Refusal, WrongCall
@@ -21,6 +24,11 @@ from mepat_protocol.errors import InvalidBundle, Refusal, WrongCall
 TIMEOUT_SECONDS = 30
 LONGEST_SECONDS = 600
 _IN_CATALOGUE = re.compile(r"(https?://[^?#]*/([0-9a-f]{64}))(\.html|\.mepat\.xml)?(#.*)?")
+_FOLDER = re.compile(rf"([^?#]*/){SUBFOLDER}/[0-9a-f]{{64}}\.mepat\.xml$")
+
+
+class CatalogueWarning(UserWarning):
+    """A bundle that was saved is superseded, or its catalogue could not be asked."""
 
 
 def pull(
@@ -31,7 +39,10 @@ def pull(
     trust: Keys = (),
     force: bool = False,
 ) -> Path:
-    """Save the bundle at `url` if it is valid and has the digest that was named."""
+    """Save the bundle at `url` if it is valid and has the digest that was named.
+
+    Warns if its catalogue has a successor.
+    """
     if not url.startswith(("http://", "https://")):
         raise WrongCall(f"{url}: the address must start with https:// or http://.")
     if named := _IN_CATALOGUE.fullmatch(url):
@@ -50,7 +61,24 @@ def pull(
         path /= f"{bundle.test}-{bundle.digest[:12]}.mepat.xml"
     check_free(path, force=force)
     write_file(path, data)
+    if in_catalogue := _FOLDER.match(url):
+        for notice in _successor_notices(in_catalogue[1], bundle.digest):
+            warnings.warn(notice, CatalogueWarning, stacklevel=2)
     return path
+
+
+def _successor_notices(catalogue: str, digest: str) -> list[str]:
+    """What the catalogue's index says of a bundle's successors. Only digests are taken from it."""
+    try:
+        entries = {each["bundle"]: each for each in json.loads(_download(f"{catalogue}index.json"))}
+        later = [bytes.fromhex(each).hex() for each in entries[digest]["superseded_by"]]
+    except (Refusal, ValueError, LookupError, TypeError, RecursionError):
+        return [f"{catalogue}index.json does not tell whether this bundle is superseded."]
+    return [
+        f"This bundle is superseded by {catalogue}{SUBFOLDER}/{each}.html. Pull that one, unless "
+        "a study under way began with this one."
+        for each in later
+    ]
 
 
 def _download(url: str) -> bytes:

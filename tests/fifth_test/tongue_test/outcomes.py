@@ -4,5 +4,4 @@ OUTCOMES = Outcomes(
     "Tongue strength",
     (Quantity("pressure", "Tongue pressure", "kPa", "kPa"),),
     lambda bundle: "A line turned the sensor's peak into kPa.",
-    {"mae": ("mean absolute error", "kPa")},
 )

@@ -5,6 +5,7 @@ from dataclasses import astuple
 from importlib.metadata import version
 
 from mepat.clinic.views.outcomes import Outcomes, outcomes_of
+from mepat.core.glossary import glossary_of
 from mepat.documents.overview import with_interval
 from mepat.documents.quoted import quoted
 from mepat.documents.wording import joined
@@ -58,20 +59,20 @@ def _sentences(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
         yield f"The reference population was {reference}{_bracketed(population)}"
     if about.parent:
         yield f"It was adapted on local volunteers from another calibration (digest {about.parent})"
-    yield from _validation(bundle, outcomes)
+    yield from _validation(bundle)
     yield from (_MARKS[mark] for mark in about.marks)
 
 
-def _validation(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
+def _validation(bundle: Bundle) -> Iterator[str]:
     performance = quoted(bundle.performance)
     counts = [
         f"{count} {'person' if (name, count) == ('people', 1) else name.replace('_', ' ')}"
         for name, count in list(performance.counts.items())[:2]  # people, and what they gave
     ]
     figures = [
-        f"{words} of {_figure(performance.figures[name], unit)}"
-        for name, (words, unit) in outcomes.figures.items()
-        if name in performance.figures
+        f"{each.term} of {_figure(performance.figures[name], each.unit)}"
+        for name, each in glossary_of(bundle.test).figures.items()
+        if each.term and name in performance.figures
     ]
     size = f" ({', '.join(counts)})" * bool(counts)
     if figures:

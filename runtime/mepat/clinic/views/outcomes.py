@@ -80,7 +80,6 @@ class Outcomes:
     title: str
     quantities: tuple[Quantity, ...]  # the main one first
     method: Callable[[Bundle], str]  # sentences for a paper, on how a result comes about
-    figures: Mapping[str, tuple[str, str]]  # those that a paper reports: name → words, unit
     condition: str | None = None  # a number that must be equal for results to be repeats
     tag_key: str | None = None  # holds the result's category in words
     tags: tuple[str, ...] = ()  # those categories, in order

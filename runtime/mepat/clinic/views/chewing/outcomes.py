@@ -37,11 +37,6 @@ OUTCOMES = Outcomes(
         Quantity("no_data_seconds", "Time without data", "s", "s", compared=False),
     ),
     _method,
-    {
-        "balanced_accuracy": ("a balanced accuracy on 5 s epochs", "%"),
-        "f1": ("an F1 score", ""),
-        "count_error": ("a mean absolute error of the chew count", "%"),
-    },
     material="sensor",
     corrected_key="corrected",
     flags=("corrected",),

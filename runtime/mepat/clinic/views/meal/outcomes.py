@@ -46,7 +46,6 @@ OUTCOMES = Outcomes(
         Quantity("swallows", "Swallows", "swallows", "{swallows}"),
     ),
     _method,
-    {f"{name}_mape": (f"a mean absolute percentage error of {name}", "%") for name in TARGETS},
     material="food and sensor",
     part_key="episode",
     corrected_key="corrected",

@@ -54,10 +54,6 @@ OUTCOMES = Outcomes(
         Quantity("flat_seconds", "Time without data", "s", "s", compared=False),
     ),
     _method,
-    {
-        "accuracy": ("an accuracy", "%"),
-        "lowest_class_accuracy": ("an accuracy in the worst class", "%"),
-    },
     corrected_key="corrected",
     flags=("drifted",),
     details=_by_label,
