@@ -24,12 +24,12 @@ from mepat_calibrations.chewing import (
 )
 from mepat_calibrations.chewing.dataset import Model, measure_study, sensor_steps
 from mepat_calibrations.chewing.transfer import TRANSFER
-from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
+from mepat_calibrations.interface.calibration import Calibration, Demo, Evaluation, Findings
 from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.estimator import DEFAULT_METHOD, estimators_of
 from mepat_calibrations.validation.work import Work
-from mepat_protocol.bundle import Bundle, Performance, Recipe, Step
+from mepat_protocol.bundle import Bundle, Recipe, Step
 from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_FOLDS = 20
@@ -87,6 +87,13 @@ def _other_settings(
     return report.comparison({own: chosen, **dict(zip(settings, found, strict=True))})
 
 
+def _recording_sections(
+    cases: Sequence[Case], study: Dataset, answers: Sequence[scoring.Scored]
+) -> list[Section]:
+    each = report.held_out(cases, answers)
+    return [*report.mismatched(cases, answers), each, *report.left_out(cases, study)]
+
+
 def _self_test(recipe: Recipe) -> dict[str, np.ndarray]:
     """A short meal and some talking at 50 Hz, with a dropped sample and a gap."""
     rng = np.random.default_rng(0)
@@ -117,7 +124,6 @@ class ChewingCalibration(Calibration):
         "Save the time and the signal as CSV, EDF, WAV or a MATLAB file.",
     )
     promised = ("balanced_accuracy", "f1", "count_error")
-    headline = {"balanced_accuracy": "higher", "f1": "higher", "count_error": "lower"}
     transfer = TRANSFER
     takes_estimator = True
 
@@ -158,7 +164,7 @@ class ChewingCalibration(Calibration):
         scheme = f"{left_out} left out at a time; every fit and choice is made inside the fold."
         model, answers = validated.final, validated.answers
         performance = scoring.performance(scheme, study, answers, work.seed, **baselines)
-        sections = [report.held_out(cases, answers), *sections, *report.left_out(cases, study)]
+        sections = [*_recording_sections(cases, study, answers), *sections]
         return Findings(
             model.recipe(base),
             model.classifier,
@@ -168,12 +174,14 @@ class ChewingCalibration(Calibration):
             estimators=estimators_of(model),
         )
 
-    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
         """The bundle's bouts and counts against the coded ones."""
-        _, study = measure_study(cases, bundle.recipe, work)
+        cases, study = measure_study(cases, bundle.recipe, work)
         model = Model(bundle.classifier, bundle.recipe["chewing.chews"])
         scheme = "The bundle as it is, on labelled recordings."
-        return scoring.performance(scheme, study, scoring.score_each(model, study), work.seed)
+        answers = scoring.score_each(model, study)
+        performance = scoring.performance(scheme, study, answers, work.seed)
+        return Evaluation(performance, partial(_recording_sections, cases, study, answers))
 
     def generate(self, folder: Path, seed: int) -> Demo:
         """Write eight people's visits, and a new person's two meals."""

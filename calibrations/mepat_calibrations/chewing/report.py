@@ -1,10 +1,12 @@
 """The chewing test's own sections of a calibration report."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
 from mepat.assays.chewing.epochs import description
+from mepat.assays.chewing.glossary import GLOSSARY
 from mepat.core.cases import Case
 from mepat.documents.plots import BLUE, GREY, new_figure, picture
 from mepat.documents.sections import Section, Table
@@ -12,34 +14,45 @@ from mepat_calibrations.chewing import scoring
 from mepat_calibrations.chewing.paper import Search
 from mepat_calibrations.chewing.scoring import Scored
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.outliers import far_above
 
 FIGURES = (
-    "Balanced accuracy, F1, sensitivity and specificity are of all 5 s epochs, pooled; an epoch "
-    "is chewing if bouts cover half of it. The count's error and bias are means over recordings. "
-    "The edge error is the median time from a coded start or end to the nearest found one. The "
-    "paper's accuracy is (precision + recall) / 2 on pooled 30 s epochs: it ignores the epochs "
-    "rightly called not chewing, so it is high for any answer where most epochs are chewing. "
-    "'By person' is its mean over people, as the paper gives it. Recordings with no eating give "
-    "the false chews an hour, and enter no other figure."
+    "Shares of time are of all 5 s epochs, pooled; an epoch is chewing if bouts cover half of it. "
+    "The count's errors are means over recordings. The error of a start or end is the median time "
+    "from a coded one to the nearest found one. The paper's accuracy is (precision + recall) / 2: "
+    "it ignores the epochs rightly called not chewing, so it is high for any answer where most "
+    "epochs are chewing."
 )
+MISMATCH = (
+    "These agree far less with their annotations than the other recordings do. Check that each "
+    "has its own annotation file, that both start at the same moment, and the coded counts."
+)
+LEAST_TIME_SCATTER, LEAST_COUNT_SCATTER = 0.05, 0.08  # as shares: a smaller misfit is no mistake
+
+
+def mismatched(cases: Sequence[Case], answers: Sequence[Scored]) -> list[Section]:
+    """A section on recordings that seem to have the wrong annotations, if there are any."""
+    missed = np.array([1 - np.nanmean(scoring.recalls(each.fine)) for each in answers])
+    miscounted = np.abs([each.count_error for each in answers])
+    odd = far_above(missed, LEAST_TIME_SCATTER) | far_above(miscounted, LEAST_COUNT_SCATTER)
+    table = _table(list(compress(cases, odd)), list(compress(answers, odd)))
+    section = Section("Likely mislabelled recordings", [MISMATCH], [table], to_check=True)
+    return [section] if table.rows else []
+
+
+def _table(cases: Sequence[Case], answers: Sequence[Scored]) -> Table:
+    definitions = [GLOSSARY[name] for name in ("sensitivity", "specificity", "count_bias")]
+    rows = []
+    for case, each in zip(cases, answers, strict=True):
+        values = zip(definitions, (*scoring.recalls(each.fine)[::-1], each.count_error), strict=True)
+        rows.append([case["subject"], case["recording"].name, each.seconds / 60, each.true_chews])
+        rows[-1] += [each.chews, *(None if np.isnan(v) else d.number(v) for d, v in values)]
+    header = ["subject", "recording", "minutes", "coded chews", "counted"]
+    return Table([*header, *(each.heading for each in definitions)], rows)
 
 
 def held_out(cases: Sequence[Case], answers: Sequence[Scored]) -> Section:
     """A table and a plot of each recording's held-out answer."""
-    rows = [
-        (
-            case["subject"],
-            case["recording"].name,
-            each.seconds / 60,
-            *scoring.recalls(each.fine)[::-1],
-            each.true_chews,
-            each.chews,
-            100 * each.count_error,
-        )
-        for case, each in zip(cases, answers, strict=True)
-    ]
-    header = ["subject", "recording", "minutes", "sensitivity", "specificity"]
-    header += ["coded chews", "counted", "error, %"]
     counts = np.array([(each.true_chews, each.chews) for each in answers])
     counts = counts[np.isfinite(counts[:, 0])]
     pictures = []
@@ -50,9 +63,9 @@ def held_out(cases: Sequence[Case], answers: Sequence[Scored]) -> Section:
         most = 1.08 * counts.max()
         axis.set(xlim=(0, most), ylim=(0, most), xlabel="chews coded", ylabel="chews counted")
         pictures.append(
-            picture(figure, "Each recording, counted by a model that never saw its person.")
+            picture(figure, "Each recording, counted by a model that was not fitted on it.")
         )
-    return Section("Each recording, held out", [FIGURES], [Table(header, rows)], pictures)
+    return Section("Each recording", [FIGURES], [_table(cases, answers)], pictures)
 
 
 def left_out(cases: Sequence[Case], study: Dataset) -> list[Section]:

@@ -10,8 +10,7 @@ from mepat.assays.gum.same_colours import tint_distance
 from mepat.assays.gum.same_gum import distance_from_line
 from mepat.assays.gum.vocabulary import SAME_COLOURS
 from mepat.core.cases import Case
-from mepat.documents.overview import with_interval
-from mepat.documents.sections import Section, Table
+from mepat.documents.performance import performance_section
 from mepat_calibrations.gum import evaluation, report
 from mepat_calibrations.gum.correction import Reference, corrected
 from mepat_calibrations.gum.dataset import acquisition, measure_study, with_paper_features
@@ -78,12 +77,11 @@ def adapt(parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:
     )
     before = Scored(dataset.truth, answers_of(parent.classifier, dataset)).figures(dataset.groups)
     found = replace(found, baselines={**found.baselines, "parent_as_it_is": before})
-    stated = [[name, with_interval(each)] for name, each in parent.performance.figures.items()]
     sections = [
         report.estimates_section(scored),
         report.classes_section(scored),
-        Section("The parent, on its own device", tables=[Table(["figure (95% CI)", ""], stated)]),
-        *report.specimen_sections(dataset, measured),
+        performance_section(parent.test, parent.performance, "The parent, on its own device"),
+        *report.specimen_sections(dataset, measured, scored),
     ]
     tests, facts = [self_test(dataset, parent.recipe)], acquisition(measured, parent.recipe)
     return Findings(parent.recipe, validated.final, found, tests, sections, facts)

@@ -69,7 +69,6 @@ class GumCalibration(Calibration):
         "not_normal",
         "half_found",
     )
-    headline = {"mae": "lower", "answered": "higher"}
     transfer = TRANSFER
     takes_estimator = True
     evaluate = staticmethod(evaluation.evaluate)
@@ -131,7 +130,7 @@ class GumCalibration(Calibration):
             final,
             found,
             [simulate.self_test(dataset, recipe)],
-            [*sections, *report.specimen_sections(dataset, measured)],
+            [*sections, *report.specimen_sections(dataset, measured, scored)],
             acquisition(measured, recipe),
             [*unmet, *flags_too_many(found.figures)],
             estimators=estimators_of(final),

@@ -12,9 +12,12 @@ from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.one_side import serving
 from mepat.clinic.compare.statistics import mean_interval
 from mepat.core.cases import Case
+from mepat.core.engine import refusal_for
+from mepat_calibrations.gum import report
 from mepat_calibrations.gum.correction import Reference, corrected
 from mepat_calibrations.gum.dataset import measure_study, number_of_sides, with_paper_features
 from mepat_calibrations.gum.scoring import FOLDS, Scored, answers_of, known_mean, performance
+from mepat_calibrations.interface.calibration import Evaluation
 from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import person_means
@@ -25,7 +28,7 @@ from mepat_protocol.bundle import Bundle, Classifier, Figure, Performance
 from mepat_protocol.errors import Refusal
 
 
-def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
     """The bundle's performance as it is, with its biases and the signs of another scanner."""
     if bundle.classifier.decision.name == PERCENTILE.name:
         raise Refusal(
@@ -43,13 +46,18 @@ def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
     if len(beyond) == len(cases):
         raise Refusal("\n".join(beyond), code="strokes-out-of-range")
     within = [case for case in cases if case["strokes"] <= most]
-    dataset, _ = measure_study(within, with_paper_features(bundle.recipe), work)
-    scored = Scored(dataset.truth, answers_of(bundle.classifier, dataset))
+    dataset, measured = measure_study(within, with_paper_features(bundle.recipe), work)
+    refusals: dict[int, Refusal] = {}
+    scored = Scored(dataset.truth, answers_of(bundle.classifier, dataset, refusals))
     scheme = "The bundle as it is, on this sheet; baselines are fitted here."
     found = performance_with_biases(scheme, bundle.classifier, dataset, scored, len(work.refused))
+    work.refused += [refusal_for(measured[row][0], why).worded() for row, why in refusals.items()]
     work.refused += beyond  # only now, as they are no failure of the bundle's to answer
     scanner = _scanner_figures(bundle.classifier, dataset, scored.answers["estimate"])
-    return replace(found, figures={**found.figures, **scanner})
+    return Evaluation(
+        replace(found, figures={**found.figures, **scanner}),
+        lambda: [report.estimates_section(scored), *report.specimen_sections(dataset, measured, scored)],
+    )
 
 
 def levels(classifier: Classifier) -> dict[str, NDArray[Any]]:

@@ -35,8 +35,10 @@ def class_answers(classes: NDArray[Any]) -> NDArray[Any]:
     return answers
 
 
-def answers_of(classifier: Classifier, dataset: Dataset) -> NDArray[Any]:
-    """One ANSWER a row, with NaN for whatever is refused, unclassified or withheld."""
+def answers_of(
+    classifier: Classifier, dataset: Dataset, refusals: dict[int, Refusal] | None = None
+) -> NDArray[Any]:
+    """One ANSWER a row, with NaN for what is withheld or refused. `refusals` gets the reasons."""
     features, answers = dataset.columns, np.full(len(dataset), np.nan, ANSWER)
     scores, decision = exported_scores(classifier, dataset), classifier.decision
     top = decision.numbers("strokes")[-1]
@@ -47,7 +49,9 @@ def answers_of(classifier: Classifier, dataset: Dataset) -> NDArray[Any]:
                     {k: v[row : row + 1] for k, v in features.items()}, classifier.domain
                 )
             answer = cascades.decide({k: v[row] for k, v in scores.items()}, decision)
-        except Refusal:
+        except Refusal as refusal:
+            if refusals is not None:
+                refusals[row] = refusal
             continue
         normal = _standing(answer, strokes, decision) == "within" if strokes else None
         flags = (normal, top, _standing(answer, top, decision) == "below")

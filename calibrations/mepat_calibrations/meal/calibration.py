@@ -23,7 +23,7 @@ from mepat.core.models import by_name, score
 from mepat.documents.sections import Section
 from mepat_calibrations.chewing.simulate import record_for
 from mepat_calibrations.chewing.synthesis import RATE, draw_chewer
-from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
+from mepat_calibrations.interface.calibration import Calibration, Demo, Evaluation, Findings
 from mepat_calibrations.meal.dataset import (
     Study,
     check_amounts,
@@ -33,7 +33,7 @@ from mepat_calibrations.meal.dataset import (
 )
 from mepat_calibrations.meal.eaters import generate_meals
 from mepat_calibrations.meal.methods import MODELS, Fitted, fit_default, fit_paper, range_step
-from mepat_calibrations.meal.report import Models, target_section
+from mepat_calibrations.meal.report import Models, estimates_section, mislabelled, target_section
 from mepat_calibrations.meal.scoring import Estimates, Method, baselines, held_out, performance_of
 from mepat_calibrations.meal.simulate import jaw_signal, write_study
 from mepat_calibrations.meal.transfer import TRANSFER
@@ -71,7 +71,6 @@ class MealCalibration(Calibration):
         "Save the annotations of each meal in a file of its own.",
     )
     promised = ("mass_mape", "energy_mape")
-    headline = {"mass_mape": "lower", "energy_mape": "lower"}
     transfer = TRANSFER
     takes_estimator = True
 
@@ -84,7 +83,7 @@ class MealCalibration(Calibration):
         study = measure_study(cases, detector, work)
         estimates, stages, sections = [], [], []
         outside: set[int] = set()
-        estimators = {}
+        estimators: dict[str, object] = {}
         for target in TARGETS:
             if any(case.get(target) is not None for case in cases):
                 meals = weighed(study.cases, study.columns, target)
@@ -94,6 +93,7 @@ class MealCalibration(Calibration):
                 stages.append(models["full"][1].stage)
                 estimators |= {target: models["full"][1].model} if work.estimator else {}
                 sections.append(target_section(work.method, target, models))
+        sections += mislabelled(study.cases, estimates)
         if study.notes:
             sections.append(Section("Events left out", study.notes))
         recipe = _recipe(stages, study, detector)
@@ -109,7 +109,7 @@ class MealCalibration(Calibration):
         tests = [_self_test(recipe, stages, or_refused=bool(work.estimator))]
         return Findings(recipe, classifier, performance, tests, sections, estimators=estimators)
 
-    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
         check_amounts(cases)
         kept, judged = zip(*work.each_case(_judged, cases, bundle), strict=True)
         columns = {name: np.concatenate([each[name] for each in judged]) for name in judged[0]}
@@ -129,7 +129,10 @@ class MealCalibration(Calibration):
             )
         scheme = "The bundle as it is; the baselines are fitted with one person left out."
         found = performance_of(estimates, bundle.method, scheme, _counts(kept, cases), 0)
-        return _with_answered(found, len(kept), len(cases))
+        return Evaluation(
+            _with_answered(found, len(kept), len(cases)),
+            lambda: [*mislabelled(kept, estimates), *map(estimates_section, estimates)],
+        )
 
     def generate(self, folder: Path, seed: int) -> Demo:
         *meals, new = generate_meals(seed, people=29)[:-3]

@@ -1,20 +1,24 @@
 """The meal test's part of the calibration report: models, coefficients and agreement."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from mepat.assays.meal.glossary import GLOSSARY
 from mepat.assays.meal.vocabulary import TARGETS
-from mepat.documents.overview import with_interval
+from mepat.core.cases import Case
+from mepat.documents.performance import figure_text
 from mepat.documents.sections import Picture, Section, Table
 from mepat_calibrations.meal.default import Average
 from mepat_calibrations.meal.methods import Fitted
 from mepat_calibrations.meal.paper import Regression, coefficient_table
-from mepat_calibrations.meal.scoring import agreement
+from mepat_calibrations.meal.scoring import Estimates, agreement
 from mepat_calibrations.validation.dataset import Dataset
+from mepat_calibrations.validation.outliers import far_above
 
 Models = Mapping[str, tuple[Dataset, Fitted, np.ndarray]]  # with each meal's held-out estimate
 
+LEAST = 0.15  # scatter of the logarithm of true over estimated: a smaller misfit is no mistake
 _AGREEMENT = {
     "paper": "The limits of agreement treat every meal as independent, as the paper does. Meals "
     "cluster by person, so their confidence intervals are too narrow.",
@@ -30,23 +34,19 @@ def target_section(method: str, target: str, models: Models) -> Section:
         "coefficients were chosen without them. Bias is estimate minus actual. Minimising relative "
         f"error rewards guessing low, so expect it to be negative. {_AGREEMENT[method]}"
     ]
-    header = [
-        "model",
-        "error, mean",
-        "error, SD",
-        f"bias, {unit}",
-        "SD",
-        "lower limit",
-        "upper limit",
-    ]
+    error, *of_limits = (
+        GLOSSARY[f"{target}_{name}"] for name in ("mape", "bias", "lower_limit", "upper_limit")
+    )
+    header = ["model", *(each.heading for each in (error, *of_limits))]
+    header += ["SD of the errors, %", f"SD of the errors, {unit}"]
     rows, terms = [], []
     for name, (meals, fitted, estimate) in models.items():
         errors, limits = np.abs(estimate / meals.truth - 1), agreement(method, meals, estimate)
-        rows.append([name, f"{errors.mean():.1%}", f"{errors.std(ddof=1):.1%}"])
-        rows[-1] += [with_interval(limits.bias), f"{limits.sd:.1f}"]
-        rows[-1] += [with_interval(limits.lower), with_interval(limits.upper)]
+        ends = map(figure_text, of_limits, (limits.bias, limits.lower, limits.upper))
+        rows.append([name, error.number(errors.mean()), *ends])
+        rows[-1] += [f"{errors.std(ddof=1):.1%}", f"{limits.sd:.1f}"]
         if isinstance(model := fitted.model, Regression):
-            rows[-1].append(f"{np.abs(model.left_out / meals.truth - 1).mean():.1%}")
+            rows[-1].append(error.number(np.abs(model.left_out / meals.truth - 1).mean()))
             table = coefficient_table(model, meals.features, meals.truth).tolist()
             terms += [[name, f, *row] for f, row in zip(fitted.stage.inputs, table, strict=True)]
         elif isinstance(model, Average):
@@ -68,6 +68,37 @@ def target_section(method: str, target: str, models: Models) -> Section:
         )
     tables = [Table(header, rows), *([Table(columns, terms)] if terms else [])]
     return Section(target.capitalize(), text, tables, [_bland_altman(method, models, unit)])
+
+
+def mislabelled(cases: Sequence[Case], found: Sequence[Estimates]) -> list[Section]:
+    """A section on meals whose amounts are far from their estimates, if there are any."""
+    rows = []
+    for each in found:
+        truth, estimate, unit = each.meals.truth, each.scores[:, 0], TARGETS[each.target]
+        ratios = np.log(truth / np.maximum(estimate, 1))
+        for row in np.flatnonzero(far_above(ratios, LEAST) | far_above(-ratios, LEAST)):
+            case = cases[each.meals.details["row"][row]]
+            amounts = (f"{amount[row]:,.0f} {unit}" for amount in (truth, estimate))
+            rows.append([case["subject"], case.inputs[0], *amounts])
+    text = (
+        "These amounts are far from what the eating suggests. Check each for a slip, such as "
+        "another unit or another meal's file. Keep a row that is right."
+    )
+    table = Table(["subject", "file", "in the sheet", "estimated"], rows)
+    return [Section("Likely mislabelled meals", [text], [table], to_check=True)] if rows else []
+
+
+def estimates_section(found: Estimates) -> Section:
+    """A plot of each meal's estimate against its true amount."""
+    from mepat.documents.plots import BLUE, GREY, new_figure, picture
+
+    figure, axes = new_figure(size=(4.8, 4.4))
+    axes.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+    axes.plot(found.meals.truth, found.scores[:, 0], "o", color=BLUE, ms=4)
+    amount = f"{found.target}, {TARGETS[found.target]}"
+    axes.set(xlabel=f"true {amount}", ylabel=f"estimated {amount}")
+    caption = "Each meal. On the line, the estimate is exact."
+    return Section(found.target.capitalize(), pictures=[picture(figure, caption)])
 
 
 def _average_terms(model: Average, fitted: Fitted) -> list[list[object]]:

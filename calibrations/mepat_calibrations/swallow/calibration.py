@@ -10,7 +10,7 @@ from mepat.assays.swallow import wavelets
 from mepat.assays.swallow.decision import Rule, mean_ratio
 from mepat.assays.swallow.vocabulary import DRIFT, LABEL, OTHER
 from mepat.core.cases import Case
-from mepat_calibrations.interface.calibration import Calibration, Findings
+from mepat_calibrations.interface.calibration import Calibration, Evaluation, Findings
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_calibrations.swallow import default, others, paper, report, scoring, simulate
 from mepat_calibrations.swallow.dataset import (
@@ -62,7 +62,6 @@ class SwallowCalibration(Calibration):
         "Put the date in each later recording's name, as YYYY-MM-DD.",
     )
     promised = ("accuracy", "lowest_class_accuracy")
-    headline = {"accuracy": "higher"}
     transfer = TransferRules(
         0.15,
         "{margin} points less accuracy than stated",
@@ -131,7 +130,7 @@ class SwallowCalibration(Calibration):
             estimators=estimators_of(fitted),
         )
 
-    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Performance:
+    def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
         """The bundle's accuracy on clips that have its labels."""
         decision = bundle.classifier.decision
         labels = decision.texts("labels")
@@ -142,10 +141,12 @@ class SwallowCalibration(Calibration):
                 "Leave out those clips, or use one of these.",
                 code="bad-sheet",
             )
-        clips, _ = measure_clips(cases, labels, bundle.recipe, work)
+        clips, cases = measure_clips(cases, labels, bundle.recipe, work)
         answers = Fitted(bundle.classifier.stages, Rule.of(decision)).answers(clips)
         scheme = 'The bundle as it is, on these clips. "Uncertain" counts as wrong.'
-        return others.performance(clips, labels, answers, scheme, work)
+        shown = (labels, clips, cases, np.arange(len(clips)), answers[OWN], bundle.recipe)
+        performance = others.performance(clips, labels, answers, scheme, work)
+        return Evaluation(performance, partial(report.clip_sections, *shown))
 
 
 def _of_subject(cases: Sequence[Case], subject: object) -> Sequence[Case]:

@@ -78,8 +78,8 @@ def explanation(result: Result, bundle: Bundle | None) -> Explanation:
 
 
 def as_picture(name: str, content: bytes) -> sections.Picture:
-    """A JPEG or PNG file, captioned with its name."""
-    return sections.Picture(content, name, "image/jpeg" if name.endswith(".jpg") else "image/png")
+    """A JPEG, PNG or SVG file, captioned with its name."""
+    return sections.Picture(content, name)
 
 
 def render(template: str, **context: Any) -> str:

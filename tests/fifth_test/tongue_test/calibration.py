@@ -4,7 +4,7 @@ import numpy as np
 
 from mepat.core.engine import units_of
 from mepat_calibrations.export.formulas import stage
-from mepat_calibrations.interface.calibration import Calibration, Demo, Findings
+from mepat_calibrations.interface.calibration import Calibration, Demo, Evaluation, Findings
 from mepat_calibrations.interface.transfer import Check, TransferRules
 from mepat_calibrations.validation.baselines import baseline_answers, constant
 from mepat_calibrations.validation.cross_validation import cross_validate, exported_scores
@@ -61,7 +61,6 @@ class TongueCalibration(Calibration):
     food_or_sensor = {"bulb": "its make"}
     procedure = ("Press the bulb against the palate.",)
     promised = ("mae",)
-    headline = {"mae": "lower"}
     transfer = TransferRules(0.1, "an error of {margin} of 50 kPa", checks, "Calibrate it here.")
 
     def calibrate(self, cases, work):
@@ -73,7 +72,8 @@ class TongueCalibration(Calibration):
 
     def evaluate(self, bundle, cases, work):
         rows = dataset_of(cases, work)
-        return performance("Local people", rows, exported_scores(bundle.classifier, rows))
+        answers = exported_scores(bundle.classifier, rows)
+        return Evaluation(performance("Local people", rows, answers))
 
     def generate(self, folder, seed):
         rng, rows = np.random.default_rng(seed), ["subject,press,gauge"]

@@ -21,6 +21,12 @@ GLOSSARY = Glossary(
             clause="it told chewing from not chewing {} of the time",
             term="a balanced accuracy on 5 s epochs",
         ),
+        "false_chews_per_hour": Definition(
+            "Chews wrongly counted while not eating",
+            "an hour",
+            "lower",
+            clause="the false chews while nobody ate came to {}",
+        ),
         "sensitivity": Definition("Chewing time that was found", "%", "higher", 1),
         "specificity": Definition("Other time rightly left alone", "%", "higher", 1),
         "f1": Definition(
@@ -32,6 +38,9 @@ GLOSSARY = Glossary(
         ),
         "paper_accuracy_30s": Definition(
             "Accuracy as the paper reckons it, in half minutes", "%", "higher", 1
+        ),
+        "paper_accuracy_30s_by_person": Definition(
+            "Accuracy as the paper reckons it, averaged over people", "%", "higher", 1
         ),
     },
     ("count_error", "balanced_accuracy", "f1"),

@@ -58,6 +58,9 @@ _SCATTER = Definition(
 GLOSSARY = Glossary(
     {
         **_EITHER_SIDE,
+        "class_sensitivity": Definition("Specimens of this class given it", "%", "higher"),
+        "class_specificity": Definition("Other specimens not given it", "%", "higher"),
+        "class_accuracy": Definition("All specimens rightly given it or not", "%", "higher"),
         "sem": _SCATTER,
         "sem_at_{}": _SCATTER.variant("at {} strokes"),
         "bias_at_low_strokes": _EITHER_SIDE["bias"].variant("at the lower stroke counts"),

@@ -11,6 +11,7 @@ def _of(target: str, unit: str) -> dict[str, Definition]:
             f"{name}: average error for one meal",
             "%",
             "lower",
+            1,
             clause=f"the {target} was off by {{}} on average",
             term=f"a mean absolute percentage error of {target}",
         ),

@@ -26,6 +26,7 @@ GLOSSARY = Glossary(
         ),
         "answered": Definition('Swallows given a label, and not "uncertain"', "%", "higher"),
         "accuracy_when_answered": Definition("Labels given that were right", "%", "higher"),
+        "false_rate": Definition("Other swallows wrongly given this label", "%", "lower", 1),
     },
     ("accuracy",),
     {"ann_alone": "the paper's first network alone", "pnn_alone": "its second network alone"},

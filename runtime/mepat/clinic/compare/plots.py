@@ -1,12 +1,9 @@
 """A comparison's plots, for its report and for print."""
 
-import io
 import textwrap
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -14,25 +11,18 @@ from matplotlib.figure import Figure
 from mepat.clinic.compare.design import Design
 from mepat.clinic.compare.figures import QuantityFigures
 from mepat.clinic.compare.statistics import mean_interval
-from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, literal, new_figure
+from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, drawn, literal, new_figure, picture
 from mepat.documents.sections import Picture
 
 MOST_NAMED = 12  # ticks that get a name
 PRINT_DPI = 600
 WIDTH = 7.1  # inches: a journal's two columns
 _COLOURS, _MARKERS = (BLUE, ORANGE, GREEN, PURPLE, "black"), "so^Dv<>ph*"
-_NO_DATE = {"png": {"Software": None}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def pictures(compared: QuantityFigures, design: Design | None) -> list[Picture]:
     """The plots for a page. One with letters that the font lacks is SVG, which the browser sets."""
-    found = []
-    for _, figure, caption in _plots(compared, design):
-        if content := _drawn(figure, "png", 150):
-            found.append(Picture(content, caption))
-        else:
-            found.append(Picture(_drawn(figure, "svg"), caption, "image/svg+xml"))
-    return found
+    return [picture(figure, caption, 150) for _, figure, caption in _plots(compared, design)]
 
 
 def print_files(compared: QuantityFigures, design: Design | None) -> Iterator[tuple[str, bytes]]:
@@ -42,20 +32,9 @@ def print_files(compared: QuantityFigures, design: Design | None) -> Iterator[tu
     """
     for name, figure, caption in _plots(compared, design):
         yield f"{name}.txt", f"{caption}\n".encode()
-        for kind in _NO_DATE:
-            if content := _drawn(figure, kind):
+        for kind in ("png", "svg", "pdf"):
+            if content := drawn(figure, kind, PRINT_DPI):
                 yield f"{name}.{kind}", content
-
-
-def _drawn(figure: Figure, kind: str, dpi: int = PRINT_DPI) -> bytes:
-    """The file's bytes, or none if a letter would be drawn as a box."""
-    buffer = io.BytesIO()
-    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "mepat", "pdf.fonttype": 42}
-    with warnings.catch_warnings(record=True) as caught, matplotlib.rc_context(style):
-        warnings.simplefilter("always")
-        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_NO_DATE[kind])
-    boxes = kind != "svg" and any("Glyph" in str(each.message) for each in caught)
-    return b"" if boxes else buffer.getvalue()
 
 
 def _plots(compared: QuantityFigures, design: Design | None) -> Iterator[tuple[str, Figure, str]]:

@@ -1,5 +1,6 @@
 """Waveforms and spans of time as every test draws them, and the timeline that a patient sees."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,12 +37,13 @@ def timeline(
     end: float,
     signal: tuple[str, np.ndarray] | None = None,
 ) -> bytes:
-    """PNG. Lanes hold rows of start and end in seconds; the named signal spans `start` to `end`."""
-    from mepat.documents.plots import literal, new_figure, png
+    """An image. Lanes hold rows of start and end in seconds; the named signal spans all of it."""
+    from mepat.documents.plots import image, literal, new_figure
 
     unit, unit_name = next((size, name) for least, size, name in UNITS if end - start >= least)
-    figure, axes = new_figure(size=(8, 0.7 + 0.36 * (len(lanes) + 3 * bool(signal))))
-    names = {-row: literal(name[:30]) for row, name in enumerate(lanes)}
+    names = {-row: literal(textwrap.fill(name, 34)) for row, name in enumerate(lanes)}
+    height = max([0.36, *(0.19 * len(name.splitlines()) for name in names.values())])
+    figure, axes = new_figure(size=(8, 0.7 + height * (len(lanes) + 3 * bool(signal))))
     for row, (name, spans) in zip(names, lanes.items(), strict=True):
         bars = np.column_stack([spans[:, 0], spans[:, 1] - spans[:, 0]]) / unit
         axes.axhspan(row - 0.3, row + 0.3, color=TRACK, linewidth=0, zorder=0)
@@ -59,4 +61,4 @@ def timeline(
     axes.tick_params(left=False, colors=QUIET)
     axes.spines["left"].set_visible(False)
     axes.spines["bottom"].set_color(QUIET)
-    return png(figure, dpi=180)
+    return image(figure, dpi=180)

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from mepat.assays.chewing.recording import Recording
 from mepat.assays.spans import spans_of
 from mepat.clinic.views.timeline import draw_spans, draw_waveform
-from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, literal, new_figure, png
+from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, image, new_figure
 
 CLOSE_UP = 60  # seconds
 MOST_CLOSE_UPS = 4
@@ -20,7 +20,7 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def recording_picture(recording: Recording, values: Mapping[str, Any], title: str) -> bytes:
+def recording_picture(recording: Recording, values: Mapping[str, Any]) -> bytes:
     """PNG. `values` is the result; the close-ups start its episodes with the most chews."""
     spans = {key: spans_of(values[key]) - recording.start for key in STYLES}
     largest = np.argsort([-each["chews"] for each in values["episodes"]], kind="stable")
@@ -44,9 +44,9 @@ def recording_picture(recording: Recording, values: Mapping[str, Any], title: st
             axis.plot(shown, top, "v", color=ORANGE, markersize=4, transform=across)
         axis.set(xlabel=f"time ({name})", ylabel="sensor", ymargin=0.14)
     axes[0, 0].set_title(
-        f"{literal(title)}: {values['chews']:,} chews in {len(spans['bouts']):,} bouts", loc="left"
+        f"{values['chews']:,} chews in {len(spans['bouts']):,} bouts", loc="left"
     )
     keys = [Patch(**style) for style in STYLES.values()]
     keys += axes[-1, 0].plot([], [], "v", color=ORANGE, label="chew")
     figure.legend(handles=keys, loc="outside lower center", ncols=4, frameon=False)
-    return png(figure)
+    return image(figure)

@@ -1,5 +1,6 @@
 """A recording's waveform, and one swallow's phases and wavelet levels."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ MOST_NAMED = 30
 _CONTEXT = round(0.4 * RATE)  # shown on each side of the pharyngeal phase
 
 
-def recording_figure(recording: Recording, labels: Sequence[str], title: str) -> Figure:
+def recording_figure(recording: Recording, labels: Sequence[str]) -> Figure:
     """The waveform, and the loudest swallows in detail. `labels` has a text for each swallow."""
     swallows = recording.swallows
     shown = sorted(np.argsort([-each.energy for each in swallows])[:MOST_SHOWN].tolist())
@@ -34,11 +35,11 @@ def recording_figure(recording: Recording, labels: Sequence[str], title: str) ->
             unused.remove()
         for (phases, levels), index in zip(axes[1:].T, shown, strict=True):
             _phases(phases, recording, swallows[index])
-            phases.set_title(literal(f"swallow {index + 1} {labels[index]}"), fontsize=10)
+            phases.set_title(literal(textwrap.fill(f"swallow {index + 1} {labels[index]}", 32)), fontsize=10)
             _levels(levels, recording, swallows[index], named=index == shown[0])
         figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     _waveform(whole, recording, labels)
-    figure.suptitle(literal(f"{title}: {len(swallows)} found"))
+    figure.suptitle(f"{len(swallows)} found")
     return figure
 
 
