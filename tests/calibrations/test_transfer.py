@@ -111,7 +111,7 @@ def test_a_narrow_margin_asks_for_more_people(cli, parent, same):
 def test_high_strokes_alone_prove_nothing_and_are_no_fault(parent, same):
     found = evaluate(parent, part(same, lambda _, strokes: strokes == "20"), jobs=1)
     assert (found.status, found.transfer.verdict) == ("ok", "undecided")
-    assert "bias_at_low_strokes" in found.transfer.statement
+    assert "at the lower stroke counts" in found.transfer.statement
 
 
 def test_a_broken_file_and_too_many_strokes_are_not_the_bundles_fault(parent, same):

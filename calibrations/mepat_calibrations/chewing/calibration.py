@@ -176,7 +176,7 @@ class ChewingCalibration(Calibration):
 
     def evaluate(self, bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
         """The bundle's bouts and counts against the coded ones."""
-        cases, study = measure_study(cases, bundle.recipe, work)
+        cases, study = measure_study(cases, bundle.recipe, work, bundle.classifier.domain)
         model = Model(bundle.classifier, bundle.recipe["chewing.chews"])
         scheme = "The bundle as it is, on labelled recordings."
         answers = scoring.score_each(model, study)

@@ -91,14 +91,24 @@ def _sensor_of(case: Case) -> tuple[str, tuple[str, ...]]:
     return waveform_kind(record), tuple(record["columns"].tolist())
 
 
-def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[list[Case], Dataset]:
+def measure_study(
+    cases: Sequence[Case], recipe: Recipe, work: Work, domain: Step | None = None
+) -> tuple[list[Case], Dataset]:
     """The cases that can be read, and a row for each: its true chews, and its Labelled recording.
 
-    A bout spans many units, so a row is a whole recording, kept in `details["recording"]`.
+    A bout spans many units, so a row is a whole recording, kept in `details["recording"]`. With a
+    bundle's `domain`, the recordings that it refuses are left out too.
     """
-    kept, recordings = zip(*work.each_case(_read_labelled, cases, recipe), strict=True)
+    kept, recordings = zip(*work.each_case(_admitted, cases, recipe, domain), strict=True)
     people, chews = [case["subject"] for case in kept], [each.true_chews for each in recordings]
     return list(kept), Dataset.of((), np.empty((len(kept), 0)), chews, people, recording=recordings)
+
+
+def _admitted(case: Case, recipe: Recipe, domain: Step | None) -> Labelled:
+    labelled = _read_labelled(case, recipe)
+    if domain:
+        PIPELINE.admit(by_name(recipe.features, labelled.features), domain)
+    return labelled
 
 
 def _read_labelled(case: Case, recipe: Recipe) -> Labelled:

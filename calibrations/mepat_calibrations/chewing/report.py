@@ -44,7 +44,9 @@ def _table(cases: Sequence[Case], answers: Sequence[Scored]) -> Table:
     definitions = [GLOSSARY[name] for name in ("sensitivity", "specificity", "count_bias")]
     rows = []
     for case, each in zip(cases, answers, strict=True):
-        values = zip(definitions, (*scoring.recalls(each.fine)[::-1], each.count_error), strict=True)
+        values = zip(
+            definitions, (*scoring.recalls(each.fine)[::-1], each.count_error), strict=True
+        )
         rows.append([case["subject"], case["recording"].name, each.seconds / 60, each.true_chews])
         rows[-1] += [each.chews, *(None if np.isnan(v) else d.number(v) for d, v in values)]
     header = ["subject", "recording", "minutes", "coded chews", "counted"]

@@ -56,7 +56,10 @@ def evaluate(bundle: Bundle, cases: Sequence[Case], work: Work) -> Evaluation:
     scanner = _scanner_figures(bundle.classifier, dataset, scored.answers["estimate"])
     return Evaluation(
         replace(found, figures={**found.figures, **scanner}),
-        lambda: [report.estimates_section(scored), *report.specimen_sections(dataset, measured, scored)],
+        lambda: [
+            report.estimates_section(scored),
+            *report.specimen_sections(dataset, measured, scored),
+        ],
     )
 
 

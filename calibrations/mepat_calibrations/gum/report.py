@@ -41,7 +41,9 @@ def estimates_section(scored: Scored) -> Section:
     """A plot of each held-out estimate against the strokes made."""
     figure, axes = plots.new_figure()
     classes, estimates = np.unique(scored.strokes), scored.answers["estimate"]
-    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(estimates)) * min(np.diff(classes), default=1)
+    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(estimates)) * min(
+        np.diff(classes), default=1
+    )
     x, missed = scored.strokes + jitter, scored.covered == 0
     axes.plot(classes, classes, color=plots.GREY, linewidth=1, label="estimate = strokes")
     axes.scatter(x[~missed], estimates[~missed], 12, plots.BLUE, alpha=0.55, label="specimen")
@@ -66,7 +68,10 @@ def classes_section(scored: Scored) -> Section:
     definitions, rows = [glossary_of("gum")[name] for name in names], []
     for strokes in np.unique(scored.strokes):
         own = scored.strokes == strokes
-        found, median = scored.statistics(np.flatnonzero(own)), _median(scored.answers["estimate"][own])
+        found, median = (
+            scored.statistics(np.flatnonzero(own)),
+            _median(scored.answers["estimate"][own]),
+        )
         cells = [
             None if (value := found[name]) is None else each.number(value)
             for name, each in zip(names, definitions, strict=True)
@@ -100,8 +105,8 @@ def features_section(dataset: Dataset, chosen: Sequence[str]) -> Section:
     rows = [[cell for pair in ranked[row::height] for cell in pair] for row in range(height)]
     text = [
         f"The {len(chosen)} features of the final model, by the paper's relevancy on all "
-        "specimens (higher is better). The z-score baseline picks one of the paper's features in each fold; on all "
-        f"specimens it picks {z_score_classes(dataset, dataset)[1]}."
+        "specimens (higher is better). The z-score baseline picks one of the paper's features in "
+        f"each fold; on all specimens it picks {z_score_classes(dataset, dataset)[1]}."
     ]
     return Section("Features", text, [Table(["feature", "relevancy"] * 3, rows)])
 
@@ -172,7 +177,11 @@ def specimen_sections(
     gallery = [each for row in rest for each in pictures[row]]
     return [
         *(replace(each, to_check=True) for each in lists if each.tables[0].rows),
-        *([Section("Outlines", ["The least regular come first."], thumbnails=gallery)] if rest else []),
+        *(
+            [Section("Outlines", ["The least regular come first."], thumbnails=gallery)]
+            if rest
+            else []
+        ),
     ]
 
 

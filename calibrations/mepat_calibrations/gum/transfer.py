@@ -33,7 +33,7 @@ def _faults(found: Performance) -> Iterator[Fault]:
             f"at most {CLEAR_SHIFT:g} standard deviations",
             f"The scans are unlike the calibration's (a feature has moved by {shift.value:.1f} "
             f"standard deviations), and correcting for that lowers the error by {gain.value:.2f} "
-            "strokes."
+            "strokes.",
         )
 
 

@@ -31,8 +31,8 @@ def false_label_section(decision: Step) -> Section:
             for name in ("false_rates", "false_rate_bounds")
         )
         needed = [(least_positive(size, bound), size) for size in _DAY_SIZES]
-        rows.append([label, *map(GLOSSARY["false_rate"].number, (rate, bound))])
-        rows[-1] += [n if n <= size else "never" for n, size in needed]
+        rates = map(GLOSSARY["false_rate"].number, (rate, bound))
+        rows.append([label, *rates, *(n if n <= size else "never" for n, size in needed)])
     text = (
         "How often another swallow was given this label, and how many of a day's swallows must "
         "have it before the day reads positive. More clips lower the bound. A positive day says "
@@ -77,7 +77,9 @@ def clip_sections(
     for truth, row in zip(*np.unique(clips.truth, return_index=True), strict=True):
         if truth < len(labels):
             figure = recording_figure(loudest_swallow(cases[row], recipe), [""])
-            pictures.append(picture(figure, f"The first clip of '{said[truth]}': {cases[row].stem}"))
+            pictures.append(
+                picture(figure, f"The first clip of '{said[truth]}': {cases[row].stem}")
+            )
     missed = [
         [cases[row]["subject"], cases[row].inputs[0], said[clips.truth[row]], said[answer]]
         for row, answer in zip(tested, answers, strict=True)

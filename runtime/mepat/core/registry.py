@@ -9,7 +9,9 @@ from mepat_protocol.errors import WrongCall
 
 ENTRY_POINTS = "mepat.tests"  # NAME = "package"
 
-Part = Literal["assay", "glossary", "pipeline", "view", "outcomes", "calibration", "calibration_options"]
+Part = Literal[
+    "assay", "glossary", "pipeline", "view", "outcomes", "calibration", "calibration_options"
+]
 
 # Where a built-in test keeps each part. Any other test keeps it in PACKAGE.PART.
 _BUILT_IN: dict[Part, str] = {

@@ -21,7 +21,9 @@ def figure_text(definition: Definition, figure: Figure | None) -> str:
     return f"{definition.number(figure.value)} ({low} to {high})"
 
 
-def how_good(test: str, performance: Performance, where: str = "left out of the calibration") -> str:
+def how_good(
+    test: str, performance: Performance, where: str = "left out of the calibration"
+) -> str:
     """A sentence or two on the main figures, of people or inputs that were `where`."""
     figures, defined = quoted(performance).figures, glossary_of(test).figures
     clauses = [

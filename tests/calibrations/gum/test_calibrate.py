@@ -45,7 +45,7 @@ def test_the_default_method_beats_its_baselines_and_reports_all(gum_study):
     assert found["performance"]["coverage"] >= 0.8
     assert found["baselines"]["single_feature_z_score"].keys() == found["performance"].keys()
     report = gum_study.report.read_text()
-    for part in ("Estimate against strokes", "Confusion", "specificity", "healthy flagged", "VpH"):
+    for part in ("Estimate against strokes", "confusion", "not given it", "wrongly flagged", "VpH"):
         assert part in report
     assert report.count("data:image/jpeg") == 48
     assert not re.search(r'(src|href)="(?!data:)', report)

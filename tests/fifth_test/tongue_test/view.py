@@ -1,4 +1,4 @@
-from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of, stated
+from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of
 from tongue_test import TongueResult
 
 
@@ -13,9 +13,6 @@ class TongueView(PatientView[TongueResult]):
 
     def explain(self, result, bundle):
         return Explanation(self.describe(result.values), "The hardest press of the tongue.")
-
-    def accuracy(self, bundle):
-        return stated(bundle, {"mae": "It was off by {:.1f} kPa on average."})
 
     def form(self, bundle):
         return Form("presses", "CSV", 10**6, fields_of("tongue", "resting_level"))

@@ -44,7 +44,11 @@ def test_a_published_bundle_is_pulled_with_its_digest_and_signature(
     original = mepat.load(path).bundle
     page = f"bundles/{original.digest}.html"
     assert f'href="{page}"' in (site / "index.html").read_text(encoding="utf-8")
-    for text in (original.settings.procedure[0][:30], "mass_mape", original.about.citation):
+    for text in (
+        original.settings.procedure[0][:30],
+        "error for one meal",
+        original.about.citation,
+    ):
         assert text in (site / page).read_text(encoding="utf-8")
     assert cli("pull", f"{host}/{page}", "-o", pulled, "--trust", f"{keys[1]}.pub").code == 1
     assert cli("pull", f"{host}/{page}", "-o", pulled, "--trust", f"{keys[0]}.pub").code == 0

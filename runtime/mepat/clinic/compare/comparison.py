@@ -31,7 +31,7 @@ from mepat_protocol.bundle import Bundle
 from mepat_protocol.errors import Refusal, WrongCall
 
 _NOT_IN_NAMES = r"\W+"
-ANY_COLUMN = Outcomes("Measurements", (), lambda bundle: "", {})  # for --quantity on other tables
+ANY_COLUMN = Outcomes("Measurements", (), lambda bundle: "")  # for --quantity on other tables
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,17 @@ from matplotlib.figure import Figure
 from mepat.clinic.compare.design import Design
 from mepat.clinic.compare.figures import QuantityFigures
 from mepat.clinic.compare.statistics import mean_interval
-from mepat.documents.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, drawn, literal, new_figure, picture
+from mepat.documents.plots import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    drawn,
+    literal,
+    new_figure,
+    picture,
+)
 from mepat.documents.sections import Picture
 
 MOST_NAMED = 12  # ticks that get a name

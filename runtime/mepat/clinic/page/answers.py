@@ -11,7 +11,8 @@ from mepat.clinic.records.running import explained
 from mepat.clinic.records.store import StoredCase
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import Result
-from mepat.documents.overview import overview, performance_section, procedure_section
+from mepat.documents.overview import overview, procedure_section
+from mepat.documents.performance import performance_section
 from mepat.documents.sections import Section, shown
 from mepat_protocol.bundle import NOT_STATED
 
@@ -50,7 +51,8 @@ def _stated(setup: Setup) -> dict[str, Any]:
         return {}
     bundle = test.bundle
     facts = bundle_facts(bundle, trusted=test.trusted)
-    procedure, performance = procedure_section(bundle), performance_section(bundle.performance)
+    procedure = procedure_section(bundle)
+    performance = performance_section(bundle.test, bundle.performance)
     rest = [s for s in overview(bundle, trusted=test.trusted) if s not in (procedure, performance)]
     performance = replace(performance, text=[facts["accuracy"], *performance.text])
     if steps := [step for step in bundle.settings.procedure if step != NOT_STATED]:

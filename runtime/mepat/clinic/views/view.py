@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic
 from mepat.core.assay import assay_of
 from mepat.core.registry import part_of
 from mepat.core.results import ResultType, Values
-from mepat.documents.quoted import quoted
+from mepat.documents.performance import how_good
 from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -147,9 +147,9 @@ class PatientView(ABC, Generic[ResultType]):
         """A measurement with no bundle that was not refused."""
         raise WrongCall(f"The {result.test} test has no report without a bundle.", "Give one.")
 
-    @abstractmethod
     def accuracy(self, bundle: Bundle) -> str:
-        """The bundle's main figure in a sentence or two; empty if it states none."""
+        """The bundle's main figures in a sentence or two; empty if it states none."""
+        return how_good(bundle.test, bundle.performance)
 
     @abstractmethod
     def form(self, bundle: Bundle) -> Form:
@@ -222,11 +222,3 @@ def fields_of(test: str, *names: str) -> list[Field]:
         )
         for each in map(options.__getitem__, names)
     ]
-
-
-def stated(bundle: Bundle, sentences: Mapping[str, str]) -> str:
-    """Each sentence whose figure the bundle states, with that figure's value in its {}."""
-    figures = quoted(bundle.performance).figures
-    return " ".join(
-        text.format(figures[name].value) for name, text in sentences.items() if name in figures
-    )

@@ -43,9 +43,7 @@ def recording_picture(recording: Recording, values: Mapping[str, Any]) -> bytes:
             top, across = np.full(len(shown), 0.96), axis.get_xaxis_transform()
             axis.plot(shown, top, "v", color=ORANGE, markersize=4, transform=across)
         axis.set(xlabel=f"time ({name})", ylabel="sensor", ymargin=0.14)
-    axes[0, 0].set_title(
-        f"{values['chews']:,} chews in {len(spans['bouts']):,} bouts", loc="left"
-    )
+    axes[0, 0].set_title(f"{values['chews']:,} chews in {len(spans['bouts']):,} bouts", loc="left")
     keys = [Patch(**style) for style in STYLES.values()]
     keys += axes[-1, 0].plot([], [], "v", color=ORANGE, label="chew")
     figure.legend(handles=keys, loc="outside lower center", ncols=4, frameon=False)

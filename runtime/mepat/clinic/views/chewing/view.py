@@ -17,7 +17,6 @@ from mepat.clinic.views.view import (
     Scale,
     fields_of,
     round_ticks,
-    stated,
 )
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
@@ -80,7 +79,7 @@ class ChewingView(PatientView[ChewingResult]):
             return bout_label_files(case.stem, recording, values)
         from mepat.clinic.views.chewing.plot import recording_picture
 
-        return {f"{case.stem}.png": recording_picture(recording, values, case["recording"].name)}
+        return {f"{case.stem}.png": recording_picture(recording, values)}
 
     def by_day(self, results: Sequence[ChewingResult], bundle: Bundle) -> list[Values]:
         return days.by_day(results)
@@ -108,7 +107,7 @@ class ChewingView(PatientView[ChewingResult]):
         values = result.values | (result.features or {})
         cautions = [CORRECTED_BOUTS] * bool(result.corrected)
         if unknown := result.unknown_labels:
-            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
+            cautions.append(f"Check the {left_out_in_words(unknown)}.")
         detail = f"{self._counts(values)}. The chews were counted in the bouts that were marked."
         return Explanation(counted(values["chews"], "chew"), detail, (), MEANING[:1], cautions)
 
@@ -117,7 +116,7 @@ class ChewingView(PatientView[ChewingResult]):
         cautions = [CORRECTED_BOUTS] * bool(result.corrected)
         cautions += ["Time with no data says nothing of eating."] * bool(result.no_data)
         if unknown := result.unknown_labels:
-            cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
+            cautions.append(f"Check the {left_out_in_words(unknown)}.")
         if not result.bouts:
             headline = "No chewing" if result.corrected else "No chewing found"
             return Explanation(headline, f"{line.capitalize()}.", (), MEANING, cautions)
@@ -138,17 +137,6 @@ class ChewingView(PatientView[ChewingResult]):
         lanes = {name: spans_of(values[k]) for k, name in kinds.items() if values and values[k]}
         span = units.start, units.start + units.seconds
         return {f"{case.stem}.png": timeline(lanes, *span, ("jaw sensor", units.values))}
-
-    def accuracy(self, bundle: Bundle) -> str:
-        return stated(
-            bundle,
-            {
-                "count_error": "On people left out of the calibration, the count of chews was "
-                "off by {:.1%} on average.",
-                "balanced_accuracy": "Chewing was told from no chewing with a balanced accuracy "
-                "of {:.1%}.",
-            },
-        )
 
     def measuring_form(self) -> Form:
         fields = fields_of("chewing", "column", "rate", "timezone", "labels")

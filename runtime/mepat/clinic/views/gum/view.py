@@ -11,7 +11,7 @@ from mepat.assays.gum.pairing import named_pairs, pair_sides
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
 from mepat.clinic.views.gum import brush, overlays, wording
-from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of, stated
+from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
@@ -19,14 +19,6 @@ from mepat.readers import images, limits
 from mepat_protocol.bundle import Bundle
 
 OVERLAY_PIXELS = 700  # the least length of a whole scan's picture
-ACCURACY = {
-    "mae": "On people left out of the calibration, the estimate was off by {:.1f} strokes on "
-    "average.",
-    "not_normal": "It wrongly flagged {:.0%} of healthy people.",
-    "half_found": "It found {:.0%} of those who chew half as well (healthy people at half the "
-    "strokes stood in for them).",
-    "answered": "It gave an answer for {:.0%} of specimens.",
-}
 
 
 class GumView(PatientView[GumResult]):
@@ -57,7 +49,7 @@ class GumView(PatientView[GumResult]):
         explained = wording.explanation(result.values)
         own, meaning, cautions = serving(bundle, result.sides), [], []
         if ONE_SIDE.name in bundle.recipe and result.sides == 1:
-            meaning = [f"One side was measured, with these figures. {stated(own, ACCURACY)}"]
+            meaning = [f"One side was measured, with these figures. {super().accuracy(own)}"]
         flagged = own.performance.figures.get("not_normal")
         if flagged and flagged.value > MOST_FLAGGED:
             cautions = [
@@ -93,13 +85,8 @@ class GumView(PatientView[GumResult]):
         return files
 
     def accuracy(self, bundle: Bundle) -> str:
-        sides = "With both sides: " * (ONE_SIDE.name in bundle.recipe)
-        untested = " How often it finds a person who chews half as well was not measured."
-        return (
-            sides
-            + stated(bundle, ACCURACY)
-            + untested * ("half_found" not in bundle.performance.figures)
-        ).strip()
+        sides = "These figures are for both sides. " * (ONE_SIDE.name in bundle.recipe)
+        return sides + super().accuracy(bundle)
 
     def form(self, bundle: Bundle) -> Form:
         decision = bundle.classifier.decision

@@ -24,7 +24,6 @@ from mepat.clinic.views.view import (
     Scale,
     fields_of,
     round_ticks,
-    stated,
 )
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
@@ -133,11 +132,6 @@ class MealView(PatientView[MealResult]):
     def part(self, result: MealResult) -> str:
         return episodes.in_words(result.values).capitalize() if result.episode else ""
 
-    def accuracy(self, bundle: Bundle) -> str:
-        sentence = "The {} was off by {{:.0%}} on average."
-        errors = stated(bundle, {f"{target}_mape": sentence.format(target) for target in TARGETS})
-        return errors and f"It was tried on people left out of the calibration. {errors}"
-
     def measuring_form(self) -> Form:
         return self.form(None)
 
@@ -191,7 +185,7 @@ def _cautions(result: MealResult) -> list[str]:
     cautions = [f"{result.note.capitalize()}."] if result.note else []
     cautions += ["The meal’s events were corrected by hand."] * bool(result.corrected)
     if unknown := result.unknown_labels:
-        cautions.append(f"Check the {left_out_in_words([each[:20] for each in unknown])}.")
+        cautions.append(f"Check the {left_out_in_words(unknown)}.")
     return cautions
 
 

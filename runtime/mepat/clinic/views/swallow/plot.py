@@ -35,7 +35,9 @@ def recording_figure(recording: Recording, labels: Sequence[str]) -> Figure:
             unused.remove()
         for (phases, levels), index in zip(axes[1:].T, shown, strict=True):
             _phases(phases, recording, swallows[index])
-            phases.set_title(literal(textwrap.fill(f"swallow {index + 1} {labels[index]}", 32)), fontsize=10)
+            phases.set_title(
+                literal(textwrap.fill(f"swallow {index + 1} {labels[index]}", 32)), fontsize=10
+            )
             _levels(levels, recording, swallows[index], named=index == shown[0])
         figure.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     _waveform(whole, recording, labels)

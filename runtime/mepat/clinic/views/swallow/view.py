@@ -20,7 +20,6 @@ from mepat.clinic.views.view import (
     Scale,
     fields_of,
     round_ticks,
-    stated,
 )
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
@@ -90,11 +89,11 @@ class SwallowView(PatientView[SwallowResult]):
             tiers = tiers_of({"swallow": [each.times() for each in units.swallows]})
             return label_files(case.stem, tiers, units.sound, RATE)
         from mepat.clinic.views.swallow.plot import recording_figure
-        from mepat.documents.plots import png
+        from mepat.documents.plots import image_file
 
         swallows = values["swallows"] if values else [{}] * len(units.swallows)
         labels = [_like(each.get("label", "")) for each in swallows]
-        return {f"{case.stem}.png": png(recording_figure(units, labels, case.stem))}
+        return image_file(recording_figure(units, labels), case.stem)
 
     def by_day(self, results: Sequence[SwallowResult], bundle: Bundle) -> list[Values]:
         return by_day(results, bundle.classifier.decision)
@@ -162,15 +161,6 @@ class SwallowView(PatientView[SwallowResult]):
             lanes["the 30 s counted"] = spans_of([{"start": start, "end": start + RSST_SECONDS}])
         seconds = len(units.sound) / RATE
         return {f"{case.stem}.png": timeline(lanes, 0, seconds, ("sound", units.sound))}
-
-    def accuracy(self, bundle: Bundle) -> str:
-        return stated(
-            bundle,
-            {
-                "accuracy": "Of swallows left out of the calibration, {:.0%} got the right label.",
-                "lowest_class_accuracy": "For the hardest kind it was {:.0%}.",
-            },
-        )
 
     def measuring_form(self) -> Form:
         return self.form(None)
