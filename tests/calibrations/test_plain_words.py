@@ -56,7 +56,7 @@ def test_reports_and_catalogue_are_told_in_words(demos, test, tmp_path):
     found = evaluate(path, sheet, report=tmp_path / "here.html", jobs=1)
     mepat.publish(path, folder=tmp_path / "site")
     pages = [page.read_text("utf-8") for top in (folder, tmp_path) for page in top.rglob("*.html")]
-    assert len(pages) >= 3
+    assert len(pages) >= (2 if found.bundle.about.personal else 4)
     text = " ".join([*map(text_of, pages), found.transfer.statement])
     check_words(text, test, found.performance, found.bundle.performance)
     assert "<img" in found.report.read_text("utf-8")

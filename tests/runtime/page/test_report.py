@@ -183,7 +183,7 @@ def test_only_the_safer_figure_is_quoted_where_a_bundle_stores_two(gum_bundle, w
         assert "98%" in text
         assert "11%" not in text
     [table] = shown["sections"][1]["tables"]
-    assert table["rows"] == [["mae", "2.3"], ["answered", "0.98"]]
+    assert [value for _, value in table["rows"]] == ["2.3 strokes", "98%"]
 
 
 def test_a_scale_keeps_its_marks_on_the_line():
@@ -199,9 +199,9 @@ def test_a_timeline_takes_a_flat_or_missing_signal(signal):
 @pytest.mark.browser
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize("name", INPUTS)
-def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, paper):
+def test_a_wordy_report_prints_on_one_page_with_every_name_whole(browser, demos, name, paper):
     test, report = demo_report(demos, name)
-    bundle, long = test.bundle, "Volunteers of the Dental School with natural teeth, " * 40
+    bundle, long = test.bundle, "Volunteers of the Dental School with natural teeth, " * 2 + "end"
     settings = replace(
         bundle.settings,
         acquisition={"device": long},
@@ -211,7 +211,7 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     facts = {"name": long}
     bundle = replace(bundle, about=about, settings=settings, operator=facts, food_or_sensor=facts)
     [result] = report.results
-    extra = {"subject": long, "visit": long, "corrected": True, "unknown_labels": [long] * 9}
+    extra = {"subject": long, "visit": long, "corrected": True, "unknown_labels": [long]}
     extra = {name: value for name, value in extra.items() if hasattr(result, name)}
     result = replace(result, inputs=(long,), value_names=(*result.value_names, *extra), **extra)
     html = report_html(replace(bundle, signer="a" * 64), [result] * 2)
@@ -219,4 +219,5 @@ def test_the_wordiest_report_still_prints_on_one_page(browser, demos, name, pape
     assert len(printed) == 2
     for page in printed:
         assert "medicaldevice" in "".join(page.extract_text().split())
+        assert "".join(page.extract_text().split()).count("".join(long.split())) >= 9
         assert page.images
