@@ -11,7 +11,7 @@ from typing import Any
 from mepat.core.cases import OWN_COLUMNS, TEST_DATE, Case, Column, Purpose
 from mepat.core.sources import InMemory, Source, as_source
 from mepat.readers.dates import plain_date
-from mepat.readers.days import date_order, stated_date
+from mepat.readers.days import date_order, stated_date, stated_day
 from mepat.readers.refusals import bad_sheet
 from mepat.readers.tables import (
     IN_MEMORY,
@@ -121,6 +121,8 @@ def _value(text: str, column: Column, others: set[str], folder: Path) -> Any:
     if column.kind == "number":
         check_not_thousands(text, others)
         return column.checked(parse_number(text))
+    if column.kind == "date":
+        stated_day(text)
     return text
 
 

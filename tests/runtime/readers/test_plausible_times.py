@@ -46,11 +46,18 @@ def test_only_seconds_pass(coding):
         assert refusal(frame, 1) is None
         assert refusal(frame, 2.5) is None  # a very slow eater
         for factor, unit in ((25, "frames"), (1000, "milliseconds"), (1 / 60, "minutes")):
-            if (coding, unit) == ("bouts", "minutes"):
-                continue  # these can pass for single chews, and take the recording to tell
             refused = refusal(frame, factor)
             assert refused.code == "implausible-times"
             assert unit in refused.cause
+
+
+@pytest.mark.parametrize(("pace", "share"), [(0.9, 1), (1.5, 0.2), (1.5, 0.5), (2, 0.3), (2.6, 1)])
+def test_single_chews_with_a_length_pass(pace, share):
+    rng = np.random.default_rng(0)
+    cycles = rng.lognormal(0, 0.15, 200) / pace
+    starts = np.cumsum(cycles + 4 * (np.arange(200) % 15 == 14)) - cycles
+    frame = pd.DataFrame({"start": starts, "end": starts + share * cycles, "label": "chew"})
+    assert refusal(frame, 1) is None
 
 
 def test_the_refusal_says_what_the_times_would_mean():

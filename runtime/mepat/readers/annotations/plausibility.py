@@ -19,6 +19,7 @@ BITES_APART = (1.5, 100.0)  # seconds from one start to the next
 SWALLOWS_APART = 0.5  # at least
 LONGEST = {"bite": 60.0, "swallow": 10.0, "bout": 120.0}  # seconds
 SINGLE_CHEWS_APART = (0.26, 5.0)
+WHOLE_CHEW = 0.4  # seconds that one cycle of brisk chewing takes
 FEW = 4  # intervals, below which their median says little
 
 _SHRUNK, _STRETCHED = "minutes", "frames or milliseconds"
@@ -74,13 +75,15 @@ def _of_lengths(kind: str, spans: Array, least: int = 1) -> Iterator[tuple[str, 
 
 
 def _of_single_chews(singles: Array) -> Iterator[tuple[str, str]]:
-    """Uncounted bouts in minutes look like single chews, but have no rhythm."""
+    """Uncounted bouts in minutes look like single chews, but are too quick or have no rhythm."""
     if len(apart := np.diff(singles[:, 0])) < FEW:
         return
     low, typical, high = np.quantile(apart, [0.25, 0.5, 0.75])
     lengths = np.quantile(np.diff(singles), [0.25, 0.75])
     ragged = high > 1.5 * low and lengths[1] > 1.25 * lengths[0] > 0 and lengths[0] < 0.25
-    if low < SINGLE_CHEWS_APART[0] or ragged:
+    # Marks of unequal length, shorter than any whole chew, that also outpace brisk chewing.
+    crowded = low < WHOLE_CHEW and 0 < lengths[0] < min(0.3, lengths[1] / 1.1)
+    if low < SINGLE_CHEWS_APART[0] or ragged or crowded:
         yield f"chewing starts every {typical:.2g} s, too fast or uneven for single chews", _SHRUNK
     if low > SINGLE_CHEWS_APART[1]:
         yield f"they give one chew in {typical:,.0f} s", _STRETCHED
