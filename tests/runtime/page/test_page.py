@@ -119,7 +119,7 @@ def test_refused_files_give_their_reason_and_keep_their_row(page, gum_bundle, wa
     expect(page.locator("#outcome")).to_contain_text("1 <i>.jpg: not a readable")
     check_accessible(page)
     page.locator("#list button").nth(2).click()
-    expect(page.locator("#outcome")).to_contain_text("Resolution (dpi)")
+    expect(page.locator("#outcome")).to_contain_text("the name says 5 strokes")
     enter(page.locator("#case-fields"), "Strokes", "5")
     expect(page.locator("#progress")).to_have_text("2 done · 2 refused")
     rows = rows_of(download(page, "CSV"))

@@ -188,3 +188,11 @@ def test_two_files_of_one_name_both_reach_the_export(call, scan, wafer):
     ids = [scan(wafer(seed=n), strokes=10) for n in (1, 2)]
     archive = zipfile.ZipFile(io.BytesIO(exported(call, "zip", ids=ids)))
     assert {"reports/scan gum.html", "reports/scan gum-2.html"} <= set(archive.namelist())
+
+
+def test_scans_that_are_named_after_two_people_are_not_paired_unasked(call, two_sided):
+    under, sides = call("open_bundle", files=[two_sided / "gum.mepat.xml"]), ("Adams", "Baker")
+    files = [(f"{name}.jpg", name.encode()) for name in sides]
+    ids = call("add", under=under, files=files, values={})["ids"]
+    assert call.send("pair", ids=ids).json()["code"] == "are-you-sure"
+    assert call("pair", ids=ids, sure=True) == ids[:1]

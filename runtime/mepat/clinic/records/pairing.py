@@ -1,5 +1,6 @@
 """Which two files make one case. No pair may join what belongs to two patients."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,6 +12,7 @@ from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_PARTNERS = 1000  # the newest cases among which a second file is looked for
 MOST_LISTED = 10  # pairs in one question
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def lacks_file(setup: Setup, files: Sequence[Copy], settings: Mapping[str, Any]) -> bool:
@@ -77,13 +79,15 @@ def _doubt_about_names(setup: Setup, first: str, second: str) -> str | None:
 def _doubt_about_patient(first: StoredCase, second: StoredCase) -> str | None:
     if first.patient != second.patient:
         return f"only one of them is named, as {first.patient or second.patient}"
-    if first.patient is None and first.arrival != second.arrival:
+    if first.patient is not None:
+        return None
+    one, other = PurePosixPath(first.name), PurePosixPath(second.name)
+    if first.arrival != second.arrival:
         return "they were added at different times, and name no patient"
-    if (
-        first.patient is None
-        and PurePosixPath(first.name).parent != PurePosixPath(second.name).parent
-    ):
+    if one.parent != other.parent:
         return "they come from different folders, and name no patient"
+    if _WORD.findall(one.stem.casefold()) != _WORD.findall(other.stem.casefold()):
+        return "they are named differently, and may be two patients’"
     return None
 
 
