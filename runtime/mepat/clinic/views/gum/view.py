@@ -94,7 +94,9 @@ class GumView(PatientView[GumResult]):
         strokes, dpi, both, same = fields_of("gum", "strokes", "dpi", "pair_wafers", "same_wafer")
         hint = f"As counted; {limit} {decision.numbers('strokes')[-1]:g}"
         asked = [replace(strokes, hint=hint), dpi]
-        form = Form("scans", "JPEG, PNG, TIFF or BMP", limits.IMAGE_BYTES, asked, has_outlines=True)
+        form = Form(
+            "scans", "JPEG, PNG, TIFF, HEIC or PDF", limits.IMAGE_BYTES, asked, has_outlines=True
+        )
         if sides_of(bundle.recipe) == 1:
             return form
         return replace(
