@@ -10,6 +10,7 @@ from typing import Any
 
 from mepat.batches.tables import check_table_name, write_table
 from mepat.clinic.compare import groups, report, tables
+from mepat.clinic.compare.bases import on_one_basis
 from mepat.clinic.compare.changes import Judge
 from mepat.clinic.compare.copies import rescans
 from mepat.clinic.compare.design import Design, design_of
@@ -137,6 +138,7 @@ def comparison_of(entries: Sequence[Entry], request: Request) -> Comparison:
     wanted = wanted or [each for each in outcomes.quantities if each.compared]
     visits = _without_rescans(visits, outcomes)
     people = {each: visits.having(methodcaller("get", each.name)) for each in wanted}
+    people, told = on_one_basis(people)
     absent = [each.name for each in wanted if not people[each]]
     if absent and (names or len(absent) == len(wanted)):
         cause = f"No result has a value for {listed(absent)}."
@@ -149,7 +151,7 @@ def comparison_of(entries: Sequence[Entry], request: Request) -> Comparison:
         for each, own in people.items()
         if own
     ]
-    notes, figures = list(visits.notes), {}
+    notes, figures = [*visits.notes, *told], {}
     for judge in judges:
         notes += _notes(judge, visits, bundle, request.mix_bundles)
         figures[judge.quantity.name], gaps = _figures(judge, visits, design)

@@ -38,6 +38,8 @@ class Quantity:
     highest: Callable[[Line], float] = lambda line: math.inf
     # How far apart two scans of one specimen may come out; 0 where that does not apply.
     rescan_gap: Callable[[Line], float] = lambda line: 0
+    # What the number rests on, such as "a weighed mass". Results that differ in it are not mixed.
+    basis: Callable[[Line], str] = lambda line: ""
 
     @property
     def heading(self) -> str:

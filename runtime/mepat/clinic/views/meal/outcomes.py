@@ -17,6 +17,10 @@ def _remarks(line: Line) -> list[str]:
     return remarks + [CORRECTED_BOUTS] * bool(line.get("corrected"))
 
 
+def _mass_used(line: Line) -> str:
+    return "an estimated mass" if line.get("mass_from") == "estimated" else "a weighed mass"
+
+
 def _method(bundle: Bundle) -> str:
     targets = " and ".join(bundle.classifier.decision.texts("targets"))
     used = len({name for stage in bundle.classifier.stages for name in stage.inputs})
@@ -37,10 +41,10 @@ OUTCOMES = Outcomes(
         ),
         Quantity("weighed_mass", "Weighed mass", "g", "g"),
         Quantity("duration_seconds", "Meal duration", "s", "s"),
-        Quantity("eating_rate", "Eating rate", "g/min", "g/min"),
-        Quantity("bite_size", "Bite size", "g", "g"),
+        Quantity("eating_rate", "Eating rate", "g/min", "g/min", basis=_mass_used),
+        Quantity("bite_size", "Bite size", "g", "g", basis=_mass_used),
         Quantity("chews_per_bite", "Chews a bite", "chews/bite", "{chews}/{bite}"),
-        Quantity("chews_per_gram", "Chews a gram", "chews/g", "{chews}/g"),
+        Quantity("chews_per_gram", "Chews a gram", "chews/g", "{chews}/g", basis=_mass_used),
         Quantity("bites", "Bites", "bites", "{bites}"),
         Quantity("chews", "Chews", "chews", "{chews}"),
         Quantity("swallows", "Swallows", "swallows", "{swallows}"),
