@@ -6,7 +6,7 @@
 import { announce, ask } from "./dom.js";
 import { call } from "./server.js";
 
-export const PAGE_ROWS = 200;
+export const PAGE_ROWS = 100;
 const POLL_MS = 2000;
 
 export const state = {
