@@ -41,6 +41,7 @@ UNHEEDED = 1e-3  # the weight of MEANS; `adapt` still reads their spread off the
 # the strokes, which depends on the gum.
 RATIOS = ("grain_ratio_1", "grain_ratio_2", "green_skew_1", "green_skew_2")
 RATIO_WEIGHT, LEAST_CORRELATION = 8.0, 0.7
+WRONG_GAMMA = 3.0  # how many cameras the last one counts as
 STEADINESS = 0.5  # what a move under another camera costs, beside an error of that size
 FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 192
@@ -177,6 +178,7 @@ def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
     design = design_of(inputs)
     moves = design_of(seen).reshape(len(design), -1, design.shape[1]) - design[:, None]
     moves *= np.sqrt(STEADINESS / moves.shape[1])
+    moves[:, -1] *= np.sqrt(WRONG_GAMMA)
     coefficients, held_out = ridge(design, np.sqrt(training.truth), training.folds(), moves)
     [constant], linear, nonlinear = np.split(coefficients, [1, 1 + len(FEATURES)])
     scale = scale_of_medians(held_out, training.truth)

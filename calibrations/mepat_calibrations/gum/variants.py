@@ -27,17 +27,18 @@ class Camera:
     blur: float  # in pixels of the standard wafer; below 0 it sharpens
     bleed: float  # a further blur of the colour alone, as in a JPEG
     margin: float  # pixels by which the outline lies further out
+    shift: int  # pixels, up to the standard wafer's border
 
 
 # Each setting is high and low about equally often, and in no fixed company.
 CAMERAS = (
-    Camera((0.85, 1.0, 1.15), 0.25, 0.87, 0.0, 1.2, 0.45, 0.3, 0.6),
-    Camera((0.6, 0.5, 0.43), -0.25, 1.15, 0.1, 1.2, -0.4, 0.6, -0.6),
-    Camera((0.5, 0.6, 0.5), 0.25j, 0.87, 0.3, 0.85, 0.0, 0.5, -0.6),
-    Camera((1.15, 1.0, 0.85), -0.25j, 1.15, 0.3, 0.85, 0.55, 0.3, 0.6),
-    Camera((0.65, 0.7, 0.8), 0, 1.0, 0.35, 1.1, 0.5, 0.6, 0),
-    Camera((0.9, 0.8, 0.7), 0, 0.93, -0.1, 0.9, 0.0, 0.1, 0),
-    Camera((1.0, 1.0, 1.0), 0, 2.0, 0.0, 1.0, 0.0, 0.1, 0),  # linear light, taken for sRGB
+    Camera((0.85, 1.0, 1.15), 0.25, 0.87, 0.0, 1.2, 0.45, 0.3, 0.6, 1),
+    Camera((0.6, 0.5, 0.43), -0.25, 1.15, 0.1, 1.2, -0.4, 0.6, -0.6, 2),
+    Camera((0.5, 0.6, 0.5), 0.25j, 0.87, 0.3, 0.85, 0.0, 0.5, -0.6, 3),
+    Camera((1.15, 1.0, 0.85), -0.25j, 1.15, 0.3, 0.85, 0.55, 0.3, 0.6, 4),
+    Camera((0.65, 0.7, 0.8), 0, 1.0, 0.35, 1.1, 0.5, 0.6, 0, 5),
+    Camera((0.9, 0.8, 0.7), 0, 0.93, -0.1, 0.9, 0.0, 0.1, 0, 0),
+    Camera((1.0, 1.0, 1.0), 0, 2.1, 0.0, 1.0, 0.0, 0.1, 0, 4),  # linear light, taken for sRGB
 )
 USUAL = slice(-1)  # of CAMERAS: those that are merely different, and not set wrongly
 
@@ -56,7 +57,10 @@ def seen_by(camera: Camera, wafer: Wafer) -> Wafer:
     grey = cv2.transform(levels, np.tile(LUMA, (3, 1)))
     colour = camera.saturation * cv2.GaussianBlur(levels - grey, (5, 5), camera.bleed)
     rgb = (255 * (grey + colour)).clip(0, 255).round().astype(np.uint8)
-    return Wafer(rgb, wafer.depth + np.float32(camera.margin))
+    # The outline also moves sideways, and the whole against the coarse grids.
+    sideways = np.roll(wafer.depth, (camera.shift % 3 - 1, camera.shift % 2), (0, 1))
+    cut = np.s_[camera.shift :, camera.shift // 2 :]
+    return Wafer(rgb[cut].copy(), sideways[cut] + np.float32(camera.margin))
 
 
 def variant_features(wafers: Sequence[Wafer]) -> np.ndarray:

@@ -75,13 +75,9 @@ def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
 
 
 def read_unscaled_pages(source: Source) -> list[Page]:
-    """The same pages for steps that use no scale: their pixels never depend on a dpi."""
+    """The same pages for steps that use no scale, with none."""
     with _opened(source) as images:
-        own = not isinstance(source, InMemory) or _has_saved_size(source.data)
-        return [
-            _page(image, _stated_dpi(image) if own else None, _halvings(image), hasty=True)
-            for image in images
-        ]
+        return [_page(image, None, _halvings(image), hasty=True) for image in images]
 
 
 def states_scale(source: Source) -> bool:

@@ -20,7 +20,8 @@ LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_WAIST = 0.27  # the depth of two facing notches, over the gap between them
-LEAST_SHARPNESS = 1.33  # by how much a further blur weakens the edge
+DEEPEST_NOTCH = 0.45  # of the radius, unless it is a narrow tear
+LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
 LEAST_DETAIL = 0.005
 DARKEST_MARK, STRANGEST_TINT, BRIGHTEST_GLARE, HARDEST_SHADOW = 0.28, 0.4, 0.125, 0.07
@@ -124,7 +125,7 @@ def _check_outline(side: Side) -> None:
     if side.share_on_frame > MOST_ON_FRAME:
         cause = "the wafer is cut off by the edge of the picture."
         raise Refusal(cause, "Take it again, with room all round.", code="wafer-cut-off")
-    if not scan.corrected and (side.crowded or _waist(side.outline) > MOST_WAIST):
+    if not scan.corrected and (side.crowded or _is_pinched(side.outline)):
         raise Refusal(
             "it looks like two wafers that overlap, or like a part of one.",
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
@@ -132,9 +133,11 @@ def _check_outline(side: Side) -> None:
         )
 
 
-def _waist(outline: regions.Mask) -> float:
-    """Of the three deepest notches, the most that two on opposite sides pinch the outline."""
+def _is_pinched(outline: regions.Mask) -> bool:
+    """Whether two of its three deepest notches face each other closely, or one bends it in two."""
     edge = max(regions.contours(outline), key=len)
+    if (solidity := cv2.contourArea(edge) / max(cv2.contourArea(cv2.convexHull(edge)), 1)) > 0.95:
+        return False
     corners = np.sort(cv2.convexHull(edge, returnPoints=False).ravel())
     points = edge[:, 0] @ np.array([1, 1j])
     stretch = np.searchsorted(corners, np.arange(len(points)), side="right")
@@ -147,7 +150,8 @@ def _waist(outline: regions.Mask) -> float:
         for one, other in combinations(order[np.sort(firsts)[:3]], 2)
         if 0.25 < abs(one - other) / len(points) < 0.75
     )
-    return max(pinches, default=0.0)
+    deep = depths.max() > DEEPEST_NOTCH * math.sqrt(cv2.contourArea(edge) / math.pi)
+    return bool(deep and solidity < 0.9) or max(pinches, default=0) > MOST_WAIST
 
 
 def _unexplained(detail: np.ndarray) -> np.ndarray:

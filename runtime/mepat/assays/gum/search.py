@@ -28,7 +28,7 @@ LEAST_EDGE = 2.0  # L*a*b* units for each pixel, along four fifths of a blob's e
 MOST_BLACK = 0.08  # of a blob; with more it is a dark card, or takes in some of one
 BLANK = 0.9  # the span of L* among nine pixels of the thumbnail
 SURROUND = 0.3  # of the root of a blob's area: how far round it the background is looked at
-PALE, ALIKE, FAINT = 45.0, 12.0, 3.5  # L*a*b* units
+DARK, PALE, ALIKE, FAINT = 30.0, 45.0, 12.0, 2.5  # L*a*b* units
 LEAST_KEPT_PIXELS = 12_000  # of the largest wafer, where the scan has as many
 TORN_SHARE = 1 / 3  # a piece of a given outline that is smaller than this is no wafer of its own
 
@@ -132,7 +132,8 @@ def _holds(hull: Polygon, other: Polygon) -> bool:
 def _blobs(thumbnail: np.ndarray, factor: int, taken: list[Polygon]) -> Iterator[Polygon]:
     """Hulls of compact, sharp-edged level sets, largest first, in the finest level's coordinates.
 
-    Cards and plates with something on them are passed over, as is all within `taken`.
+    Cards and plates with something on them are passed over, as is all within `taken`. Blank
+    paper is tried only if nothing was taken.
     """
     lab = to_lab(cv2.medianBlur(thumbnail, 3))
     rim = regions.median(np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]]))
@@ -150,14 +151,31 @@ def _blobs(thumbnail: np.ndarray, factor: int, taken: list[Polygon]) -> Iterator
     def placed(edge: Polygon) -> Polygon:
         return ((cv2.convexHull(edge) + 0.5) * factor).astype(np.float32)
 
+    last_resort = []
     for index, (area, edge) in enumerate(edges):
-        hull = placed(edge)
-        if any(_holds(each, hull) for each in taken) or not _is_blob(edge, area, lab):
+        if any(_holds(each / factor, edge) for each in taken) or not _is_blob(edge, area, lab):
             continue
+        if rim[0] <= PALE and not _is_compact(edge, area):  # the film's glare clings to it
+            within = (e for a, e in edges[index:] if a > 0.62 * area and _is_compact(e, a))
+            tighter = next((e for e in within if _holds(placed(edge), placed(e))), None)
+            if tighter is not None and _is_blob(tighter, cv2.contourArea(tighter), lab):
+                yield from () if _is_made(placed(tighter)) else [placed(tighter)]
+            if any(_holds(each / factor, edge) for each in taken):
+                continue
+        hull = placed(edge)
         inner = (e for a, e in edges[index:] if a < 0.8 * area and _holds(hull, placed(e)))
-        ground = _is_made(hull) or _is_blank(edge, lab)
-        if not ground or not any(_is_blob(e, cv2.contourArea(e), lab) for e in inner):
+        blank = _is_blank(edge, lab)
+        if (blank or _is_made(hull)) and any(_is_blob(e, cv2.contourArea(e), lab) for e in inner):
+            continue
+        if blank:
+            last_resort.append(hull)
+        else:
             yield hull
+    yield from () if taken else last_resort[:1]
+
+
+def _is_compact(edge: Polygon, area: float) -> bool:
+    return area > 0.92 * cv2.contourArea(cv2.convexHull(edge))
 
 
 def _is_blob(edge: Polygon, area: float, lab: np.ndarray) -> bool:
@@ -257,7 +275,7 @@ def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> list[Mask]:
     # White gum on a white card is no darker than a shadow, and gum in shadow no lighter than glare.
     # Both are told by making a larger and no more ragged wafer.
     lenient = (
-        replace(contrast, least_darker=FAINT)
+        replace(contrast, least_darker=FAINT, tint=contrast.tint / 2)
         if lightness > PALE
         else replace(contrast, lightness_share=contrast.lightness_share / 2)
     )
@@ -267,7 +285,7 @@ def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> list[Mask]:
         return faint
     rounder = regions.solidity(faint[0]) - regions.solidity(found)
     larger = faint[0].sum() > 1.15 * found.sum()
-    return faint if rounder > 0.02 or (larger and rounder > -0.01) else masks
+    return faint if rounder > 0.015 or (larger and rounder > -0.01) else masks
 
 
 def _is_clear(mask: Mask) -> bool:
@@ -287,7 +305,9 @@ def _ground(lab: np.ndarray, seed: Mask) -> tuple[Mask, Mask | None, float]:
     ring = (distance > 2) & (distance <= 5)
     if not ring.any():
         return whole, None, 0.0
-    beside = regions.median(lab[ring])
+    around = lab[ring]
+    dark = around[around[:, 0] < DARK]  # of a dark card that the wafer all but fills
+    beside = regions.median(dark if 4 * len(dark) > len(around) else around)
     rim = regions.median(np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]]))
     if beside[0] > PALE and math.dist(beside, rim) < ALIKE:  # the ring may be white gum
         return whole, None, float(rim[0])
