@@ -19,6 +19,7 @@ from mepat_protocol.errors import Refusal
 LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
+MOST_BESIDE_FRAME, BESIDE = 0.2, 0.03  # the same along one side, within that share of its width
 MOST_WAIST = 0.27  # the depth of two facing notches, over the gap between them
 DEEPEST_NOTCH = 0.45  # of the radius, unless it is a narrow tear
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
@@ -122,7 +123,7 @@ def _check_outline(side: Side) -> None:
     if not side.standard.measured.any():
         cause = "the outline is too small or thin to measure."
         raise Refusal(cause, "Check it with {overlays}.", code="outline-too-small")
-    if side.share_on_frame > MOST_ON_FRAME:
+    if side.share_on_frame > MOST_ON_FRAME or _share_beside_frame(side) > MOST_BESIDE_FRAME:
         cause = "the wafer is cut off by the edge of the picture."
         raise Refusal(cause, "Take it again, with room all round.", code="wafer-cut-off")
     if not scan.corrected and (side.crowded or _is_pinched(side.outline)):
@@ -131,6 +132,15 @@ def _check_outline(side: Side) -> None:
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
             code="wafers-overlap",
         )
+
+
+def _share_beside_frame(side: Side) -> float:
+    """The most of the outline that runs close along one of the picture's four sides."""
+    x, y = np.concatenate(regions.contours(side.outline))[:, 0].T
+    x, y = x + side.window[1].start, y + side.window[0].start
+    height, width, _ = side.scan.rgb.shape
+    gaps = np.array([x, y, width - 1 - x, height - 1 - y])
+    return float((gaps < BESIDE * math.sqrt(cv2.countNonZero(side.outline))).mean(axis=1).max())
 
 
 def _is_pinched(outline: regions.Mask) -> bool:
