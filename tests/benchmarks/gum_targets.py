@@ -1,4 +1,4 @@
-"""The gum figures of docs/gum.md that `mepat calibrate` does not print.
+"""docs/gum.md's figures on outlines, another gum and very poor chewers.
 
 MEPAT_DATA=... python tests/benchmarks/gum_targets.py
 """
@@ -22,55 +22,16 @@ def outlines(method):
         overlaps = []
         for mask in sorted((DATA / gum / "masks").iterdir()):
             [scan] = (DATA / gum / "scans").glob(f"{mask.stem}.*")
-            found = mepat.measure("gum", scan, side_files=["masks"], outline=method)[0]
+            with Image.open(scan) as image:  # with no dpi, as the default method sees it
+                given = mepat.InMemory(np.asarray(image.convert("RGB")), scan.stem)
+            given = scan if method == "paper" else given
+            found = mepat.measure("gum", given, side_files=["masks"], outline=method)[0]
             with tempfile.TemporaryFile() as file:
                 file.write(found.files["masks"][mask.name])
                 ours, theirs = (np.asarray(Image.open(f).convert("L")) > 127 for f in (file, mask))
             overlaps.append((ours & theirs).sum() / (ours | theirs).sum())
         print(
             f"{method} outline, {gum}: IoU mean {np.mean(overlaps):.3f}, least {min(overlaps):.3f}"
-        )
-
-
-def rescaled(dpi):
-    def change(image):
-        size = [round(side * dpi / 400) for side in image.size]
-        return image.resize(size, Image.Resampling.LANCZOS), dpi
-
-    return change
-
-
-CHANGES = {
-    "turned 90°.jpg": lambda image: (image.rotate(90, expand=True), 400),
-    "turned 33°.jpg": lambda image: (
-        image.rotate(33, Image.Resampling.BICUBIC, expand=True, fillcolor=(30, 32, 31)),
-        400,
-    ),
-    "turned 33° on white.jpg": lambda image: (
-        image.rotate(33, Image.Resampling.BICUBIC, expand=True, fillcolor="white"),
-        400,
-    ),
-    "mirrored.jpg": lambda image: (image.transpose(Image.Transpose.FLIP_LEFT_RIGHT), 400),
-    "lossless.png": lambda image: (image, 400),
-    "150 dpi.png": rescaled(150),
-    "300 dpi.jpg": rescaled(300),
-    "600 dpi.jpg": rescaled(600),
-}
-
-
-def invariance(test, folder):
-    scans = sorted((DATA / "gum-blue/scans").iterdir())[::8]
-    before = np.array([each.equivalent_strokes for each in test.run(*scans, strokes=20)], float)
-    for name, change in CHANGES.items():
-        after = []
-        for scan in scans:
-            image, dpi = change(Image.open(scan))
-            image.save(folder / name, dpi=(dpi, dpi), quality=92, compress_level=1)
-            after.append(test.run(folder / name, strokes=20)[0].equivalent_strokes)
-        moved = np.abs(np.array(after, float) - before)
-        print(
-            f"{name}: moves {np.nanmean(moved):.2f} strokes on average, at most "
-            f"{np.nanmax(moved):.2f}; {np.isnan(moved).sum()} of {len(scans)} refused"
         )
 
 
@@ -105,6 +66,5 @@ if __name__ == "__main__":
         outlines("default")
         outlines("paper")
         blue = calibrate("gum", DATA / "gum-blue/one-side.csv", scratch / "blue.mepat.xml")
-        invariance(mepat.load(blue.path), scratch)
         other_gum(mepat.load(blue.path))
         poor_chewers(scratch)

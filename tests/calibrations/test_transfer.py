@@ -3,6 +3,7 @@
 import csv
 import statistics
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -236,3 +237,15 @@ def test_each_other_test_transfers_to_its_own_study(demos, test):
     folder = demos(test)
     found = evaluate(folder / f"{test}.mepat.xml", folder / "samples.csv", jobs=1)
     assert found.as_dict()["transfer"]["verdict"] == "transfers"
+
+
+def test_a_bundle_of_format_1_0_is_still_evaluated_and_adapted(tmp_path):
+    released = Path(__file__).parents[2] / "spec/conformance/valid/gum-default.mepat.xml"
+    sheet = volunteers(tmp_path, 5, gum=Gum(area_mm2=300, dpi=150), gain=0.8)
+    assert evaluate(released, sheet, jobs=1).transfer.verdict == "does not transfer"
+    local = adapt(
+        released, sheet, tmp_path / "l.mepat.xml", eligible=True, keep_unproven=True, jobs=1
+    )
+    assert local.bundle.classifier.domain.name == "gum.same_gum"
+    assert local.performance.figures["answered"].value > 0.9
+    assert local.performance.figures["mae"].value < 3

@@ -118,6 +118,22 @@ def gum_verdict_cases(scratch):
     yield run(reference, pair[:1], "other-strokes", strokes=10)
 
 
+def gum_mixing_cases(scratch):
+    [wafer] = gum.specimen(12, SMALL_GUM, np.random.default_rng(8))
+    table = np.pad(wafer, ((150, 90), (60, 220), (0, 0)))
+    table[(table == 0).all(axis=2)] = (150, 105, 70)
+    marked = wafer.copy()
+    marked[70:110, 88:91] = 20
+    for name, pixels in (("wafer-on-table.png", table), ("wafer-marked.png", marked)):
+        Image.fromarray(pixels).save(SUITE / "inputs" / name, optimize=True)
+    study = gum.write_study(scratch / "5", SMALL_GUM, people=12, strokes=(5, 10, 20))
+    with patch("mepat_calibrations.gum.default.CENTRES", 12):
+        mixing = bundle("gum-default-mixing", study, scratch, jobs=1)
+    yield run(mixing, ["wafer-on-table.png", "two-wafers.png"], strokes=20)
+    yield run(mixing, ["wafer-side1.png"], "mask", strokes=20, mask="mask.png")
+    yield run(mixing, ["wafer-marked.png", "other-gum.png"], "refused", strokes=20)
+
+
 def signal(name, values):
     soundfile.write(SUITE / "inputs" / name, np.round(values).astype(np.int16), synthesis.RATE)
     return name
@@ -269,6 +285,7 @@ if __name__ == "__main__":
         tests = (
             gum_cases,
             gum_verdict_cases,
+            gum_mixing_cases,
             chewing_cases,
             chewing_sensor_cases,
             swallow_cases,

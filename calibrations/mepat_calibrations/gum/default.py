@@ -15,7 +15,6 @@ from scipy.spatial.distance import cdist
 
 from mepat.assays.gum import mixing
 from mepat.assays.gum.cascades import ESTIMATE
-from mepat.assays.gum.same_colours import GRAIN
 from mepat.assays.gum.vocabulary import ORDERED
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
@@ -41,7 +40,6 @@ UNHEEDED = 1e-3  # the weight of MEANS; `adapt` still reads their spread off the
 # the strokes, which depends on the gum.
 RATIOS = ("grain_ratio_1", "grain_ratio_2", "green_skew_1", "green_skew_2")
 RATIO_WEIGHT, LEAST_CORRELATION = 8.0, 0.7
-WRONG_GAMMA = 3.0  # how many cameras the last one counts as
 STEADINESS = 0.5  # what a move under another camera costs, beside an error of that size
 FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 192
@@ -50,6 +48,7 @@ PENALTIES = (0.1, 0.3, 0.6, 1.2, 3.0)
 LEAST_LIMIT = 0.45  # in log ratios of light; white balance may differ by nearly this much
 LEAST_PATCHINESS = 4.0  # the spread of tint over its grain
 PATCHIER = 1.4  # than any healthy specimen: it rises fast as the strokes get few
+GRAIN = "marbling_typical_2"  # a side of one pure colour has next to none
 GRAINY = 0.5  # of the least grain of any healthy specimen
 RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
 
@@ -178,7 +177,6 @@ def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
     design = design_of(inputs)
     moves = design_of(seen).reshape(len(design), -1, design.shape[1]) - design[:, None]
     moves *= np.sqrt(STEADINESS / moves.shape[1])
-    moves[:, -1] *= np.sqrt(WRONG_GAMMA)
     coefficients, held_out = ridge(design, np.sqrt(training.truth), training.folds(), moves)
     [constant], linear, nonlinear = np.split(coefficients, [1, 1 + len(FEATURES)])
     scale = scale_of_medians(held_out, training.truth)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mepat.assays.gum import mixing
 from mepat.assays.gum.flaws import MOST_BURNT
-from mepat.assays.gum.same_colours import GRAIN, distance_from_segment, end_tints
+from mepat.assays.gum.same_colours import distance_from_segment, end_tints, harshness
 from mepat.assays.gum.same_gum import distance_from_line, end_colours, end_lights, excess_lightness
 from mepat.assays.gum.vocabulary import SAME_COLOURS, SAME_GUM
 from mepat_calibrations.gum.variants import USUAL
@@ -42,16 +42,22 @@ def fit_colours(training: Dataset) -> Step:
     """The tints that a scale-free bundle may judge: its specimens', as usual cameras show them."""
     own = training.columns
     variants = training.details["variants"][:, USUAL].reshape(-1, len(mixing.NAMES))
-    seen = end_tints(dict(zip(mixing.NAMES, variants.T, strict=True)))
+    others = dict(zip(mixing.NAMES, variants.T, strict=True))
+    seen = end_tints(others)
     _, ends = _mixing_line(end_tints(own).ravel(), NEUTRAL_TINT, PUREST_TINT)
     distances = distance_from_segment(seen, ends, WIDENING)
+    best, pale = training.truth == training.classes[-1], np.abs(end_tints(own)[0])
+    if pale.min() < NEUTRAL_TINT / 2:  # a poor chewer shows white, and so stays clear of the limits
+        strongest, harshest = 0.6 * np.median(pale[best]), np.percentile(harshness(others), 99.8)
+    else:
+        strongest, harshest = np.abs(seen[0]).max() + SPARE_TINT, np.median(harshness(own))
     return SAME_COLOURS(
         green=ends.real.round(3),
         blue=ends.imag.round(3),
         reach=round(max(np.percentile(distances, 99), WHITE_BALANCE) + SPARE_TINT, 3),
         widening=WIDENING,
-        strongest_pale=round(np.abs(seen[0]).max() + SPARE_TINT, 3),
-        least_grain=round(np.median(own[GRAIN][training.truth == training.classes[-1]]), 4),
+        strongest_pale=round(strongest, 3),
+        harshest=round(min(harshest, 20), 4),
         most_burnt=round(min(2 * np.percentile(own["burnt_share"], 98) + MOST_BURNT, 1), 4),
     )
 

@@ -97,10 +97,17 @@ def check_given_outline(side: Side) -> None:
     apart = np.linalg.norm(lab - background, axis=2)
     usual = float(regions.median(apart[inside]))
     # A dark lid with its film varies much, and no gum is near it. White gum is near a pale one.
-    like = apart < (max(0.3 * usual, LIKE_BACKGROUND) if background[0] < 35 else LIKE_BACKGROUND)
-    if cv2.countNonZero(regions.opened((like & inside).view(np.uint8), 1)) > (
-        MOST_BACKGROUND * inside.sum()
-    ):
+    dark = background[0] < 35
+    like = apart < (max(0.3 * usual, LIKE_BACKGROUND) if dark else LIKE_BACKGROUND)
+    taken = regions.opened((like & inside).view(np.uint8), 1)
+    # Round an outline that was drawn within the wafer lies more gum, like some in its middle.
+    rgb, depth = side.scan.rgb, regions.depth(whole[at])
+    border = regions.median(
+        to_lab(np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]])[None])[0]
+    )
+    plain = dark or math.dist(background, border) < 2 * LIKE_BACKGROUND
+    is_gum = not plain and usual > 1 and taken[depth > depth.max() / 2].any()
+    if not is_gum and cv2.countNonZero(taken) > MOST_BACKGROUND * inside.sum():
         raise Refusal(
             "the corrected outline takes in background, or what has just its colour.",
             "Erase that part. Paint a torn-off piece by itself, with no bridge to its wafer.",

@@ -7,8 +7,7 @@ from mepat.core.pipeline import Columns
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
-GRAIN = "marbling_typical_2"  # a side of one pure colour has next to none
-NAMES = ("pale_green", "pale_blue", "vivid_green", "vivid_blue", GRAIN, "burnt_share")
+NAMES = ("pale_green", "pale_blue", "vivid_green", "vivid_blue", "relief_typical_2", "burnt_share")
 
 
 def end_tints(features: Columns) -> np.ndarray:
@@ -31,6 +30,11 @@ def tint_distance(features: Columns, domain: Step) -> np.ndarray:
     return distance_from_segment(end_tints(features), ends, domain.number("widening"))
 
 
+def harshness(features: Columns) -> np.ndarray:
+    """The relief times the pale end's strength. A wrong gamma raises both at once."""
+    return features["relief_typical_2"] * np.exp(np.abs(end_tints(features)[0]))
+
+
 def check_same_colours(features: Columns, domain: Step) -> None:
     """Refuse a specimen of another gum, or in colours that no camera or scanner explains."""
     if tint_distance(features, domain)[0] > domain.number("reach"):
@@ -42,7 +46,7 @@ def check_same_colours(features: Columns, domain: Step) -> None:
     if features["burnt_share"][0] > domain.number("most_burnt"):
         raise glare("Take the picture")
     strong = abs(end_tints(features)[0, 0]) > domain.number("strongest_pale")
-    if strong and features[GRAIN][0] > domain.number("least_grain"):
+    if strong and harshness(features)[0] > domain.number("harshest"):
         raise Refusal(
             "its colours are much stronger than this gum's are when it is mixed.",
             "Check the gum, and take the picture again with no filter and the usual gamma (2.2).",

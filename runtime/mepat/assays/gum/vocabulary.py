@@ -75,7 +75,7 @@ SAME_COLOURS = StepDefinition(
         "reach": Numbers(0.01, 20),
         "widening": Numbers(0, 1, 0.3),
         "strongest_pale": Numbers(0, 20),
-        "least_grain": Numbers(0, 20),
+        "harshest": Numbers(0, 20),
         "most_burnt": Numbers(0, 1),
     },
     "domain",
