@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.1" test="gum" method="default" uid="12f3ee84-0391-560f-ae20-00e6e2bec33d" created="2027-01-04">
+<mepat format="1.1" test="gum" method="default" uid="3d2e4319-67d5-5e27-8526-7a8958a1458b" created="2027-01-04">
   <about generated="true" personal="false" unproven="false">
     <title>Conformance: gum-default-mixing</title>
     <intendedUse>not stated</intendedUse>
@@ -43,7 +43,7 @@
     <features>marbling_rms_1 marbling_mean_1 marbling_typical_1 relief_rms_1 relief_mean_1 relief_typical_1 marbling_rms_2 marbling_mean_2 marbling_typical_2 relief_rms_2 relief_mean_2 relief_typical_2 marbling_rms_3 marbling_mean_3 marbling_typical_3 relief_rms_3 relief_mean_3 relief_typical_3 marbling_rms_4 marbling_mean_4 marbling_typical_4 relief_rms_4 relief_mean_4 relief_typical_4 low_grain_1 high_grain_1 grain_ratio_1 low_grain_2 high_grain_2 grain_ratio_2 low_grain_3 high_grain_3 grain_ratio_3 green_tail_1 green_tail_5 green_tail_15 green_tail_30 green_tail_70 green_tail_85 green_tail_95 green_tail_99 blue_tail_1 blue_tail_5 blue_tail_15 blue_tail_30 blue_tail_70 blue_tail_85 blue_tail_95 blue_tail_99 tint_spread green_excess_1 blue_excess_1 light_excess_1 green_excess_2 blue_excess_2 light_excess_2 green_excess_3 blue_excess_3 light_excess_3 green_skew_1 green_skew_2 green_skew_3 mean_green mean_blue pale_green pale_blue vivid_green vivid_blue burnt_share</features>
   </characterization>
   <classifier>
-    <stage name="mixing" sha256="431b2bf4a64f0655c868565c76fa8722ad0bec8e7921442de05906e948b82acc">
+    <stage name="mixing" sha256="754c05c57647de9d39a1aada0e8970110aa970422e1f05b5afd61d8fd2283ad9">
       <inputs>marbling_rms_1 marbling_mean_1 marbling_typical_1 relief_rms_1 relief_mean_1 relief_typical_1 marbling_rms_2 marbling_mean_2 marbling_typical_2 relief_rms_2 relief_mean_2 relief_typical_2 marbling_rms_3 marbling_mean_3 marbling_typical_3 relief_rms_3 relief_mean_3 relief_typical_3 marbling_rms_4 marbling_mean_4 marbling_typical_4 relief_rms_4 relief_mean_4 relief_typical_4 low_grain_1 high_grain_1 grain_ratio_1 low_grain_2 high_grain_2 grain_ratio_2 low_grain_3 high_grain_3 grain_ratio_3 green_tail_1 green_tail_5 green_tail_15 green_tail_30 green_tail_70 green_tail_85 green_tail_95 green_tail_99 blue_tail_1 blue_tail_5 blue_tail_15 blue_tail_30 blue_tail_70 blue_tail_85 blue_tail_95 blue_tail_99 tint_spread green_excess_1 blue_excess_1 light_excess_1 green_excess_2 blue_excess_2 light_excess_2 green_excess_3 blue_excess_3 light_excess_3 green_skew_1 green_skew_2 green_skew_3 mean_green mean_blue</inputs>
       <outputs>estimate</outputs>
       <onnx>
@@ -128,16 +128,16 @@ ikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOK
 QcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/WsGgQ4pB
 wD9awaBDikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHA
 P1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/WsGgQ4pBwD9awaBDikHAP1rBoEOKQcA/
-WsGgQ4pBwD8OHjrEaqUgPw4eOsRqpSA/Ko0ECEAIARALQgJjOEqABJvxZ3LwR8C/tmFzj7C5uL8q
-xQX4xbiqP99DEKo5ysK/7TO5vu0WvL/mMj8BjwyyP0OobXYK/6u/PpagYR8xsr/xRJiq7vSnvzcr
-AgKqQbW/uOAdsDb0ur9Lo6PCU2i7v6u9oNhYV7u/sP5SlCwgwL9Q/JIPSoC/vx5wDFTr8cC/I1UD
-7Ihfw799iacawZXEv0sNC0dPzcS/+aCyUeS4wL+2gSO8taW9vxOZ5HDL28i/2pKGP2KHxb+nxyIQ
-XcnFvwQTrCs3ddU/HDkx0kCp1T/CCtU+5uuwv0czdQrkmKY/QztYI9qrxD9Z9blXB2jEv4TXc4Fc
-pMC/q3c1ljZNw78qBMYrcPCyP3a5SAycIb8/pXEhMbgut78d3sr4p/THv6H4npJEzs6/i4xZqikk
-xr/gv+HiJLLDv3bf8o5ldbO/WjQKJeu/xD8Uz3Oxx6LXP4PGE0XhoMc/1kxJQ1tPpz9KwZg2CNy0
-v4y/5IZmdMK/Bwvq5O93vb8QBODz+hKXvzpCcOZAO8w/kFPjJqmyv7+9QIfeg5TSv3jIXF4GNdg/
-P7MulW7QtT/elwx163jOvy9d2GKT4oO/rf4E46J+vL/aHFGJZ2ynv1F4sEEkK8s/XdHxxWFCwT/2
-7tCtyLi0Px/z3A6zvac/6NIxQIlKs79TwnzFmUZxv1wk/SO3tWO/Ko0ECEAIARALQgJjOUqABAAA
+WsGgQ4pBwD8OHjrEaqUgPw4eOsRqpSA/Ko0ECEAIARALQgJjOEqABKlv6MvJbLq/RetJfZaTsb89
+G5TSrn+wP1CgXwX4mcK/GWpmeMjCur/Oa60wjPmsPzCH8NWmS6S/YNWjpw37p78Tq2udT+eYv0fX
+nLDhBra/buhAd+EquL+Ydabwy5K1vwjYU+O2/7S/DMEt1yFGuL+glxEXFva4vyr4XioAcb6/FRe4
+7QWLwL8ZF45tulTBv2N+OOVUOcG/vaDzEs0Ru7+JV3HrxyG3v9uSLisv6sW/srbz5CqIwr/tQrkZ
+2PHAv8kuywOB89E/qyGarS150z8NAk59AUe3v1YGB9mJVag/DTAX5WAMwz+7kvM/52XCvx5C+gOs
+27i/5mP23jYwvb/BlAXHRmOtP6XHaFbv+7A/X5i3gCX1sr+u8q0ZApbAvwqdBajxhci/hiYlZuR/
+vr8c7iYnBe25v6Ipb7l0F6i/89170Ii4uj9NkI0wnYbIP77RGBkX/bQ/aNCsZKsqY7/pDeHyD3y3
+v02Z5FpyT7u/itOy+wLMtL+y6rzg0raXv8o3gnqiFcI/dS1vbzA9ur+7yuWBRQ/EvwLLI530AM8/
+Jmkuc/KGuj8+M1l38n3Gv3z/zMoDprm/5GZYJu4Xt78BN9v3LfWJP182rc0kTMA/1S5SqRjHwD8e
+edYvFCu1Pz1VY8RDGrA/EwBiH5Iiub9X3VDp/bRqv8PyOLZy8VS/Ko0ECEAIARALQgJjOUqABAAA
 AAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAA
 AAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAA
 AADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAA
@@ -257,9 +257,9 @@ UgsDP6A0gDLouxk/N4L7O6w88D4OTds8XKgyv7qPjpmajSS//QooB91wST8sld2dSwolv7c6Z1hc
 vSC/2B6SKAEa7j7MZielXCwkv++Lfpbi0xi/G6MVwKxQJL+OBcP/2MIpv6JV9+92PPu++IW1bo8b
 974qbQgBCAwQC0IDYzExSmBqHppTBJvuP/pIS0vZV+k/epjSQi8T+j+P/IyHIFvvP4Dl5Rrgx9Y/
 QYz7JtWk0j/2+Td50OfPP0qPz1L4Adk/APQVKsHV+D9eb/R74l7oPxIlPf2sLvA/Yv+FDnqh9z8q
-FQgBCAEQC0IDYzEySggAAAAAAAAAwCptCAwIARALQgNjMTNKYKyllIbtXt6/dErsZkPt2z9fDf/q
-zDvnvyArcZieccy/V2ZvTh4P5z8gSsL4ubPJPxcX25JcuOi/YDdqa3ct17/AJhlK9y/av0YV6qHd
-dOU/fw7YywsZxj+UkYr2ccvsPyoVCAEIARALQgNjMTRKCCsdlirPcwlAKo4ECAEIQBALQgNjMTVK
+FQgBCAEQC0IDYzEySggAAAAAAAAAwCptCAwIARALQgNjMTNKYIalKRWigta/zPB9k9r11T/fgpXr
+8Vfpvy/tGh1+etm/H7ROlRmK5z8UwohiRuLMv88ZmQtPP9O/Sli8akfy0r8Yzz61BjrOv51050g0
+eeA/U3eeiWGK2D+zOhhTXa/oPyoVCAEIARALQgNjMTRKCGHeyaJRNQlAKo4ECAEIQBALQgNjMTVK
 gARVVVXR0d2mP1VVVeWyWaI/q6qqSld5nT9VVVUZEIelP6uqqtowH6E/q6qqQgZ0mj+rqqoiq+2v
 P6uqqipTb6k/q6qqfpCMoz9VVVWlKkOsPwAAADzXRKY/VVVVHVafoD9VVVWNzSOsPwAAACwjLqY/
 q6qqqlHxoD9VVVWFfg2oPwAAAMjx0aI/q6qq2tNonD9VVVVh/VykPwAAAMDCO6A/q6qqyrKpmT+r
@@ -349,9 +349,9 @@ AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAKhUIAQgBEAtCA2MzMEoI/Knx
 0k1iUD8qFQgBCAEQC0IDYzMxSgiFtigcuvAeQCoVCAEIARALQgNjMzJKCAAAAAAAAPA/KhUIAQgB
 EAtCA2MzM0oIMzMzMzMzwz8qFQgBCAEQC0IDYzM0SggAAAAAAIBBQCoVCAEIARALQgNjMzVKCAAA
 AAAAABRAKhUIAQgBEAtCA2MzNkoIAAAAAAAAFEAqFQgBCAEQC0IDYzM3SggAAAAAAABEQColCAEI
-AxALQgNjMzhKGFc2GtbphwJA7CWxt/IqCUAzFD+Vm2YRQColCAMIARALQgNjMzlKGAAAAAAAAAAA
-/mo8tH03AkAAAAAAAAAAACoVCAEIARALQgNjNDBKCFc2GtbphwJAKhUIAQgBEAtCA2M0MUoIP7rq
-OJkbGEAqFQgBCAEQC0IDYzQySggAAAAAAAAUQCoVCAEIARALQgNjNDNKCAAAAAAAAAAAWh4KCGZl
+AxALQgNjMzhKGCWeF+jHngJA/upIGFweCUA43Ibhh3cRQColCAMIARALQgNjMzlKGAAAAAAAAAAA
+8H2YJkfs/z8AAAAAAAAAACoVCAEIARALQgNjNDBKCCWeF+jHngJAKhUIAQgBEAtCA2M0MUoI0EAO
+OyKfGEAqFQgBCAEQC0IDYzQySggAAAAAAAAUQCoVCAEIARALQgNjNDNKCAAAAAAAAAAAWh4KCGZl
 YXR1cmVzEhIKEAgLEgwKBhIEcm93cwoCCEBiHAoGc2NvcmVzEhIKEAgLEgwKBhIEcm93cwoCCAFC
 BAoAEBE=
 </onnx>
@@ -359,8 +359,8 @@ BAoAEBE=
     <decision name="gum.ordered" version="1">
       <numbers name="strokes">5 10 20</numbers>
       <numbers name="thresholds">7.5 15</numbers>
-      <numbers name="least">2.29 7.55 18.21</numbers>
-      <numbers name="most">11.18 15.59 24.43</numbers>
+      <numbers name="least">2.82 7.99 18.51</numbers>
+      <numbers name="most">10.01 14.61 23.83</numbers>
     </decision>
     <domain name="gum.same_colours" version="1">
       <numbers name="green">-6.124 0.15</numbers>
@@ -368,7 +368,7 @@ BAoAEBE=
       <numbers name="reach">0.3</numbers>
       <numbers name="widening">0.2</numbers>
       <numbers name="strongest_pale">2.225</numbers>
-      <numbers name="least_grain">0.0369</numbers>
+      <numbers name="harshest">0.1431</numbers>
       <numbers name="most_burnt">0.003</numbers>
     </domain>
   </classifier>
@@ -382,13 +382,13 @@ BAoAEBE=
     <count name="people" value="12"/>
     <count name="specimens" value="36"/>
     <figure name="answered" value="1" low="1" high="1"/>
-    <figure name="mae" value="1.37556" low="1.06288" high="1.77953"/>
-    <figure name="bias" value="0.0988889" low="-0.600354" high="0.861451"/>
-    <figure name="spearman" value="0.94008" low="0.93048" high="0.946716"/>
+    <figure name="mae" value="1.30389" low="1.04165" high="1.65308"/>
+    <figure name="bias" value="0.0783333" low="-0.514132" high="0.73484"/>
+    <figure name="spearman" value="0.939898" low="0.930305" high="0.945916"/>
     <figure name="coverage" value="0.916667" low="0.833333" high="0.972917"/>
-    <figure name="class_mae" value="0.416667" low="0" high="1.25"/>
-    <figure name="accuracy" value="0.944444" low="0.833333" high="1"/>
-    <figure name="mcc" value="0.917729" low="0.757937" high="1"/>
+    <figure name="class_mae" value="0.138889" low="0" high="0.416667"/>
+    <figure name="accuracy" value="0.972222" low="0.916667" high="1"/>
+    <figure name="mcc" value="0.959444" low="0.88426" high="1"/>
     <figure name="not_normal" value="0.0833333" low="0.0270833" high="0.166667"/>
     <figure name="half_found" value="1" low="1" high="1"/>
     <baseline name="best_constant">
@@ -416,7 +416,7 @@ BAoAEBE=
         <item>no answer</item>
       </answers>
       <row name="5">11 1 0 0</row>
-      <row name="10">0 11 1 0</row>
+      <row name="10">0 12 0 0</row>
       <row name="20">0 0 12 0</row>
     </confusion>
     <proof p="0.0002441">It beats the best constant answer (sign-flip test on 12 people, one-sided p = 0.00024).</proof>
@@ -1815,18 +1815,18 @@ nQAAAAAAAACdAAAAAAAAAA==
       <expected name="strokes">[20]</expected>
       <expected name="equivalent_strokes">[5.0]</expected>
       <expected name="equivalent_strokes_low">[0.0]</expected>
-      <expected name="equivalent_strokes_high">[7.58]</expected>
+      <expected name="equivalent_strokes_high">[7.11]</expected>
       <expected name="stroke_class">[5]</expected>
       <expected name="range">["within"]</expected>
       <expected name="efficiency">[0.25]</expected>
       <expected name="efficiency_low">[0.0]</expected>
-      <expected name="efficiency_high">[0.379]</expected>
+      <expected name="efficiency_high">[0.3555]</expected>
       <expected name="efficiency_bound">[null]</expected>
-      <expected name="healthy_low">[0.9105]</expected>
-      <expected name="healthy_high">[1.2215]</expected>
+      <expected name="healthy_low">[0.9255]</expected>
+      <expected name="healthy_high">[1.1915]</expected>
       <expected name="verdict">["below"]</expected>
       <expected name="tag">["Impeded"]</expected>
-      <expected name="tags">[["Totally impaired", "Impeded", "Limited"]]</expected>
+      <expected name="tags">[["Totally impaired", "Impeded"]]</expected>
       <expected name="hue_variance">[0.002475]</expected>
       <expected name="root_hue_variance">[0.0497]</expected>
       <expected name="doubts">[[]]</expected>
