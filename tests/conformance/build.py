@@ -74,7 +74,8 @@ def run(name, inputs, label="", **options):
     paths = [SUITE / "inputs" / each for each in inputs]
     results = mepat.load(SUITE / file).run(*paths, features=True, **options)
     lines = [
-        {k: v for k, v in r.as_dict().items() if k not in ("inputs", "reason")} for r in results
+        {k: v for k, v in r.as_dict().items() if k not in ("inputs", "reason", "cause")}
+        for r in results
     ]
     status = int(any(result.reason for result in results))
     print(name, label, [result.reason or "ok" for result in results])

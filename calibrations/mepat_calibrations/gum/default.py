@@ -47,7 +47,6 @@ KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 2.0
 PENALTIES = (0.1, 0.3, 0.6, 1.2, 3.0)
 LEAST_LIMIT = 0.45  # in log ratios of light; white balance may differ by nearly this much
 LEAST_PATCHINESS = 4.0  # the spread of tint over its grain
-PATCHIER = 1.4  # than any healthy specimen: it rises fast as the strokes get few
 GRAIN = "marbling_typical_2"  # a side of one pure colour has next to none
 GRAINY = 0.5  # of the least grain of any healthy specimen
 RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
@@ -137,7 +136,7 @@ def _room(inputs: Dataset, seen: Dataset) -> Callable[[Tensor], Tensor]:
     def limit(formula: Callable[[Tensor], Tensor], rows: Dataset) -> float:
         return (1 + RAMP) * formula_values(formula, 1, rows)[rows.truth > inputs.classes[0]].max()
 
-    patchiest = max(PATCHIER * limit(patchiness, seen), LEAST_PATCHINESS)
+    patchiest = max(limit(patchiness, seen), LEAST_PATCHINESS)
     usual, widest = (max(limit(distance, rows), LEAST_LIMIT) for rows in (inputs, seen))
 
     def room(x: Tensor) -> Tensor:

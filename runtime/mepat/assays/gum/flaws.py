@@ -19,8 +19,8 @@ from mepat_protocol.errors import Refusal
 LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
-MOST_BESIDE_FRAME, BESIDE = 0.2, 0.03  # the same along one side, within that share of its width
-MOST_WAIST = 0.27  # the depth of two facing notches, over the gap between them
+MOST_BESIDE_FRAME, BESIDE = 0.2, 0.02  # the same along one side, within that share of its width
+MOST_WAIST = 0.33  # the depth of two facing notches, over the gap between them
 DEEPEST_NOTCH = 0.45  # of the radius, unless it is a narrow tear
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
