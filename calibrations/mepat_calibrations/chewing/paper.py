@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -92,7 +91,9 @@ def _shortlist(epochs: Dataset, sets: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.argsort(np.concatenate(losses), kind="stable")[:count])
 
 
-def _candidate_accuracies(epochs: Dataset, folds: Sequence[Fold], sets: np.ndarray) -> np.ndarray:
+def _candidate_accuracies(
+    epochs: Dataset, folds: Sequence[Fold], sets: np.ndarray, penalty: float = SELECTION_PENALTY
+) -> np.ndarray:
     """For each row of column numbers in `sets`, an SVM's accuracy on all held-out epochs."""
     used, places = np.unique(sets, return_inverse=True)
     epochs = epochs.select([epochs.names[column] for column in used])
@@ -102,7 +103,7 @@ def _candidate_accuracies(epochs: Dataset, folds: Sequence[Fold], sets: np.ndarr
     def fit_all(training: Dataset) -> tuple[Scaling, np.ndarray]:
         scaling, signs = Scaling.fit(training.features), np.where(training.truth, 1.0, -1)
         inputs = _columns(scaling, training)
-        weights = [linear_svms(inputs[each].mT, signs, SELECTION_PENALTY) for each in batches]
+        weights = [linear_svms(inputs[each].mT, signs, penalty) for each in batches]
         return scaling, np.concatenate(weights)
 
     def predict(fitted: tuple[Scaling, np.ndarray], new: Dataset) -> np.ndarray:
@@ -122,10 +123,6 @@ def _libsvm(epochs: Dataset, penalty: float) -> tuple[np.ndarray, float]:
     fitted = SVC(kernel="linear", C=penalty).fit(scaling(epochs.features), epochs.truth)
     weights = fitted.coef_[0] / scaling.sd
     return weights, float(fitted.intercept_[0] - scaling.mean @ weights)
-
-
-def _is_chewing(svm: tuple[np.ndarray, float], epochs: Dataset) -> np.ndarray:
-    return epochs.features @ svm[0] + svm[1] > 0
 
 
 def _whole_epochs(study: Dataset, recipe: Recipe) -> Dataset:
@@ -161,10 +158,8 @@ def fit(study: Dataset, seed: int) -> Search:
     selection = forward_select(losses, range(COUNT), most=MOST_FEATURES)
     numbers = tuple(index + 1 for index in selection.features)
     chosen = epochs.select(list(feature_names(recipe["chewing.epochs"].integer("lag"), numbers)))
-    accuracies = {}
-    for penalty in PENALTIES:
-        validated = cross_validate(partial(_libsvm, penalty=penalty), chosen, folds, _is_chewing)
-        accuracies[penalty] = float(_accuracy(validated.answers, chosen))
+    whole = np.arange(len(chosen.names))[None]
+    accuracies = {c: _candidate_accuracies(chosen, folds, whole, c).item() for c in PENALTIES}
     penalty = max(PENALTIES, key=accuracies.__getitem__)
     weights, bias = _libsvm(chosen, penalty)
     svm = stage("svm", chosen.names, ["margin"], lambda inputs: inputs @ weights + bias)
