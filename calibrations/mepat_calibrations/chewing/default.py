@@ -22,11 +22,11 @@ from mepat_protocol.bundle import Classifier, Stage, Step
 
 MOST_ROWS, MOST_TUNING = 20_000, 12  # frames of the study for a model; recordings for a setting
 GENERATED_PEOPLE = 100
-STEPS, LEARNING_RATE = 300, 0.005  # of the perceptrons, on a study
+STEPS, LEARNING_RATE = 300, 0.002  # of the perceptrons, on a study
 STUDY_SHARE = 0.3  # of the frames in each of those steps
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
 DRIFT_MARGIN = 1.2  # log₁₀ of power: at 16 times the most drift of anyone, a sensor is another
-DECISION = partial(BOUTS, character=(0.25, 0.85))
+DECISION = partial(BOUTS, veto=0.1, character=(0.5, 0.85))
 THRESHOLDS = (0.6, 0.65, 0.7)
 AS_GOOD = 0.002  # of thresholds this near the best, the lowest loses fewest uneven chews
 LONGEST_REACH = 0.4
