@@ -1,7 +1,7 @@
 """Finding specimens whose stroke counts were probably written down wrongly, or swapped.
 
 Each estimate is compared with those of every stroke count in the study, on the scale of its square
-root, where the scatter is about even. The result is advice to the lab, and changes no figure.
+root, where the scatter is about even, once the person's own level is taken out. The result is advice to the lab, and changes no figure.
 """
 
 from typing import Any
@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import median_abs_deviation
 
-# How far the squared z-scores must fall when labels are changed. One person has few pairs of
+# How far twice the log-likelihood must rise when labels are changed. One person has few pairs of
 # specimens and a study has thousands, among which chance finds a better match more easily.
-OWN_SWAP, ANY_SWAP, ONE_LABEL = 6.0, 16.0, 12.0
+OWN_SWAP, ANY_SWAP, ONE_LABEL = 5.0, 12.0, 11.0
 LEAST_SCATTER = 0.12  # of the root of the strokes: about one stroke in 17
+PRIOR_SPECIMENS = 1.5  # of an average chewer, with which a person's own are averaged
+PRIOR_SCATTER = 10  # specimens of the study's scatter, with which a count's own is averaged
+USUAL = 2.5  # z-scores: only specimens within this say how well their person chews
 FEWEST_OF_A_COUNT = 3  # for a median that one wrong label does not move
 
 
@@ -29,11 +32,8 @@ def mislabelled(
     if len(counts) < 2:
         return {}
     rows = np.flatnonzero(~np.isnan(estimates) & np.isin(strokes, counts))
-    roots, own = np.sqrt(np.maximum(estimates[rows], 0)), np.searchsorted(counts, strokes[rows])
-    usual = np.array([np.median(roots[own == each]) for each in range(len(counts))])
-    scatter = max(median_abs_deviation(roots - usual[own], scale="normal"), LEAST_SCATTER)
-    misfit = ((roots[:, None] - usual) / scatter) ** 2
-    gain = misfit[np.arange(len(rows)), own][:, None] - misfit  # of each row under each count
+    roots, own = np.sqrt(estimates[rows].clip(0) + 0.5), np.searchsorted(counts, strokes[rows])
+    gain = _gains(roots - _own_levels(roots, own, people[rows]), own)
 
     found: dict[int, int | None] = {}
     for one, other in _swaps(gain, own, people[rows]):
@@ -44,12 +44,37 @@ def mislabelled(
     return found
 
 
+def _medians(roots: NDArray[Any], own: NDArray[Any]) -> NDArray[Any]:
+    return np.array([np.median(roots[own == each]) for each in range(own.max() + 1)])
+
+
+def _scatter(residuals: NDArray[Any]) -> float:
+    return max(float(median_abs_deviation(residuals, scale="normal")), LEAST_SCATTER)
+
+
+def _own_levels(roots: NDArray[Any], own: NDArray[Any], people: NDArray[Any]) -> NDArray[Any]:
+    """For each row, how much better than usual its person's other specimens are mixed."""
+    residuals = roots - _medians(roots, own)[own]
+    used = np.abs(residuals) < USUAL * _scatter(residuals)
+    sums, counts = (np.bincount(people, each)[people] - each for each in (residuals * used, used))
+    return sums / (counts + PRIOR_SPECIMENS)
+
+
+def _gains(roots: NDArray[Any], own: NDArray[Any]) -> NDArray[Any]:
+    """Rows × counts: twice the log-likelihood that a row gains with that count as its label."""
+    usual, sizes = _medians(roots, own), np.bincount(own)
+    residuals = roots - usual[own]
+    each = np.array([_scatter(residuals[own == count]) for count in range(len(usual))])
+    variance = (sizes * each**2 + PRIOR_SCATTER * _scatter(residuals) ** 2) / (sizes + PRIOR_SCATTER)
+    misfit = (roots[:, None] - usual) ** 2 / variance + np.log(variance)
+    return misfit[np.arange(len(own)), own][:, None] - misfit
+
+
 def _swaps(gain: NDArray[Any], own: NDArray[Any], people: NDArray[Any]) -> NDArray[Any]:
     """Pairs of rows that each fit the other's count better than their own; the clearest first."""
     rows = np.flatnonzero(gain.max(axis=1) > 0)
     one_way, same = gain[rows][:, own[rows]], people[rows, None] == people[rows]
     weaker = np.minimum(one_way, one_way.T)
     excess = one_way + one_way.T - np.where(same, OWN_SWAP, ANY_SWAP)
-    # Another person's specimen is named only on evidence of its own.
-    pairs = np.argwhere(np.triu((excess > 0) & (weaker > np.where(same, 0, ANY_SWAP / 4))))
+    pairs = np.argwhere(np.triu((excess > 0) & (weaker > 0)))
     return rows[pairs[np.argsort(-excess[tuple(pairs.T)], kind="stable")]]
