@@ -48,7 +48,7 @@ def trial(study, swap, seed):
 
 def main(sheet):
     cases = labelled_cases("gum", sheet, {})
-    study, _ = measure_study(cases, _recipe("default", number_of_sides(cases)), Work())
+    study, _ = measure_study(cases, _recipe("default", number_of_sides(cases)), Work(jobs=1))
     for swap in SWAPS:
         both = others = 0
         for seed in range(TRIALS):

@@ -12,9 +12,10 @@ from scipy.stats import median_abs_deviation
 
 # How far twice the log-likelihood must rise when labels are changed. One person has few pairs of
 # specimens and a study has thousands, among which chance finds a better match more easily.
-OWN_SWAP, ANY_SWAP, ONE_LABEL = 5.0, 12.0, 11.0
-LEAST_SCATTER = 0.12  # of the root of the strokes: about one stroke in 17
-PRIOR_SPECIMENS = 1.5  # of an average chewer, with which a person's own are averaged
+OWN_SWAP, ANY_SWAP, ONE_LABEL = 5.0, 10.0, 9.0
+LEAST_SCATTER = 0.25  # of the root of the strokes, or 2 strokes in 16: less is no sign of a slip
+PRIOR_SPECIMENS = 3  # of an average chewer, with which a person's own are averaged
+LEAST_APART = 0.7  # in that root: chance often reverses neighbours, such as 15 and 20 strokes
 PRIOR_SCATTER = 10  # specimens of the study's scatter, with which a count's own is averaged
 USUAL = 2.5  # z-scores: only specimens within this say how well their person chews
 FEWEST_OF_A_COUNT = 3  # for a median that one wrong label does not move
@@ -36,7 +37,7 @@ def mislabelled(
     gain = _gains(roots - _own_levels(roots, own, people[rows]), own)
 
     found: dict[int, int | None] = {}
-    for one, other in _swaps(gain, own, people[rows]):
+    for one, other in _swaps(gain, own, people[rows], np.sqrt(strokes[rows])):
         if not {rows[one], rows[other]} & found.keys():
             found |= {int(rows[one]): int(rows[other]), int(rows[other]): int(rows[one])}
     for one in np.flatnonzero(gain.max(axis=1) > ONE_LABEL):
@@ -65,16 +66,21 @@ def _gains(roots: NDArray[Any], own: NDArray[Any]) -> NDArray[Any]:
     usual, sizes = _medians(roots, own), np.bincount(own)
     residuals = roots - usual[own]
     each = np.array([_scatter(residuals[own == count]) for count in range(len(usual))])
-    variance = (sizes * each**2 + PRIOR_SCATTER * _scatter(residuals) ** 2) / (sizes + PRIOR_SCATTER)
+    variance = (sizes * each**2 + PRIOR_SCATTER * _scatter(residuals) ** 2) / (
+        sizes + PRIOR_SCATTER
+    )
     misfit = (roots[:, None] - usual) ** 2 / variance + np.log(variance)
     return misfit[np.arange(len(own)), own][:, None] - misfit
 
 
-def _swaps(gain: NDArray[Any], own: NDArray[Any], people: NDArray[Any]) -> NDArray[Any]:
-    """Pairs of rows that each fit the other's count better than their own; the clearest first."""
+def _swaps(
+    gain: NDArray[Any], own: NDArray[Any], people: NDArray[Any], labels: NDArray[Any]
+) -> NDArray[Any]:
+    """Pairs of rows that each fit the other's count better than their own, by the labels' roots."""
     rows = np.flatnonzero(gain.max(axis=1) > 0)
     one_way, same = gain[rows][:, own[rows]], people[rows, None] == people[rows]
-    weaker = np.minimum(one_way, one_way.T)
+    both = np.minimum(one_way, one_way.T) > 0
+    apart = np.abs(labels[rows, None] - labels[rows]) > LEAST_APART
     excess = one_way + one_way.T - np.where(same, OWN_SWAP, ANY_SWAP)
-    pairs = np.argwhere(np.triu((excess > 0) & (weaker > 0)))
+    pairs = np.argwhere(np.triu((excess > 0) & both & apart))
     return rows[pairs[np.argsort(-excess[tuple(pairs.T)], kind="stable")]]

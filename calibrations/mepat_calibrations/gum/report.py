@@ -163,7 +163,12 @@ def specimen_sections(
         Section(
             "Likely mislabelled scans",
             [LABELS],
-            [Table(["subject", "file", "strokes in the sheet", "result", "swapped with"], labels)],
+            [
+                Table(
+                    ["subject", "file", "strokes in the sheet", "result", "perhaps swapped with"],
+                    labels,
+                )
+            ],
             thumbnails=[each for row in suspects for each in pictures[row]],
         ),
         Section(
@@ -196,7 +201,11 @@ def _twins_section(dataset: Dataset, named: Sequence[Sequence[str]]) -> Section:
         "figures count such people as one, and hold them out together."
     ]
     rows = [[*named[one], *named[other]] for one, other in twin_pairs(dataset)]
-    return Section("Wafers that appear twice", text, [Table(["subject", "scan"] * 2, rows)])
+    return Section(
+        "Wafers that appear twice",
+        text,
+        [Table(["subject", "scan", "other subject", "other scan"], rows)],
+    )
 
 
 def _outline_doubts(measured: Specimens, strokes: np.ndarray) -> list[list[str]]:

@@ -48,7 +48,7 @@ def opening(bundle: Bundle) -> str:
     """Two or three sentences that say how good a bundle is, for the top of a report."""
     said = how_good(bundle.test, bundle.performance)
     if bundle.about.unproven:
-        return f"It is unproven, so do not rely on its results. {said}".strip()
+        return f"The calibration is unproven, so do not rely on its results. {said}".strip()
     if said.count(". ") > 1:
         return said
     return " ".join([said, *_with_constant(bundle.test, quoted(bundle.performance))]).strip()

@@ -111,3 +111,41 @@ def test_another_sites_index_is_not_overwritten(cli, variant, site):
     (site / "index.html").write_text("Our lab")
     assert cli("publish", variant(), "-o", site).code == 1
     assert (site / "index.html").read_text() == "Our lab"
+
+
+def test_an_unsigned_successor_of_a_signed_bundle_is_refused(cli, variant, keys, site):
+    first = variant(title="First")
+    second = variant("b", NEW_UID, title="Second", supersedes=mepat.load(first).bundle.uid)
+    cli("sign", first, "--key", f"{keys[0]}.key")
+    finished = cli("publish", second, first, "-o", site)
+    assert (finished.code, list(index(site))) == (1, ["First"])
+    assert "cannot supersede the signed bundle 'First', as it is not signed" in finished.err
+    assert cli("publish", second, "-o", site, "--force").code == 0
+    page = site / f"bundles/{index(site)['Second']['bundle']}.html"
+    assert "not signed with that bundle's key" in page.read_text(encoding="utf-8")
+
+
+def test_pull_says_that_a_bundle_is_superseded(cli, variant, site, host, tmp_path):
+    first = variant(title="First")
+    second = variant("b", NEW_UID, title="Second", supersedes=mepat.load(first).bundle.uid)
+    cli("publish", first, second, "-o", site)
+    old, new = (f"{host}/bundles/{index(site)[n]['bundle']}.html" for n in ("First", "Second"))
+    finished = cli("pull", old, "-o", tmp_path / "1.mepat.xml")
+    assert (finished.code, f"superseded by {new}" in finished.err) == (0, True)
+    assert cli("pull", new, "-o", tmp_path / "2.mepat.xml").err == ""
+    (site / "index.json").unlink()
+    assert "does not tell whether" in cli("pull", old, "-o", tmp_path / "3.mepat.xml").err
+
+
+def test_the_catalogue_tells_who_made_a_bundle_and_how_good_it_is(cli, variant, keys, site):
+    path = variant(title="Lunch at 東京, 2026")
+    cli("sign", path, "--key", f"{keys[0]}.key")
+    cli("publish", path, "-o", site)
+    bundle, front = mepat.load(path).bundle, (site / "index.html").read_text(encoding="utf-8")
+    error = bundle.performance.figures["mass_mape"].value
+    people = f"On {bundle.performance.counts['people']} people"
+    for text in (bundle.operator["name"], "s generator", people, f"off by {error:.1%}"):
+        assert text in front
+    page = (site / f"bundles/{bundle.digest}.html").read_text(encoding="utf-8")
+    assert f'download="lunch-at-東京-2026-{bundle.digest[:8]}.mepat.xml"' in page
+    assert (bundle.signer in page, "trust" in page) == (True, False)
