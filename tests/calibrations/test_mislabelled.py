@@ -1,4 +1,4 @@
-"""The lab's likely mistakes stand at the top of its reports, and `evaluate` lists what it refuses."""
+"""Likely mistakes head the lab's reports, and `evaluate` lists what it refuses."""
 
 import csv
 import shutil
@@ -76,15 +76,17 @@ def test_a_meal_in_the_wrong_unit_is_listed(demos, tmp_path):
     assert f"<td>{rows[5]['mass']} g</td>" in top
 
 
-def test_swapped_annotations_are_listed(demos, tmp_path):
+def test_annotations_that_start_at_another_moment_are_listed(demos, tmp_path):
     folder = demos("chewing")
-    sheet, rows = rewritten(
-        folder / "samples.csv", tmp_path / "study", lambda r: swap(r[0], r[1], "annotations")
-    )
+    sheet, rows = rewritten(folder / "samples.csv", tmp_path / "study", lambda rows: None)
+    path = sheet.parent / rows[1]["annotations"]
+    header, *lines = (line.split(",", 2) for line in path.read_text().splitlines())
+    early = [(f"{float(a) - 39:.2f}", f"{float(b) - 39:.2f}", rest) for a, b, rest in lines]
+    path.write_text("\n".join(map(",".join, [header, *early])))
     found = evaluate(folder / "chewing.mepat.xml", sheet, report=tmp_path / "e.html", jobs=1)
     top = found.report.read_text("utf-8").split("Performance here")[0]
-    assert f">{rows[0]['subject']}<" in top or f">{rows[1]['subject']}<" in top
-    assert f">{rows[2]['subject']}<" not in top
+    assert "likely mislabelled recordings (1)" in top
+    assert f">{rows[1]['subject']}<" in top
 
 
 def test_evaluate_lists_the_scans_that_the_bundle_refuses(cli, gum_bundle, wafer, tmp_path):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mepat.clinic.views.timeline import timeline
-from mepat.documents.plots import image_file, new_figure
-from mepat.documents.sections import Picture
+from mepat.documents.plots import image, new_figure
+from mepat.documents.sections import Picture, picture_file
 
 
 def test_letters_that_the_font_lacks_stay_text():
@@ -16,6 +16,6 @@ def test_letters_that_the_font_lacks_stay_text():
 
 def test_a_plot_is_named_after_what_it_is():
     figure, axes = new_figure()
-    assert list(image_file(figure, "a")) == ["a.png"]
+    assert list(picture_file("a", image(figure))) == ["a.png"]
     axes.set_title("水")
-    assert list(image_file(figure, "a")) == ["a.svg"]
+    assert list(picture_file("a", image(figure))) == ["a.svg"]

@@ -1,7 +1,8 @@
 """Finding specimens whose stroke counts were probably written down wrongly, or swapped.
 
 Each estimate is compared with those of every stroke count in the study, on the scale of its square
-root, where the scatter is about even, once the person's own level is taken out. The result is advice to the lab, and changes no figure.
+root, where the scatter is about even, once the person's own level is taken out. The
+result is advice to the lab, and changes no figure.
 """
 
 from typing import Any

@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from mepat.documents.sections import Picture, media_type_of
+from mepat.documents.sections import Picture
 from mepat_protocol import bundle
 
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
@@ -45,12 +45,6 @@ def drawn(figure: Figure, kind: str, dpi: float | None = None) -> bytes:
 def image(figure: Figure, dpi: float | None = None) -> bytes:
     """A figure as PNG or, if the font lacks a letter, as SVG, whose text the viewer sets."""
     return drawn(figure, "png", dpi) or drawn(figure, "svg")
-
-
-def image_file(figure: Figure, stem: str) -> dict[str, bytes]:
-    """`image` of a figure, by its file's name."""
-    content = image(figure)
-    return {f"{stem}.{'png' if media_type_of(content) == 'image/png' else 'svg'}": content}
 
 
 def picture(figure: Figure, caption: str, dpi: float | None = None) -> Picture:

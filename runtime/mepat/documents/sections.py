@@ -11,6 +11,8 @@ from mepat.documents.wording import DISCLAIMER, mark_warnings
 from mepat_protocol.errors import WrongCall
 
 HTML_SUFFIXES = (".html", ".htm")
+SVG = "image/svg+xml"
+_SUFFIXES = {"image/png": "png", "image/jpeg": "jpg", SVG: "svg"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,12 @@ class Table:
 
 def media_type_of(content: bytes) -> str:
     """The type of a picture that mepat has made."""
-    return {b"\xff": "image/jpeg", b"<": "image/svg+xml"}.get(content[:1], "image/png")
+    return {b"\xff": "image/jpeg", b"<": SVG}.get(content[:1], "image/png")
+
+
+def picture_file(stem: str, content: bytes) -> dict[str, bytes]:
+    """A picture that mepat has made, by a file's name with the right suffix."""
+    return {f"{stem}.{_SUFFIXES[media_type_of(content)]}": content}
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from mepat.core.cases import Case
 from mepat.core.engine import run_case
 from mepat.core.pipeline import pipeline_of
 from mepat.core.results import Result
+from mepat.documents.sections import SVG, media_type_of
 from mepat.documents.wording import counted
 from mepat_protocol.errors import MepatError, Refusal, WrongCall
 
@@ -68,9 +69,9 @@ def _choices(case: StoredCase, results: Sequence[Result], setup: Setup) -> dict[
 
 
 def _thumbnail(results: Sequence[Result]) -> bytes | None:
-    """A small JPEG of the first picture of a result."""
+    """A small JPEG of the first picture of a result, unless that is an SVG."""
     pictures = (p for r in results if not r.reason for p in r.files.get("pictures", {}).values())
-    if (picture := next(pictures, None)) is None:
+    if (picture := next(pictures, None)) is None or media_type_of(picture) == SVG:
         return None
     with Image.open(io.BytesIO(picture)) as image:
         image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS), reducing_gap=1)

@@ -24,7 +24,7 @@ from mepat.clinic.views.view import (
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
 from mepat.core.results import Values
-from mepat.documents.sections import shown
+from mepat.documents.sections import picture_file, shown
 from mepat.documents.wording import counted
 from mepat.readers import limits
 from mepat.readers.annotations import left_out_in_words, left_out_line
@@ -89,11 +89,11 @@ class SwallowView(PatientView[SwallowResult]):
             tiers = tiers_of({"swallow": [each.times() for each in units.swallows]})
             return label_files(case.stem, tiers, units.sound, RATE)
         from mepat.clinic.views.swallow.plot import recording_figure
-        from mepat.documents.plots import image_file
+        from mepat.documents.plots import image
 
         swallows = values["swallows"] if values else [{}] * len(units.swallows)
         labels = [_like(each.get("label", "")) for each in swallows]
-        return image_file(recording_figure(units, labels), case.stem)
+        return picture_file(case.stem, image(recording_figure(units, labels)))
 
     def by_day(self, results: Sequence[SwallowResult], bundle: Bundle) -> list[Values]:
         return by_day(results, bundle.classifier.decision)
@@ -160,7 +160,7 @@ class SwallowView(PatientView[SwallowResult]):
         if (start := units.rsst_start) is not None:
             lanes["the 30 s counted"] = spans_of([{"start": start, "end": start + RSST_SECONDS}])
         seconds = len(units.sound) / RATE
-        return {f"{case.stem}.png": timeline(lanes, 0, seconds, ("sound", units.sound))}
+        return picture_file(case.stem, timeline(lanes, 0, seconds, ("sound", units.sound)))
 
     def measuring_form(self) -> Form:
         return self.form(None)
