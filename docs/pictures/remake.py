@@ -18,7 +18,7 @@ from mepat_calibrations.gum.simulate import Gum, specimen
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / "tests"))
 from page_driver import brush, chromium, drop, enter, started  # noqa: E402
-from page_steps import set_own  # noqa: E402
+from page_steps import open_bundle, set_own  # noqa: E402
 
 GUM = Gum()
 WORTH = {"A14-visit1": 8, "A14-visit2": 13.5, "A15": 20, "A16": 4}  # a healthy person's strokes
@@ -81,6 +81,17 @@ def outline(page, folder: Path) -> None:
     keep(page.locator("#editor").screenshot(), "outline.png")
 
 
+def timeline(page, folder: Path) -> None:
+    demo("chewing", folder, jobs=1)
+    open_bundle(page, folder / "chewing.mepat.xml")
+    drop(page, folder / "new-person.csv")
+    page.set_viewport_size({"width": 1200, "height": 800})
+    page.click("#open-timeline")
+    page.locator("#tracks").press("n")
+    page.locator("#tracks[aria-busy=false]").wait_for()
+    keep(page.locator("#timeline").screenshot(), "timeline.png")
+
+
 def report(page, bundle: Path, path: Path) -> None:
     made = mepat.load(bundle).report(path, strokes=20, subject="A14", visit="with new denture")
     page.set_content(made.html)
@@ -99,6 +110,8 @@ def main(folder: Path) -> None:
         enter(page.locator("#defaults"), "Strokes", "20")
         workbench(page, folder)
         outline(page, folder)
+        page.keyboard.press("Escape")
+        timeline(page, folder / "chewing")
         report(browser.new_page(), bundle, folder / "A14-visit2.jpg")
 
 

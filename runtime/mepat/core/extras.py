@@ -11,7 +11,7 @@ from mepat_protocol.errors import MepatError
 MODULES = {
     "analysis": ("matplotlib", "scipy", "pandas"),
     "calibrate": ("sklearn", "onnx", "skl2onnx"),
-    "app": ("starlette", "uvicorn"),
+    "app": ("platformdirs", "starlette", "uvicorn"),
     "pdf": ("pypdfium2",),
     "cluster": ("distributed", "threadpoolctl"),
     "m4a": ("av",),

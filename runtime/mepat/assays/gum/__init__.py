@@ -60,6 +60,8 @@ class GumOptions(Options):
         high=1,
         flag_of=("measure",),
         in_sheet="all",
+        label="Your cut-off",
+        hint="For the variance of hue, if you have one",
     )
     root_cut_off: float | None = option(
         "number", "Or one for its square root.", high=1, flag_of=("measure",), in_sheet="all"

@@ -39,7 +39,7 @@ class Setup:
     @property
     def bundle(self) -> Bundle | None:
         """Its bundle, if it has one."""
-        return self.calibrated and self.calibrated.bundle
+        return self.calibrated.bundle if self.calibrated else None
 
     @property
     def key(self) -> str:

@@ -11,7 +11,9 @@ from mepat.assays.meal.records import SIGNAL_SUFFIXES
 SAMPLE_ROWS = slice(200, 300)  # past any recorder's header
 LONGEST_ROW = 4096
 # Words in a name that say what a file holds, and not whose meal it is.
-_ROLES = re.compile(r"annotations?|labels?|events?|cod(?:ed|es|ing)|recordings?|signals?|sensors?")
+_ROLES = re.compile(
+    r"annotations?|bouts?|labels?|events?|cod(?:ed|es|ing)|recordings?|signals?|sensors?"
+)
 
 
 def same_stems(names: Sequence[str]) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ import { refresh } from "./state.js";
 
 const SHORTEST_VIEW = 0.2; // seconds
 const SHORTEST_MARK = 0.1;
+const SHARP_COLUMNS = 1400; // of the trace in view
 const AROUND_SOUND = 0.3;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const rounded = (seconds) => Math.round(seconds * 1000) / 1000;
@@ -43,8 +44,9 @@ export class Marks {
     const { close, view, line } = this;
     if (!line.overview) return false;
     const covers = close && close.from <= view[0] && close.to >= view[1];
+    if (covers && close.to - close.from < 4 * this.span) return false; // it was fetched for such a view
     const step = covers ? (close.envelope?.step ?? 0) : line.overview.step;
-    return step > Math.max(this.span / 1400, 1.01 / line.trace.rate);
+    return step > Math.max(this.span / SHARP_COLUMNS, 1.01 / line.trace.rate);
   }
 
   async sharpen() {

@@ -1,6 +1,6 @@
 // The dialog in which a recording's marks are checked and corrected, by pointer or by keyboard.
 
-import { announce, byId, element, guarded } from "./dom.js";
+import { announce, byId, element, guarded, inWords } from "./dom.js";
 import { Marks } from "./marks.js";
 import { call } from "./server.js";
 import { inTurn, on, state } from "./state.js";
@@ -83,7 +83,7 @@ const dialog = element(
   element(
     "div",
     { id: "timeline-keys", class: "quiet" },
-    element("p", {}, "Scroll to zoom, and drag to go along. Drag a mark or its edge to move it; double-click to add one. Every change is saved at once. By keyboard, on the timeline:"),
+    element("p", {}, "Scroll to zoom, and drag to go along. Drag a mark or its edge to move it; double-click to add one. Every change is saved at once. By keyboard:"),
     element("ul", {}, KEYS.map(([keys, effect]) => element("li", {}, element("kbd", {}, keys), ` ${effect}`))),
   ),
 );
@@ -127,7 +127,7 @@ opener.addEventListener("click", guarded(async () => {
   if (id !== state.chosen || dialog.open) return;
   open = new Marks(id, line, show, (error) => (dialog.open ? fail(error) : announce(error.message)));
   before = inShort(detail);
-  title.textContent = [detail.row.values.patient, detail.row.name].filter(Boolean).join(": ");
+  title.textContent = [detail.row.values.patient, inWords(detail.row.values.date), detail.row.name].filter(Boolean).join(" · ");
   result.textContent = before + (detail.corrected ? " (corrected by hand)" : "");
   fault.textContent = "";
   hear.hidden = !line.trace?.audible;
@@ -138,8 +138,9 @@ opener.addEventListener("click", guarded(async () => {
 dialog.addEventListener("close", () => (open.hush(), (open = null)));
 addEventListener("resize", show);
 
-canvas.addEventListener("keydown", (event) => {
+dialog.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
+  if (event.target.matches(key === " " ? "input, select, button" : "input, select")) return;
   const held = event.ctrlKey || event.metaKey ? "ctrl " : event.shiftKey && key.startsWith("arrow") ? "shift " : "";
   const action = !event.altKey && ACTIONS[held + key];
   if (action) event.preventDefault(), attempt(action)();

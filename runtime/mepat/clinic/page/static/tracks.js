@@ -59,7 +59,7 @@ export class Tracks {
     this.lanes.forEach((lane) => this.bars([view], this.top(lane) + 4, LANE - 8, TRACK));
     const spans = (some) => some.map(({ start, end }) => [start, end]);
     if (line.trace) {
-      this.bars(spans(marks.filter(({ lane }) => lane !== line.labels.at(-1).lane)), STRIP, TRACE, `${MARK}22`);
+      this.bars(spans(marks.filter((mark) => mark !== chosen && mark.lane !== line.labels.at(-1).lane)), STRIP, TRACE, `${MARK}22`);
       if (chosen) this.bars(spans([chosen]), STRIP, TRACE, `${CHOSEN}22`);
       this.bars(line.no_data, STRIP, TRACE, this.hatch);
       const covers = close && close.from <= view[0] && close.to >= view[1];

@@ -8,6 +8,7 @@ from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
 from mepat.assays.gum.efficiency import MOST_FLAGGED
 from mepat.assays.gum.one_side import serving, sides_of
 from mepat.assays.gum.pairing import named_pairs, pair_sides
+from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
 from mepat.clinic.views.gum import brush, overlays, wording
@@ -19,6 +20,7 @@ from mepat.readers import images, limits
 from mepat_protocol.bundle import Bundle
 
 OVERLAY_PIXELS = 700  # the least length of a whole scan's picture
+SCANS = Form("scans", "JPEG, PNG, TIFF, HEIC or PDF", limits.IMAGE_BYTES, has_outlines=True)
 
 
 class GumView(PatientView[GumResult]):
@@ -94,9 +96,7 @@ class GumView(PatientView[GumResult]):
         strokes, dpi, both, same = fields_of("gum", "strokes", "dpi", "pair_wafers", "same_wafer")
         hint = f"As counted; {limit} {decision.numbers('strokes')[-1]:g}"
         asked = [replace(strokes, hint=hint), dpi]
-        form = Form(
-            "scans", "JPEG, PNG, TIFF, HEIC or PDF", limits.IMAGE_BYTES, asked, has_outlines=True
-        )
+        form = replace(SCANS, fields=asked)
         if sides_of(bundle.recipe) == 1:
             return form
         return replace(
@@ -109,7 +109,20 @@ class GumView(PatientView[GumResult]):
             alone_label="Only one side was scanned" * (ONE_SIDE.name in bundle.recipe),
         )
 
-    def pairs(self, names: Sequence[str], bundle: Bundle) -> list[tuple[str, str]]:
+    def measuring_form(self) -> Form:
+        """One side gives a result; two that come together and are named alike give one."""
+        fields = fields_of("gum", "strokes", "dpi", "cut_off", "pair_wafers", "same_wafer")
+        *asked, same = (replace(each, needed=False) for each in fields)
+        return replace(
+            SCANS,
+            fields=[*asked, replace(same, per_case=True)],
+            second="image_b",
+            second_noun="other side",
+            alone_suffixes=sorted(PIPELINE.suffixes),
+            alone_field="pair_wafers",
+        )
+
+    def pairs(self, names: Sequence[str], bundle: Bundle | None) -> list[tuple[str, str]]:
         return named_pairs(names)
 
     def pair_doubt(self, first: str, second: str) -> str | None:
