@@ -33,10 +33,11 @@ def make_shortcut(
     command = [sys.executable, "-m", "mepat", "serve", *(str(each.absolute()) for each in bundles)]
     command += [f"--trust={each}" for each in keys]
     command += [f"--records={records.absolute()}"] if records else []
-    if folder is None and not (folder := user_desktop_path()).is_dir():
-        raise WrongCall(f"There is no desktop folder {folder}.", "Name a folder with {output}.")
+    desktop = user_desktop_path()
+    if folder is None and not desktop.is_dir():
+        raise WrongCall(f"There is no desktop folder {desktop}.", "Name a folder with {output}.")
     name, text = shortcut_file(command, sys.platform)
-    check_free(path := folder / name, force=force)
+    check_free(path := (folder or desktop) / name, force=force)
     write_file(path, text.encode())
     path.chmod(0o755)
     return path

@@ -47,7 +47,7 @@ def study_members(bench: Workbench, under: str) -> list[dict[str, Any]]:
     """Each patient with a case under a setup, and the names of their visits by date."""
     members: dict[int | None, dict[str, Any]] = {}
     for case in sorted(_cases_under(bench, under), key=lambda each: each.date or ""):
-        new = {"id": case.patient_id, "name": case.patient, "visits": []}
+        new: dict[str, Any] = {"id": case.patient_id, "name": case.patient, "visits": []}
         visits = members.setdefault(case.patient_id, new)["visits"]
         visits += [case.visit] * bool(case.visit and case.visit not in visits)
     return sorted(members.values(), key=lambda each: each["name"].casefold())

@@ -26,11 +26,11 @@ def _envelope(trace: Trace, columns: int) -> dict[str, Any] | None:
     step, low, high = trace.envelope(columns)
     least = np.nanmin(low)
     scale = 9999 / (np.nanmax(high) - least or 1)
-    low, high = (
+    lows, highs = (
         [None if each < 0 else each for each in np.nan_to_num(row, nan=-1).astype(int).tolist()]
         for row in ((low - least) * scale, (high - least) * scale)
     )
-    return {"start": trace.start, "step": step, "low": low, "high": high}
+    return {"start": trace.start, "step": step, "low": lows, "high": highs}
 
 
 @computing

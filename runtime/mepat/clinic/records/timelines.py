@@ -36,7 +36,7 @@ class Timelines:
     def of(self, case: StoredCase) -> Timeline:
         """The case's timeline, with its correction. MepatError says why it has none."""
         copy = self._corrections.files(case).get(ANNOTATIONS)
-        return self.kept(case) or self._keep(case, self._read(case, copy and copy.path))
+        return self.kept(case) or self._keep(case, self._read(case, copy.path if copy else None))
 
     def correct(self, case: StoredCase, marks: Sequence[Mark]) -> StoredCase:
         """Put `marks` in place of all the case's own. Marks that its test refuses are not saved."""
