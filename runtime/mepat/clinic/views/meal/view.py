@@ -46,8 +46,8 @@ MEANING = (
 class MealView(PatientView[MealResult]):
     """A meal's mass and energy with their intervals, and how the page pairs its files."""
 
-    title = "Amount eaten"
-    picture_caption = "The eating that the estimate rests on, from its start."
+    title = "The meal"
+    picture_caption = "The eating that these figures rest on, from its start."
     has_timeline = True
     remedies = {
         "annotations": "Pair the meal’s recording with its annotations.",
