@@ -167,7 +167,9 @@ class SwallowView(PatientView[SwallowResult]):
 
     def form(self, bundle: Bundle | None) -> Form:
         fields = fields_of("swallow", "day", "rsst_start")
-        return Form("recordings", "WAV, FLAC, MP3, OGG or m4a", limits.AUDIO_BYTES, fields)
+        return Form(
+            "recordings", "WAV, FLAC, MP3, OGG, m4a, 3gp or WebM", limits.AUDIO_BYTES, fields
+        )
 
 
 def _like(label: str) -> str:
