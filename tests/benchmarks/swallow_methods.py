@@ -1,8 +1,9 @@
 """The swallow test's accuracy and honesty.
 
-    python tests/benchmarks/swallow_methods.py [finding|real|methods|drift|days|shuffles|clips]...
+    python tests/benchmarks/swallow_methods.py [PART]...
 
-`real`, `clips` and part of `shuffles` read the folder in MEPAT_DATA. All else is generated.
+`real`, `labelled`, `clips` and part of `shuffles` read the folder in MEPAT_DATA. `finding`,
+`methods`, `drift` and `days` are generated.
 """
 
 import csv
@@ -106,6 +107,21 @@ def real_sounds(folder):
         print(f"  {kept} clips; Doppler {hits} of {len(labels)}, {false} false", flush=True)
 
 
+def labelled(folder):
+    """Under a bundle of the ten clips; then with every ninth other sound in its sheet."""
+    sheet, others = real("swallow-clips/samples.csv"), sorted(real("not-swallows").glob("*/*.wav"))
+    rows = [row | {"clip": str(sheet.parent / row["clip"])} for row in rows_of(sheet)]
+    for listed in ([], others[::9]):
+        more = [rows[0] | {"label": "other", "clip": str(path)} for path in listed]
+        write_table(folder / "sheet.csv", [*rows, *more].copy)
+        test, found = mepat.load(calibrated(folder / "sheet.csv", folder).path), []
+        for sound, rate in (soundfile.read(p, always_2d=True) for p in others if p not in listed):
+            [result] = test.run((np.pad(sound[:, 0], rate), rate))
+            found.append({each["label"] for each in result.swallows or ()})
+        named = sum(bool(each - {"uncertain"}) for each in found)
+        print(f"of {len(found)}, {sum(map(bool, found))} count and {named} get a label")
+
+
 def methods(folder):
     scores = []
     for rng, who in people(60):
@@ -199,7 +215,7 @@ def clips(folder):
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (finding, methods, drift, days, shuffles, clips)}
-    parts["real"] = real_sounds
+    parts |= {"real": real_sounds, "labelled": labelled}
     for name in sys.argv[1:] or parts:
         started = time.process_time()
         with tempfile.TemporaryDirectory() as scratch:

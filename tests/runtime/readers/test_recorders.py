@@ -273,10 +273,7 @@ def test_the_voice_memos_are_read_whole(data):
         assert seconds == pytest.approx(22.1, abs=0.1)  # as FFmpeg decodes them
 
 
-MISSED = pytest.mark.xfail(strict=True, reason="the finder misses a long, bright swallow of six")
-
-
-@pytest.mark.parametrize("test", ["chewing", "meal", pytest.param("swallow", marks=MISSED)])
+@pytest.mark.parametrize("test", ["chewing", "meal", "swallow"])
 def test_the_device_files_give_their_expected_values(data, test):
     folder = data / "device-files"
     for row in csv.DictReader((folder / "expected.csv").read_text().splitlines()):

@@ -165,3 +165,9 @@ def test_a_swallow_is_found_beside_digital_silence_and_alone_in_it(seed):
     gated[inside] = sound[inside]
     for each in (sound, gated):
         np.testing.assert_allclose(spans(np.pad(each, RATE)), [(start + 1, end + 1)], atol=0.1)
+
+
+def test_few_low_breaths_pass_for_gulps():
+    breaths = sosfilt(butter(2, (80, 400), "band", fs=RATE, output="sos"), hiss(3))
+    swell = np.tile(np.r_[np.zeros(2 * RATE), np.hanning(RATE)], 20)
+    assert len(spans(breaths * swell + 1e-3 * hiss(4))) <= 3  # of 20

@@ -66,9 +66,12 @@ class Character:
 
     @property
     def sweep_octaves(self) -> float:
-        """The standard deviation over time of the spectral centroid from 125 to 800 Hz."""
+        """The standard deviation over time of the spectral centroid from 125 to 800 Hz.
+
+        Over less than 0.1 s, that of a low breath wavers by chance as far as a gulp's glides.
+        """
         bins = self.spectra[:, 4:26] + _TINY
-        centroid = moving_mean(np.log2(bins @ np.arange(4, 26) / bins.sum(axis=1)), 7)
+        centroid = moving_mean(np.log2(bins @ np.arange(4, 26) / bins.sum(axis=1)), 21)
         return float(np.sqrt(self._mean((centroid - self._mean(centroid)) ** 2)))
 
     @cached_property
