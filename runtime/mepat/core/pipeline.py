@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Record = Mapping[str, "NDArray[Any]"]  # an input once read; also what a self-test stores
 Columns = Mapping[str, "NDArray[Any]"]  # features or scores by name, one value for each unit
+Example = tuple[Mapping[str, Sequence[float]], str | None]  # features, and any refusal's code
 Units = TypeVar("Units")  # all that one result is about: a specimen, a recording's epochs, a meal
 
 
@@ -90,6 +91,13 @@ class Pipeline(ABC, Generic[Units]):
     def admit(self, features: Columns, domain: Step) -> None:
         """Refuse units that are unlike the calibration's."""
         raise NotImplementedError(f"{self.name} has no domain step")
+
+    def domain_examples(self, domain: Step) -> Iterable[Example]:
+        """Features whose answer follows from the step's parameters, whatever those are.
+
+        Every load holds `admit` to them. A new bundle also stores probes of the limits around them.
+        """
+        return ()
 
     @abstractmethod
     def summarise(self, units: Units, scores: Columns, bundle: Bundle) -> Values:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mepat.core import domain_probes
 from mepat.core.engine import judgements
 from mepat.core.extras import is_library_fault
 from mepat.core.pipeline import pipeline_of
@@ -21,12 +23,16 @@ if TYPE_CHECKING:
     from mepat.core.pipeline import Record
 
 Observed = dict[str, list[Any]]
+REMEDY = "Get a fresh copy of the bundle; if that fails too, reinstall mepat."
+DOMAIN = "domain"  # among the expected results, from format 1.1: the probes of the domain step
 
 
 def make_self_test(bundle: Bundle, record: Record) -> SelfTest:
     """A self-test that expects what `bundle` makes of the generated `record` here."""
     arrays = {name: _stored(np.asarray(array)) for name, array in record.items()}
     features, scores, results = _observe(bundle, arrays, SELF_TEST_UNITS)
+    if bundle.format != "1.0" and (probes := domain_probes.probes_of(bundle)):
+        results[DOMAIN] = probes
     return SelfTest(
         arrays,
         Expectations(features, relative=1e-3, absolute=1e-7),
@@ -38,7 +44,10 @@ def make_self_test(bundle: Bundle, record: Record) -> SelfTest:
 def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
     """For each self-test, the differences at the earliest point where there are any."""
     for test in bundle.self_tests:
+        expected = dict(test.results.values)
+        probes = expected.pop(DOMAIN, []) if bundle.format != "1.0" else []
         try:
+            of_domain = domain_probes.disagreements(bundle, probes)
             features, scores, results = _observe(bundle, test.arrays, expected_units(test))
         except Exception as error:  # a stranger's arrays can fail a step in any way
             if is_library_fault(error):
@@ -53,9 +62,17 @@ def self_test_problems(bundle: Bundle) -> Iterator[Problem]:
         differences = (
             _differences("step '{}', feature {}", steps, test.features, features)
             or _differences("stage '{}', score {}", stages, test.scores, scores)
-            or _differences("step '{}', result {}", decision, test.results, results)
+            or _differences(
+                "step '{}', result {}", decision, replace(test.results, values=expected), results
+            )
         )
-        yield from (Problem("self-test", message, test.line) for message in differences)
+        for message in differences + of_domain:
+            yield Problem("self-test", f"{message} {REMEDY}", test.line)
+
+
+def record_of(test: SelfTest) -> Record:
+    """The record that a self-test stores."""
+    return _restored(test.arrays)
 
 
 def _stored(array: np.ndarray) -> Array:
@@ -63,14 +80,17 @@ def _stored(array: np.ndarray) -> Array:
     return Array(array.dtype.name, array.shape, data)
 
 
-def _restored(array: Array) -> np.ndarray:
-    stored = np.frombuffer(array.data, np.dtype(array.type).newbyteorder("<"))
-    return stored.astype(array.type).reshape(array.shape)
+def _restored(arrays: Mapping[str, Array]) -> Record:
+    record = {}
+    for name, array in arrays.items():
+        stored = np.frombuffer(array.data, np.dtype(array.type).newbyteorder("<"))
+        record[name] = stored.astype(array.type).reshape(array.shape)
+    return record
 
 
 def _observe(bundle: Bundle, arrays: Any, most_units: int) -> tuple[Observed, Observed, Observed]:
     """Features and scores over all units, and values over all results, each by name."""
-    record = {name: _restored(array) for name, array in arrays.items()}
+    record = _restored(arrays)
     features: Observed = {}
     scores: Observed = {}
     results: Observed = {}
@@ -93,10 +113,8 @@ def _differences(place: str, makers: Any, expected: Expectations, observed: Obse
     for name, value in expected.values.items():
         if difference := first_difference(value, observed.get(name), expected):
             wanted, got = (f"{each!r:.80}" for each in difference)
-            messages.append(
-                f"{place.format(makers[name], name)}: expected {wanted}, computed {got}. "
-                "Get a fresh copy of the bundle; if that fails too, reinstall mepat."
-            )
+            where = place.format(makers[name], name)
+            messages.append(f"{where}: expected {wanted}, computed {got}.")
     return messages
 
 

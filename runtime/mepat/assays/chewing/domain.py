@@ -4,10 +4,11 @@ Gain and offset say nothing of a sensor, but its level does. A piezoelectric fil
 rest within a second; a proximity sensor or an accelerometer follows the posture.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from mepat.core.pipeline import Example
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
@@ -34,3 +35,17 @@ def check_sensor(features: Mapping[str, np.ndarray], step: Step) -> None:
             "this sensor.",
             code="another-sensor",
         )
+
+
+def sensor_examples(step: Step) -> Iterator[Example]:
+    """Frames whose answer follows from the step's parameters, for self-tests."""
+    count, limits = step.integer("frames"), ("rhythm", "steadiness", "drift")
+    past = {
+        name: [step.number(limit) + 1] * count
+        for name, limit in zip(SENSOR_FEATURES, limits, strict=True)
+    }
+    for name, values in past.items():
+        yield past | {name: [value - 2 for value in values]}, None
+    yield {name: values[1:] for name, values in past.items()}, None
+    if step.number("share") < 1:
+        yield past, "another-sensor"

@@ -15,7 +15,7 @@ from mepat.assays.chewing.corrections import (
     corrections_record,
     uncorrected,
 )
-from mepat.assays.chewing.domain import SENSOR_FEATURES, check_sensor
+from mepat.assays.chewing.domain import SENSOR_FEATURES, check_sensor, sensor_examples
 from mepat.assays.chewing.dropouts import without_dropouts
 from mepat.assays.chewing.preparing import usable_channels
 from mepat.assays.chewing.recording import Recording, record_of
@@ -33,7 +33,7 @@ from mepat.assays.chewing.vocabulary import (
 )
 from mepat.assays.chewing.waveform import kind_of
 from mepat.core.cases import Case
-from mepat.core.pipeline import Columns, Pipeline, Record
+from mepat.core.pipeline import Columns, Example, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest, Step
@@ -138,6 +138,9 @@ class ChewingPipeline(Pipeline[Recording]):
 
     def admit(self, features: Columns, domain: Step) -> None:
         check_sensor(features, domain)
+
+    def domain_examples(self, domain: Step) -> Iterator[Example]:
+        return sensor_examples(domain)
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         if coded := units.corrections:

@@ -17,6 +17,7 @@ from mepat.assays.gum import (
     which_wafer,
 )
 from mepat.assays.gum.decision_steps import ONE_SIDE, PERCENTILE
+from mepat.assays.gum.domain_examples import domain_examples
 from mepat.assays.gum.features import feature_steps, specimen_features
 from mepat.assays.gum.hue_variance import CUT_OFFS, against_cut_off, hue_values
 from mepat.assays.gum.pairing import Group, pair_sides, strokes_conflict
@@ -32,7 +33,7 @@ from mepat.assays.gum.same_gum import check_same_gum
 from mepat.assays.gum.same_wafer import SupposedPair, check_same_wafer
 from mepat.assays.gum.specimens import Specimen, find_specimens
 from mepat.core.cases import Case
-from mepat.core.pipeline import Columns, Pipeline, Record
+from mepat.core.pipeline import Columns, Example, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import images
 from mepat_protocol.bundle import Bundle, Recipe, Step
@@ -123,6 +124,9 @@ class GumPipeline(Pipeline[Specimen]):
 
     def admit(self, features: Columns, domain: Step) -> None:
         check_same_gum(features, domain)
+
+    def domain_examples(self, domain: Step) -> Iterator[Example]:
+        return domain_examples(domain)
 
     def summarise(self, units: Specimen, scores: Columns, bundle: Bundle) -> Values:
         decision, strokes = bundle.classifier.decision, units.strokes or 0

@@ -13,7 +13,7 @@ from mepat.assays.meal.records import coded_meals, read_coded
 from mepat.assays.meal.sensor import SENSOR
 from mepat.assays.meal.vocabulary import ENDINGS, EVENTS, FEATURES, SIGNAL, VOCABULARY
 from mepat.core.cases import Case
-from mepat.core.pipeline import Columns, Pipeline, Record
+from mepat.core.pipeline import Columns, Example, Pipeline, Record
 from mepat.core.results import Values
 from mepat.readers import signals
 from mepat_protocol.bundle import Bundle, Recipe, Step
@@ -88,6 +88,15 @@ class MealPipeline(Pipeline[Meal]):
                     "such meals. For a single cracker, `mepat measure meal` needs no bundle.",
                     code="outside-domain",
                 )
+
+    def domain_examples(self, domain: Step) -> Iterator[Example]:
+        names, lows, highs = domain.texts("features"), domain.numbers("low"), domain.numbers("high")
+        ends = list(zip(names, lows, highs, strict=True))
+        middle = {name: [(low + high) / 2] for name, low, high in ends}
+        if all(low <= high for _, low, high in ends):
+            yield middle, None
+        yield middle | {names[0]: [lows[0] - 1]}, "outside-domain"
+        yield middle | {names[-1]: [highs[-1] + 1]}, "outside-domain"
 
     def summarise(self, units: Meal, scores: Columns, bundle: Bundle) -> Values:
         values: Values = dict.fromkeys(self.result_keys)
