@@ -80,7 +80,8 @@ def run(name, inputs, label="", **options):
     status = int(any(result.reason for result in results))
     print(name, label, [result.reason or "ok" for result in results])
     case = {"name": f"run/{name}{label and '/'}{label}", "arguments": arguments, "status": status}
-    return case | {"tolerances": TOLERANCES, "lines": rounded(lines)}
+    level = {"level": 2} if name.startswith("gum") else {}  # its self-test finds an outline
+    return case | {"tolerances": TOLERANCES, "lines": rounded(lines)} | level
 
 
 def gum_cases(scratch):

@@ -11,6 +11,7 @@ import xmlschema
 from onnx.reference import ReferenceEvaluator
 
 import mepat
+from mepat.cli.conforming import answer
 from mepat.core.models import score
 from mepat.core.registry import built_in_tests
 from mepat.sharing import conformance
@@ -27,9 +28,8 @@ def by_name(value):
 
 
 @pytest.mark.parametrize("case", CASES, ids=by_name)
-def test_mepat_conforms(cli, case):
-    finished = cli(*case["arguments"])
-    assert conformance.fault_in(case, finished.code, finished.out) is None
+def test_mepat_conforms(case):
+    assert conformance.fault_of(case, answer) is None
 
 
 def test_every_test_and_method_has_a_bundle():

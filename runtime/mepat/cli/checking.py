@@ -1,4 +1,4 @@
-"""`validate`, `inspect`, `diff`, `schema` and `conformance`."""
+"""`validate`, `inspect`, `diff` and `schema`."""
 
 import json
 import sys
@@ -68,20 +68,3 @@ def diff(old: Path, new: Path, as_json: bool) -> None:
 def schema(version: str) -> None:
     """Print the XSD of a bundle format. The newest also takes bundles of the older."""
     print(XSDS[version].read_text(encoding="utf-8"), end="")
-
-
-@app.command()
-@option("--command", metavar="CMD", help="The implementation. By default, this one.")
-@option("--only", default="", help="Run the cases whose names hold this text.")
-@option("--suite", "folder", type=PATH, help="Another suite's folder.")
-@shared.JOBS
-def conformance(**options: Any) -> None:
-    """Run the conformance suite against an implementation of the format."""
-    from mepat.sharing.conformance import check
-
-    passed = failed = 0
-    for name, fault in check(**options):
-        print(f"FAIL {name}: {fault}" if fault else f"pass {name}", flush=True)
-        passed, failed = passed + (not fault), failed + bool(fault)
-    print(f"{passed} passed, {failed} failed")
-    sys.exit(int(bool(failed)))

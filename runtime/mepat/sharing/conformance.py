@@ -4,50 +4,64 @@ import json
 import os
 import shlex
 import subprocess
-import sys
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mepat.batches import workers
 from mepat.core.self_tests import first_difference
 from mepat_protocol.bundle import Expectations
 from mepat_protocol.errors import WrongCall
 from mepat_schema import CONFORMANCE
 
 TIMEOUT_SECONDS = 120
+LEVELS = (1, 2)  # exact from a given outline; and finding the outline too
 
 Case = dict[str, Any]
+Program = Callable[[Sequence[str]], tuple[int, str]]  # arguments to exit status and output
 
 
 def suite(folder: Path = CONFORMANCE) -> list[Case]:
-    """The cases, with each argument that names a file of the suite as its full path."""
-    cases = json.loads((folder / "cases.json").read_text(encoding="utf-8"))
+    """The cases, with each text that names a file of the suite as its full path."""
+    lists = [folder / "cases.json", *sorted(folder.glob("rules/*.json"))]
+    cases = [case for path in lists for case in json.loads(path.read_text(encoding="utf-8"))]
     for case in cases:
-        given = case["arguments"]
-        case["arguments"] = [str(folder.absolute() / a[1:]) if a[0] == "@" else a for a in given]
+        for key in {"arguments", "outlines"} & set(case):
+            case[key] = [str(folder.absolute() / a[1:]) if a[0] == "@" else a for a in case[key]]
     return cases
 
 
-def check(
-    command: str | None = None,
-    *,
-    only: str = "",
-    folder: Path | None = None,
-    jobs: int | None = None,
-) -> Iterator[tuple[str, str | None]]:
-    """Each case's name, and what the program did wrong in it, if anything."""
-    program = [sys.executable, "-m", "mepat"]
-    if command is not None:
-        program = [each.strip('"') for each in shlex.split(command, posix=os.name != "nt")]
-    cases = [case for case in suite(folder or CONFORMANCE) if only in case["name"]]
-    if not cases or not program:
-        raise WrongCall(
-            "No case has that name, or the command is empty.", "Check {only} and {command}."
-        )
-    faults = workers.each(_run, cases, program, jobs=jobs, label="Cases")
-    for fault, case in zip(faults, cases, strict=True):
-        yield case["name"], fault
+def chosen(only: str = "", level: int | None = None, folder: Path | None = None) -> list[Case]:
+    """The cases whose names hold `only`, up to that `level`."""
+    cases = [
+        case
+        for case in suite(folder or CONFORMANCE)
+        if only in case["name"] and case.get("level", 1) <= (level or max(LEVELS))
+    ]
+    if not cases:
+        raise WrongCall("No case has that name at that level.", "Check {only} and {level}.")
+    return cases
+
+
+def program(command: str) -> Program:
+    """A command as a program that is started once for each call."""
+    words = [each.strip('"') for each in shlex.split(command, posix=os.name != "nt")]
+    if not words:
+        raise WrongCall("The command is empty.", "Check {command}.")
+    return partial(_answer, words)
+
+
+def fault_of(case: Case, answer: Program) -> str | None:
+    """What a program does wrong in a case, if anything."""
+    try:
+        if "outlines" not in case:
+            return fault_in(case, *answer(case["arguments"]))
+        with tempfile.TemporaryDirectory() as folder:
+            fault = fault_in(case, *answer([*case["arguments"], "--masks", folder]))
+            return fault or _outline_fault(case, Path(folder))
+    except subprocess.TimeoutExpired:
+        return f"no answer in {TIMEOUT_SECONDS} s"
 
 
 def fault_in(case: Case, status: int, output: str) -> str | None:
@@ -65,19 +79,36 @@ def fault_in(case: Case, status: int, output: str) -> str | None:
         return f"{len(lines)} lines, expected {len(case['lines'])} objects"
     for number, (expected, line) in enumerate(zip(case["lines"], lines, strict=True), 1):
         for name, value in expected.items():
-            tolerance = case["tolerances"]["features" if name == "features" else "results"]
+            tolerance = case["tolerances"].get(name, case["tolerances"]["results"])
             if found := first_difference(value, line.get(name), Expectations({}, *tolerance)):
                 return f"line {number}, {name}: expected {found[0]!r:.80}, got {found[1]!r:.80}"
     return None
 
 
-def _run(case: Case, program: Sequence[str]) -> str | None:
-    call = [*program, *case["arguments"]]
+def _outline_fault(case: Case, folder: Path) -> str | None:
+    import numpy as np
+    from PIL import Image
+
+    for path in map(Path, case["outlines"]):
+        with Image.open(path) as image:
+            expected = np.asarray(image)
+        try:
+            with Image.open(folder / path.name) as image:
+                found = np.asarray(image.convert("L")) > 127
+        except OSError:
+            return f"it wrote no outline {path.name}"
+        if found.shape != expected.shape:
+            return f"the outline {path.name} is not of its scan's size"
+        if (overlap := (found & expected).sum() / (found | expected).sum()) < case["overlap"]:
+            return f"the outline {path.name} overlaps by {overlap:.3f}, under {case['overlap']}"
+    return None
+
+
+def _answer(words: Sequence[str], arguments: Sequence[str]) -> tuple[int, str]:
+    call = [*words, *arguments]
     try:
         done = subprocess.run(call, capture_output=True, input=b"", timeout=TIMEOUT_SECONDS)
-    except subprocess.TimeoutExpired:
-        return f"no answer in {TIMEOUT_SECONDS} s"
     except OSError as error:
-        cause = f"{program[0]} cannot be run ({error.strerror})."
+        cause = f"{words[0]} cannot be run ({error.strerror})."
         raise WrongCall(cause, "Check {command}.") from error
-    return fault_in(case, done.returncode, done.stdout.decode(errors="replace"))
+    return done.returncode, done.stdout.decode(errors="replace")

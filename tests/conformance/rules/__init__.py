@@ -1,0 +1,1 @@
+"""Generated inputs on both sides of each rule of each test."""
