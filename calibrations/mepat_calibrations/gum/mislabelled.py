@@ -36,9 +36,10 @@ def mislabelled(
     rows = np.flatnonzero(~np.isnan(estimates) & np.isin(strokes, counts))
     roots, own = np.sqrt(estimates[rows].clip(0) + 0.5), np.searchsorted(counts, strokes[rows])
     gain = _gains(roots - _own_levels(roots, own, people[rows]), own)
+    gain[np.abs(np.sqrt(strokes[rows, None]) - np.sqrt(counts)) < LEAST_APART] = 0
 
     found: dict[int, int | None] = {}
-    for one, other in _swaps(gain, own, people[rows], np.sqrt(strokes[rows])):
+    for one, other in _swaps(gain, own, people[rows]):
         if not {rows[one], rows[other]} & found.keys():
             found |= {int(rows[one]): int(rows[other]), int(rows[other]): int(rows[one])}
     for one in np.flatnonzero(gain.max(axis=1) > ONE_LABEL):
@@ -74,14 +75,11 @@ def _gains(roots: NDArray[Any], own: NDArray[Any]) -> NDArray[Any]:
     return misfit[np.arange(len(own)), own][:, None] - misfit
 
 
-def _swaps(
-    gain: NDArray[Any], own: NDArray[Any], people: NDArray[Any], labels: NDArray[Any]
-) -> NDArray[Any]:
-    """Pairs of rows that each fit the other's count better than their own, by the labels' roots."""
+def _swaps(gain: NDArray[Any], own: NDArray[Any], people: NDArray[Any]) -> NDArray[Any]:
+    """Pairs of rows that each fit the other's count better than their own; the clearest first."""
     rows = np.flatnonzero(gain.max(axis=1) > 0)
     one_way, same = gain[rows][:, own[rows]], people[rows, None] == people[rows]
     both = np.minimum(one_way, one_way.T) > 0
-    apart = np.abs(labels[rows, None] - labels[rows]) > LEAST_APART
     excess = one_way + one_way.T - np.where(same, OWN_SWAP, ANY_SWAP)
-    pairs = np.argwhere(np.triu((excess > 0) & both & apart))
+    pairs = np.argwhere(np.triu((excess > 0) & both))
     return rows[pairs[np.argsort(-excess[tuple(pairs.T)], kind="stable")]]
