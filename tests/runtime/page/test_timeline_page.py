@@ -10,7 +10,10 @@ from page_driver import drop
 from page_steps import button, check_accessible, download, headline, open_bundle, set_own
 
 pytestmark = pytest.mark.browser
-LISTEN = "() => { AudioBufferSourceNode.prototype.start = function () { heard = this.buffer } }"
+LISTEN = """() => {
+  const { start } = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function () { heard = this.buffer; start.call(this); };
+}"""
 
 
 def open_timeline(page):

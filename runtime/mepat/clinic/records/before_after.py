@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mepat.batches.tables import flat
 from mepat.clinic.records.history import Finished
 from mepat.clinic.studies import compare
+from mepat.clinic.views.outcomes import outcomes_of
+from mepat.core.results import Result
 from mepat.documents.wording import listed
 from mepat_protocol.errors import MepatError, WrongCall
 
@@ -31,8 +34,10 @@ def before_and_after(finished: Sequence[Finished], visits: Sequence[str] = ()) -
             "There are not two visits to compare.",
             "Give each result its “Visit”, such as before or after.",
         )
+    setup = finished[0][1]
+    quantities = () if setup.bundle else _measured(setup.test, results)
     try:
-        found = compare(results, bundle=finished[0][1].calibrated, visits=visits)
+        found = compare(results, bundle=setup.calibrated, visits=visits, quantities=quantities)
     except MepatError as error:
         if "{visits}" not in (error.remedy or ""):
             raise
@@ -40,3 +45,10 @@ def before_and_after(finished: Sequence[Finished], visits: Sequence[str] = ()) -
         raise WrongCall(error.cause, remedy) from error
     notes = [f"Left out, since they have no visit: {listed(left_out)}."] * bool(left_out)
     return report_page(replace(found, notes=[*notes, *found.notes]))
+
+
+def _measured(test: str, results: Sequence[Result]) -> list[str]:
+    """The first of a test's quantities that has a value with no bundle, if any has."""
+    rows = [flat(each.as_dict()) for each in results]
+    names = (each.name for each in outcomes_of(test).quantities)
+    return [name for name in names if any(row.get(name) is not None for row in rows)][:1]
