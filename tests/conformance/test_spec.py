@@ -93,9 +93,9 @@ def test_a_runs_refusals_have_codes_and_every_code_is_listed():
         raised.update(re.findall(r'\bcode(?::| =) "(.+?)"', script.read_text(encoding="utf-8")))
     for path in (*ROOT.glob("runtime/**/*.py"), *ROOT.glob("calibrations/**/*.py")):
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(call, ast.Call) and makes_a_refusal(call):
+            if isinstance(call, ast.Call):
                 code = {each.arg: each.value for each in call.keywords}.get("code")
-                assert code, f"{path}:{call.lineno} gives no code"
+                assert code or not makes_a_refusal(call), f"{path}:{call.lineno} gives no code"
                 if isinstance(code, ast.Constant):  # others pass on a code from elsewhere
                     raised.add(code.value)
     assert names("".join(row[0] for row in rows(spec("refusals"), "refusal"))) == raised
@@ -103,24 +103,21 @@ def test_a_runs_refusals_have_codes_and_every_code_is_listed():
 
 def test_the_keys_of_every_result():
     stated = names("".join(row[0] for row in rows(spec("format"), "key")))
-    assert stated == set(Result(test="any", inputs=()).as_dict())
+    assert stated == {*Result(test="any", inputs=()).as_dict(), "choices"}  # of some refusals
 
 
 @pytest.mark.parametrize("test", built_in_tests())
 def test_steps_and_parameters(test):
-    sections = re.findall(r"^## `([a-z_.]+)`\n(.*?)(?=^## |\Z)", spec(test), re.M | re.S)
-    stated = {
-        step: {
-            name
-            for row in rows(text, "parameter")
-            for cell in (
-                row[::2] if "| parameter | default [range] | parameter" in text else row[:1]
-            )
-            for name in names(cell)
-        }
-        for step, text in sections
-    }
-    assert stated == {word.name: set(word.parameters) for word in pipeline_of(test).vocabulary}
+    """A step's versions may be defined apart, on the test's further pages."""
+    text = "".join(spec(path.stem) for path in sorted(ROOT.glob(f"spec/{test}*.md")))
+    stated, defined = defaultdict(set), defaultdict(set)
+    for step, section in re.findall(r"^## `([a-z_.]+)`.*?\n(.*?)(?=^##? |\Z)", text, re.M | re.S):
+        columns = slice(0, None if "| parameter | default [range] | parameter" in section else 1, 2)
+        cells = (cell for row in rows(section, "parameter") for cell in row[columns])
+        stated[step] |= names("".join(cells))
+    for step in pipeline_of(test).vocabulary:
+        defined[step.name] |= set(step.parameters)
+    assert stated == defined
 
 
 @pytest.mark.parametrize("test", built_in_tests())

@@ -16,7 +16,7 @@ BUNDLES[GIVEN] = lambda: variant("gum-default-mixing", self_test(dpi=160), featu
 searched = family("gum", ANY, "--strokes", "20", level=2, halvings=2)
 for scene in (
     *(scenes.card_corners, scenes.card_rim, scenes.two_cards, scenes.hole, scenes.crack_and_tear),
-    *(scenes.label_colour, scenes.label_sunk_in, scenes.beside_a_larger, scenes.torn_off_crumb),
+    *(scenes.label_colour, scenes.label_sunk_in, scenes.torn_off_crumb),
     *(scenes.sticker_flatness, scenes.at_the_top_left, scenes.shadow, scenes.film_on_a_dark_lid),
     *(scenes.faint_tint, scenes.ragged, scenes.neck, scenes.elongation),
 ):
@@ -27,6 +27,13 @@ for scene in (
 def overlapping(rng, x):
     scan = Scan(rng, 54, 30)
     return scan.gum(scan.oval(14, 15, 11) | scan.oval(between(20, 40, x), 15, 11)).files()
+
+
+@searched
+def beside_a_much_larger(rng, x):
+    scan = Scan(rng, 76, 48)
+    both = scan.oval(24, 24, 21) | scan.oval(62, 24, between(8, 11, x))
+    return scan.gum(both, 20).files()
 
 
 @searched
@@ -90,7 +97,7 @@ def flawed(bundle=ANY, halvings=4, **settings):
 
 def _photo(scan):
     exif = Image.Exif()
-    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FNumber] = 2.0
+    exif[ExifTags.Base.Model] = "phone"
     return {".png": png(Image.fromarray(scan.rgb()), exif=exif)}
 
 
