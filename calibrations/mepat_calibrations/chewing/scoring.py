@@ -184,7 +184,7 @@ def proof(
     if not counted.any():
         untested = "The count of chews is untested: it takes annotations with a 'chews' column."
         return Significance(bouts.p, f"Finding the bouts: {bouts.statement} {untested}")
-    count = sign_flip(*errors[:, counted], people[counted])
+    count = sign_flip(errors[0, counted], errors[1, counted], people[counted])
     statement = f"Finding the bouts: {bouts.statement} Counting the chews: {count.statement}"
     return Significance(max(bouts.p, count.p), statement)
 
