@@ -170,7 +170,10 @@ def likeness(flow: np.ndarray, step: Step) -> Likeness:
         low
         and sound.middle_db <= limit("gulp_middle_db")
         and sound.rise_seconds >= limit("gulp_rise_seconds")
-        and sound.sweep_octaves >= limit("sweep_octaves")
+        and (  # a breath neither glides nor bubbles
+            sound.sweep_octaves >= limit("sweep_octaves")
+            or (sound.kurtosis >= limit("kurtosis") and sound.gurgle_db >= limit("gurgle_db"))
+        )
     )
     # A cough is loudest at once. So is a swallow that opens with a click, but it is lower.
     uneven = (sound.rise_seconds >= limit("rise_seconds") or (sharp and low)) and (
