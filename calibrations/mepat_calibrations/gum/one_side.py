@@ -13,7 +13,7 @@ from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.specimens import Specimen
 from mepat.core.cases import Case
 from mepat_calibrations.gum.dataset import Specimens, variants_of
-from mepat_calibrations.gum.scoring import Scored, answers_of, flags_too_many
+from mepat_calibrations.gum.scoring import Scored, answers_of, flags_too_many, measurement_errors
 from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
 from mepat_calibrations.validation.dataset import Dataset
@@ -62,15 +62,17 @@ def with_one_side(
         answers_of(replace(model, domain=other.domain), sides.take(held_out))
         for model, other, (_, held_out) in zip(fitted.models, both.models, folds, strict=True)
     ]
-    figures = Scored(sides.truth, replace(fitted, fold_answers=answers).answers).figures(
-        sides.groups
-    )
+    scored = Scored(sides.truth, replace(fitted, fold_answers=answers).answers)
+    figures = scored.figures(sides.groups)
     if flags_too_many(figures):
         return findings
     [model], recipe, classifier = fitted.final.stages, findings.recipe, findings.classifier
     step = ONE_SIDE(**{name: fitted.final.decision.numbers(name) for name in ONE_SIDE.parameters})
     stage = replace(model, name=model.name + SUFFIX, outputs=(SCORE,))
     stated = {name + SUFFIX: figures[name] for name in STATED if name in figures}
+    first = np.arange(0, len(sides), 2)  # a wafer's other side is no repeat of it
+    errors = measurement_errors(scored.answers["estimate"][first], sides.take(first))
+    stated |= {name + SUFFIX: figure for name, figure in errors.items()}
     return replace(
         findings,
         recipe=Recipe((*recipe.steps, step), tuple(dict.fromkeys(recipe.features + model.inputs))),

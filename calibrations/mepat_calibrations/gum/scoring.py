@@ -169,6 +169,16 @@ def measurement_error(estimates: NDArray[Any], rows: Dataset) -> Figure | None:
     return metrics.figure(*np.sqrt(deviations @ deviations / divisors))
 
 
+def measurement_errors(estimates: NDArray[Any], dataset: Dataset) -> dict[str, Figure]:
+    """`sem` and, as the noise grows with the strokes, `sem_at_N`, where there are repeats."""
+    parts = {f"sem_at_{each:g}": dataset.truth == each for each in dataset.classes}
+    return {
+        name: sem
+        for name, rows in {"sem": dataset.truth >= 0, **parts}.items()
+        if (sem := measurement_error(estimates[rows], dataset.take(rows)))
+    }
+
+
 def performance(
     scheme: str, scored: Scored, dataset: Dataset, folds: Sequence[Fold], left_out: int
 ) -> Performance:
@@ -180,11 +190,7 @@ def performance(
     figures, share_measured = scored.figures(groups), len(dataset) / (len(dataset) + left_out)
     ends = [each for each in astuple(figures["answered"]) if each is not None]
     figures["answered"] = metrics.figure(*(each * share_measured for each in ends))
-    # The noise of one measurement grows with the strokes, so it is also given for each class.
-    parts = {f"sem_at_{each:g}": strokes == each for each in dataset.classes}
-    for name, rows in {"sem": strokes >= 0, **parts}.items():
-        if sem := measurement_error(estimates[rows], dataset.take(rows)):
-            figures[name] = sem
+    figures |= measurement_errors(estimates, dataset)
 
     median = baseline_answers(constant(lower_median), dataset, folds)
     by_z = baseline_answers(lambda *parts: z_score_classes(*parts)[0], dataset, folds)

@@ -1,5 +1,6 @@
 """What a test's figures of performance mean. Every screen and report words them from here."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from typing import Literal
 from mepat.core.registry import is_test, part_of
 
 Better = Literal["lower", "higher", "nearer 0", "nearer 90%"]
-_NUMBER = re.compile(r"\d+(\.\d+)?$")
+_NUMBER = re.compile(r"(?<=_)\d+(\.\d+)?(?=_|$)")
 
 CONSTANT = "same answer for all"
 # What may stand beside any test's figures, by the name that a bundle stores.
@@ -33,6 +34,7 @@ class Definition:
     clause: str = ""  # for a report's opening sentences, with {} for the value and its unit
     absent: str = ""  # a sentence for those, if a bundle does not state the figure
     term: str = ""  # with its article, if a paper's methods section reports it
+    unproven_above: float = math.inf  # also for a bundle that was made before this limit
 
     @property
     def heading(self) -> str:
@@ -55,7 +57,7 @@ class Definition:
 class Glossary:
     """A test's figures and baselines by their stored names, in the order in which to show them.
 
-    A name that ends in {} stands for any number there, which then fills the title's {}.
+    A {} in a name stands for any number there, which then fills the title's {}.
     """
 
     figures: Mapping[str, Definition]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from mepat.documents.performance import opening, performance_section
+from mepat.documents.performance import opening, performance_section, shown_marks
 from mepat.documents.quoted import quoted
 from mepat.documents.sections import Section, Table, shown
 from mepat.documents.wording import DISCLAIMER, MARKS
@@ -18,7 +18,7 @@ def overview(bundle: Bundle, *, trusted: bool | None = False) -> list[Section]:
         "title": about.title,
         "test": f"{bundle.test}, {bundle.method} method",
         "intended_use": about.intended_use,
-        "marks": "; ".join(MARKS[mark] for mark in about.marks),
+        "marks": "; ".join(MARKS[mark] for mark in shown_marks(bundle)),
         "signed": signing(bundle, trusted=trusted),
     }
     identity = {

@@ -44,10 +44,17 @@ def _tried_on(performance: Performance) -> str:
     return next(counts, "data")
 
 
+def shown_marks(bundle: Bundle) -> list[str]:
+    """The bundle's own marks, and "unproven" if one of its figures is beyond today's limit."""
+    glossary, figures = glossary_of(bundle.test), quoted(bundle.performance).figures
+    beyond = any(f.value > glossary[n].unproven_above for n, f in figures.items() if n in glossary)
+    return list(dict.fromkeys([*bundle.about.marks, *["unproven"] * beyond]))
+
+
 def opening(bundle: Bundle) -> str:
     """Two or three sentences that say how good a bundle is, for the top of a report."""
     said = how_good(bundle.test, bundle.performance)
-    if bundle.about.unproven:
+    if "unproven" in shown_marks(bundle):
         return f"The calibration is unproven, so do not rely on its results. {said}".strip()
     if said.count(". ") > 1:
         return said

@@ -11,7 +11,7 @@ from mepat.core.files import check_free, write_file
 from mepat.core.loading import checked_bundle
 from mepat.core.options import AnyPath
 from mepat.documents.overview import overview, overview_dict
-from mepat.documents.performance import confusion_section, opening
+from mepat.documents.performance import confusion_section, opening, shown_marks
 from mepat.documents.sections import render
 from mepat.documents.wording import mark_warnings
 from mepat_protocol.bundle import NOT_STATED, Bundle
@@ -129,7 +129,7 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
         page = render(
             "catalogue_entry.html",
             title=bundle.about.title,
-            warnings=mark_warnings(bundle.about.marks),
+            warnings=mark_warnings(shown_marks(bundle)),
             opening=(),
             sections=[*overview(bundle, trusted=None), *confusion_section(bundle.performance)],
             download=_download_name(bundle),
@@ -140,6 +140,7 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
         write_file(folder / SUBFOLDER / f"{bundle.digest}.html", page)
     listed = [
         overview_dict(each)
+        | {"unproven": "unproven" in shown_marks(each)}
         | {"file": f"{SUBFOLDER}/{each.digest}.mepat.xml"}
         | {"superseded_by": [other.digest for other in successors[each.digest]]}
         for each in bundles
@@ -149,7 +150,7 @@ def _write_pages(folder: Path, bundles: list[Bundle]) -> None:
         "groups": groups,
         "successors": successors,
         "how_good": opening,
-        "mark_warnings": mark_warnings,
+        "warnings_of": lambda bundle: mark_warnings(shown_marks(bundle)),
         "warnings": (),
         "opening": (),
         "sections": (),

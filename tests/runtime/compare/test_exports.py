@@ -100,6 +100,15 @@ def test_fhir_gives_a_bound_as_one_and_refuses_another_bundles_results(gum_bundl
         mepat.export_fhir(gum_bundle, below | {"bundle": "a" * 64})
 
 
+def test_fhir_interprets_by_the_verdict_and_not_the_tag(gum_bundle, wafer):
+    [result] = mepat.load(gum_bundle).run(wafer(), strokes=20)
+    line = result.as_dict() | {"tag": "Limited", "verdict": "within", "healthy_low": 0.45}
+    found = Bundle.model_validate(mepat.export_fhir(gum_bundle, line)).entry[1].resource
+    [interpretation] = found.interpretation
+    assert (interpretation.coding[0].code, interpretation.text) == ("N", "Within the healthy range")
+    assert found.referenceRange[0].low.value == 45
+
+
 def test_the_methods_paragraph_is_written_from_the_bundle(run, cli):
     test, _, path = run
     bundle, text = test.bundle, cli("export", "methods", path).out.strip()

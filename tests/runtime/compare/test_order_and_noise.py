@@ -28,6 +28,9 @@ MISREAD = [
     ("28012026", "04022026"),
     ("2801", "0402"),
     ("week 50 2025", "week 2 2026"),
+    ("week 50", "week 2"),
+    ("12", "01"),
+    ("203", "054"),
     ("day -7", "day -1"),
     ("2 weeks before", "1 week before"),
     ("screening", "baseline"),
@@ -123,6 +126,47 @@ def test_an_impossible_value_is_refused(column, value, tmp_path):
     (tmp_path / "r.csv").write_text(f"test;subject;visit;{column}\n{test};x;1;{value}\n")
     with pytest.raises(mepat.Refusal, match=f"row 2, column {column}.*impossible.*xlsx"):
         mepat.compare(tmp_path / "r.csv")
+
+
+@pytest.mark.parametrize(
+    ("test", "cells", "column", "value"),
+    [
+        ("meal", "mass;310|duration_seconds;600", "eating_rate", "31,001"),
+        ("meal", "weighed_mass;310|bites;400", "bite_size", "0,775"),
+        ("meal", "chews;600|bites;31", "chews_per_bite", "19,355"),
+        ("meal", "mass;310|chews;60", "chews_per_gram", "0,194"),
+        ("meal", "mass;310", "duration_seconds", "612,345"),
+        ("meal", "bites;31", "eating_rate", "31,001"),
+        ("swallow", "seconds;30", "mean_interval_seconds", "4,125"),
+        ("swallow", "seconds;30", "high_to_low_ratio", "3,221"),
+    ],
+)
+def test_a_number_that_lost_its_decimal_point_is_refused(test, cells, column, value):
+    row = {
+        "test": test,
+        "subject": "x",
+        "visit": "1",
+        **dict(c.split(";") for c in cells.split("|")),
+    }
+    assert mepat.compare(row | {column: value})[column].visits
+    with pytest.raises(mepat.Refusal, match=f"column {column}.*impossible"):
+        mepat.compare(row | {column: value.replace(",", "")})
+
+
+def test_one_side_is_not_judged_by_the_noise_of_two():
+    lines = [line(f"s{n}", "before", value, sides=2) for n in range(12) for value in (0.4, 0.5)]
+    for person, sides in {"two": (None, 2), "one": (1, 1), "mixed": (2, 1)}.items():
+        lines += [
+            line(person, "before", 0.3, sides=sides[0]),
+            line(person, "after", 0.9, sides=sides[1]),
+        ]
+    lines.sort(key=lambda each: each["sides"] or 0)
+    two, one, mixed = (
+        {r["subject"]: r for r in mepat.compare(lines)["efficiency"].patients}[p]
+        for p in ("two", "one", "mixed")
+    )
+    assert (two["verdict"], one["verdict"], one["sem"]) == ("increase", None, None)
+    assert mixed["reason"] == "the visits' sides differ"
 
 
 def test_a_workbook_shows_percentages_bounds_and_dates(tmp_path):

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from mepat.assays.gum.percentile import percentile_values
 from mepat.assays.gum.same_wafer import LIMIT, mismatch, radial_profile
 from mepat.assays.gum.vocabulary import ORDERED
 from mepat.clinic.views.gum.wording import explanation
+from mepat_protocol.bundle import Figure
 from mepat_schema import CONFORMANCE
 
 BANDED = ORDERED(strokes=(5, 10, 20), thresholds=(7.5, 15), least=(3, 7, 12.42), most=(7, 14, 26))
@@ -89,6 +91,19 @@ def test_one_side_is_judged_by_its_own_band_and_figures():
     error = bundle.performance.figures["mae_one_side"].value
     assert re.search(rf"One side was measured[^<]* off by {error:.1f} strokes", made.html)
     assert 'class="band' in made.html
+
+
+def test_a_change_from_one_side_takes_that_sides_noise():
+    test = mepat.load(CONFORMANCE / "valid/gum-default-one-side.mepat.xml")
+    stated = {"sem_at_20": Figure(1), "sem_at_20_one_side": Figure(3)}
+    test = replace(
+        test,
+        bundle=replace(test.bundle, performance=replace(test.bundle.performance, figures=stated)),
+    )
+    for sides, sem in ((2, 0.05), (1, 0.15)):
+        usual = {"test": "gum", "subject": "x", "strokes": 20, "sides": sides, "efficiency": 0.5}
+        found = mepat.compare([usual | {"visit": each} for each in "12"], bundle=test)
+        assert found["efficiency"].patients[0]["sem"] == pytest.approx(sem)
 
 
 def test_the_variance_of_hue():

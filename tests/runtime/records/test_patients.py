@@ -40,6 +40,18 @@ def test_a_history_compares_like_with_like_in_the_order_of_dates(records, gum_bu
     assert (at_15.condition, at_15.visits[0].change) == ("15 strokes", None)
 
 
+def test_the_exported_zip_can_be_compared(records, gum_bundle, wafer, tmp_path):
+    gum, ids = records.bundles.add(gum_bundle), []
+    for date, mixed in (("2026-04-05", 14), ("2026-03-20", 6)):
+        ids += records.cases.add(
+            gum, [wafer(f"{mixed}.png", strokes=mixed)], patient="Ann", date=date, strokes=20
+        )
+    after, before = (each.efficiency for each in records.results(ids))
+    (path := tmp_path / "all.zip").write_bytes(records.export("zip", ids).content)
+    [found] = mepat.compare(path)["efficiency"].patients
+    assert (found["subject"], found["before"], found["after"]) == ("Ann", before, after)
+
+
 def test_a_setting_for_new_files_mends_only_the_refusals_that_it_caused(records, gum_bundle, wafer):
     gum, cases = records.bundles.add(gum_bundle), records.cases
     ids = cases.add(gum, [wafer("done.png"), ("broken.png", io.BytesIO(b"x"))], strokes=20)

@@ -2,11 +2,14 @@ import datetime
 import functools
 import json
 import threading
+from dataclasses import replace
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 import mepat
+from mepat_protocol.bundle import Figure
+from mepat_protocol.write import write_bundle
 from mepat_schema import CONFORMANCE
 
 NEW_UID = "00000000-0000-0000-0000-000000000002"
@@ -149,3 +152,21 @@ def test_the_catalogue_tells_who_made_a_bundle_and_how_good_it_is(cli, variant, 
     page = (site / f"bundles/{bundle.digest}.html").read_text(encoding="utf-8")
     assert f'download="lunch-at-東京-2026-{bundle.digest[:8]}.mepat.xml"' in page
     assert (bundle.signer in page, "trust" in page) == (True, False)
+
+
+def test_an_old_bundle_that_flags_too_many_is_shown_as_unproven(demos, site, tmp_path):
+    bundle = mepat.load(demos("gum") / "gum.mepat.xml").bundle
+    for share, marked in ((0.2, False), (0.86, True)):
+        figures = {**bundle.performance.figures, "not_normal": Figure(share)}
+        performance, about = (
+            replace(bundle.performance, figures=figures),
+            replace(bundle.about, unproven=False),
+        )
+        (path := tmp_path / "old.mepat.xml").write_bytes(
+            write_bundle(replace(bundle, performance=performance, about=about))
+        )
+        [published], _ = mepat.publish(path, folder=site / str(share))
+        page = published.with_name(published.name.replace("mepat.xml", "html"))
+        for each in (page, site / str(share) / "index.html"):
+            assert ("Unproven calibration" in each.read_text(encoding="utf-8")) == marked
+        assert index(site / str(share))[about.title]["unproven"] == marked

@@ -1,5 +1,6 @@
 """The gum test's figures of performance, in words."""
 
+from mepat.assays.gum.efficiency import MOST_FLAGGED
 from mepat.core.glossary import Definition, Glossary
 
 _EITHER_SIDE = {
@@ -18,6 +19,7 @@ _EITHER_SIDE = {
         "lower",
         clause="it wrongly flagged {} of healthy people",
         term="a share of healthy people flagged",
+        unproven_above=MOST_FLAGGED,
     ),
     "mae": Definition(
         "Average error of the estimate",
@@ -72,6 +74,8 @@ GLOSSARY = Glossary(
             "Error that adapting would remove", "strokes", "lower", 2
         ),
         **{f"{name}_one_side": d.variant("from one side") for name, d in _EITHER_SIDE.items()},
+        "sem_one_side": _SCATTER.variant("from one side"),
+        "sem_at_{}_one_side": _SCATTER.variant("at {} strokes, from one side"),
     },
     ("mae", "answered"),
     {

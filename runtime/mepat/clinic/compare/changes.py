@@ -36,7 +36,7 @@ class Judge:
 
     def by_setting(self, rows: Sequence[Row]) -> dict[Setting, list[Row]]:
         """`rows` in sets of repeats."""
-        return by_setting(rows, self.outcomes.condition)
+        return by_setting(rows, self.outcomes)
 
     def changes(self) -> Iterator[dict[str, Any]]:
         """Each person's later visits against their first. A visit is the mean of its repeats."""
@@ -77,8 +77,9 @@ class Judge:
         }
 
     def _why_unlike(self, rows: list[Row]) -> str:
-        mixed = len({row.get("bundle") for row in rows}) > 1
-        return f"the visits' {'bundles' if mixed else self.outcomes.condition} differ"
+        names = ("bundles", self.outcomes.condition, self.outcomes.variant)
+        parts = zip(names, zip(*self.by_setting(rows), strict=True), strict=True)
+        return f"the visits' {next(name for name, own in parts if len(set(own)) > 1)} differ"
 
     def _bound(self, rows: list[Row]) -> str | None:
         """A visit beyond the calibrated range in words, such as "at most 25%"."""

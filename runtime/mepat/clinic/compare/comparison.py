@@ -147,7 +147,7 @@ def comparison_of(entries: Sequence[Entry], request: Request) -> Comparison:
     if unused := [visit for visit in retest if visit not in visits.order]:
         raise WrongCall(f"'{unused[0]}' is not among the visits compared.", "Add it to {visits}.")
     judges = [
-        Judge(own, each, outcomes, noises(own, each, outcomes.condition, bundle, retest))
+        Judge(own, each, outcomes, noises(own, each, outcomes, bundle, retest))
         for each, own in people.items()
         if own
     ]
@@ -200,7 +200,7 @@ def _without_rescans(visits: Visits, outcomes: Outcomes) -> Visits:
         [row for row in alike if row.get("date") == day]
         for own in visits.having(methodcaller("get", main.name)).values()
         for rows in own.values()
-        for alike in by_setting(rows, outcomes.condition).values()
+        for alike in by_setting(rows, outcomes).values()
         for day in dict.fromkeys(row.get("date") for row in alike)
     ]
     if not (found := rescans(sets, main)):
@@ -242,12 +242,12 @@ def _notes(judge: Judge, visits: Visits, bundle: Bundle | None, mix_bundles: boo
         notes.append(f"Results of different bundles ({named}) are mixed: a change may be theirs.")
     elif digests == {None}:
         notes.append("The results name no bundle, so nothing shows that they share one scale.")
-    condition = judge.outcomes.condition
-    if len({row.get(condition or "") for row in rows}) > 1:
-        notes.append(
-            f"The {condition} differ between results. A person's verdict uses equal "
-            f"{condition} alone; the study's figures use all results."
-        )
+    notes += [
+        f"The {key} differ between results. A person's verdict uses equal {key} alone; the "
+        "study's figures use all results."
+        for key in (judge.outcomes.condition, judge.outcomes.variant)
+        if len({row.get(key or "") for row in rows}) > 1
+    ]
     if beyond := sum(bool(judge.quantity.bound(row)) for row in rows):
         notes.append(
             f"Results beyond the calibrated range: {beyond}. Means and changes use their "
@@ -270,10 +270,11 @@ def _figures(
 ) -> tuple[QuantityFigures, list[str]]:
     """One quantity's figures, and notes on the visits at which the arms cannot be compared."""
     values = groups.visit_values(judge.people, visits.order, judge.quantity.name)
-    name = judge.outcomes.condition
+    name, variants = judge.outcomes.condition, {setting[2] for setting in judge.noise}
     repeatability = [
         {
             **({name: condition} if name else {}),
+            **({str(judge.outcomes.variant): variant} if len(variants) > 1 else {}),
             "source": noise.figures.source,
             "repeats": noise.repeats,
             "sem": noise.figures.sem,
@@ -281,7 +282,7 @@ def _figures(
             "smallest_detectable_change": noise.figures.smallest_detectable_change,
             "enough": noise.serves(),
         }
-        for (_, condition), noise in judge.noise.items()
+        for (_, condition, variant), noise in judge.noise.items()
         if noise
     ]
     trial = trial_of(values, visits, design) if design else Trial()

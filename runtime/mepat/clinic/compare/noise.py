@@ -11,10 +11,10 @@ from mepat.clinic.compare.order import is_baseline
 from mepat.clinic.compare.statistics import Repeatability, repeatability
 from mepat.clinic.compare.visits import People
 from mepat.clinic.result_files import Row
-from mepat.clinic.views.outcomes import Quantity
+from mepat.clinic.views.outcomes import Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
 
-Setting = tuple[Any, Any]  # a bundle's digest and the test's condition; repeats share both
+Setting = tuple[Any, Any, Any]  # a bundle's digest, the test's condition and its variant
 Sets = list[tuple[str, list[float]]]  # each a person, with values that are repeats of each other
 
 ENOUGH_FREEDOM = 10  # for a verdict: as from 10 pairs of repeats
@@ -36,18 +36,19 @@ class Noise:
         return broad and (self.figures.freedom or ENOUGH_FREEDOM) >= ENOUGH_FREEDOM
 
 
-def by_setting(rows: Sequence[Row], condition: str | None) -> dict[Setting, list[Row]]:
-    """`rows` by their bundle and condition. Only results that share both are repeats."""
+def by_setting(rows: Sequence[Row], outcomes: Outcomes) -> dict[Setting, list[Row]]:
+    """`rows` by bundle, condition and variant. Only results that share all are repeats."""
     groups: dict[Setting, list[Row]] = {}
     for row in rows:
-        groups.setdefault((row.get("bundle"), row.get(condition or "")), []).append(row)
+        condition, variant = row.get(outcomes.condition or ""), row.get(outcomes.variant or "")
+        groups.setdefault((row.get("bundle"), condition, variant), []).append(row)
     return groups
 
 
 def noises(
     people: People,
     quantity: Quantity,
-    condition: str | None,
+    outcomes: Outcomes,
     bundle: Bundle | None,
     retest: Collection[str],
 ) -> dict[Setting, Noise | None]:
@@ -58,7 +59,7 @@ def noises(
         days: dict[tuple[Setting, str], dict[str, float]] = defaultdict(dict)
         for visit, rows in visits.items():
             period = "" if visit in retest or (not retest and is_baseline(visit)) else visit
-            for setting, alike in by_setting(rows, condition).items():
+            for setting, alike in by_setting(rows, outcomes).items():
                 usable = [row for row in alike if not quantity.bound(row)]
                 within[setting].append((person, [row[quantity.name] for row in usable]))
                 for row in usable:
@@ -70,7 +71,7 @@ def noises(
         setting: _chosen(
             _pooled(between[setting], DIFFERENT_DAYS),
             _pooled(sets, SAME_VISIT),
-            _stated(setting, quantity, bundle),
+            _stated(setting, quantity, bundle and outcomes.serving(bundle, setting[2])),
         )
         for setting, sets in within.items()
     }

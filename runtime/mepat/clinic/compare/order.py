@@ -20,6 +20,11 @@ _PERIOD = re.compile(r"hour|day|week|month|year")
 _COUNTS_BACK = re.compile(r"(^|\s|\b(t|d|day|week|month))[-−–]\d|\bago\b|.\b(before|prior|pre|vor)")
 _STARTS_AGAIN = re.compile(r"(?<![a-z])(q|h|kw|cw|quarter|quartal|semester|calendar)(?![a-z])")
 _YEAR_FIRST = re.compile(r"\D*20[1-9]\d(\D+\d\d?)?\D*")
+# Names that may count a year's weeks or months, and how many of those a year has.
+_OF_A_YEAR = {
+    re.compile(r"(w|wk|week|woche|semaine|semana|settimana)\W*(?P<n>\d\d?)"): 53,
+    re.compile(r"(m|month|monat|mois|mes|mese)?\W*(?P<n>\d\d?)"): 12,
+}
 _REMEDY = "Give it with {visits}: the earliest first, and commas between."
 
 
@@ -96,11 +101,22 @@ def _named_edges(visits: Sequence[str]) -> list[Edge]:
         and not _COUNTS_BACK.search(key)
     ]
     edges = list(product(first, later))
+    if not first and _may_cross_new_year(rest):
+        return edges
     for group in (first, rest):
         if places := _as_dates(group) or _as_numbers(group):
             pairs = pairwise(sorted(group, key=places.__getitem__))
             edges += [(one, other) for one, other in pairs if places[one] < places[other]]
     return edges
+
+
+def _may_cross_new_year(visits: Sequence[str]) -> bool:
+    """As in "week 50" and "week 2", which lie closer across New Year than within one year."""
+    for form, count in _OF_A_YEAR.items():
+        numbers = sorted(int(m["n"]) for each in visits if (m := form.fullmatch(visit_key(each))))
+        if len(numbers) == len(visits) and all(1 <= each <= count for each in numbers):
+            return any(late - early > count / 2 for early, late in pairwise(numbers))
+    return False
 
 
 def _as_dates(visits: Sequence[str]) -> dict[str, Any]:
@@ -130,4 +146,4 @@ def _counts_up(key: str) -> bool:
         return False
     if _PERIOD.search(key):
         return float(numbers[0]) < 2000 and not _BASELINE.match(key)
-    return numbers[0].isdigit() and len(numbers[0]) <= 3
+    return numbers[0].isdigit() and len(numbers[0]) <= (2 if key.isdigit() else 3)  # 203 is 20/3

@@ -14,6 +14,10 @@ from mepat_protocol.errors import Refusal, WrongCall
 
 People = dict[str, dict[str, list[Row]]]  # person → visit → its results, visits in order
 ENTRY = "<entry>"  # the key under which a row holds the entry that it was read from
+BY_DATE = (
+    "No visit is named, so each test date is one. To pool people who came on different days, "
+    "name their visits in a column `visit`."
+)
 
 
 @dataclass(frozen=True)
@@ -71,14 +75,14 @@ def sort_visits(entries: Sequence[Entry], outcomes: Outcomes, order: Sequence[st
     if all(map(is_refused, rows)):
         cause = "Every result was refused, so there is nothing to compare."
         raise Refusal(cause, code="no-results")
-    if not any("visit" in row for row in rows):  # each test day is then a visit
+    if unnamed := not any("visit" in row for row in rows):
         rows = [row | {"visit": row["date"]} if "date" in row else row for row in rows]
-    everyone = _by_person(rows)
+    everyone = _by_person(_with_variants(rows, outcomes.variant))
     people = kept(everyone, lambda row: not is_refused(row))
     sets = (each for own in people.values() for each in own.values())
     replaced = [row for each in sets for row in copies(each, outcomes)]
     people = without(people, replaced)
-    notes = []
+    notes = [BY_DATE] if unnamed and len(people) > 1 else []
     if refused := list(filter(is_refused, rows)):
         notes.append(f"Refused results are left out: {places(refused)}.")
     if replaced:
@@ -104,6 +108,12 @@ def sort_visits(entries: Sequence[Entry], outcomes: Outcomes, order: Sequence[st
 def _row(entry: Entry, outcomes: Outcomes) -> Row:
     row = entry.row(outcomes) | {ENTRY: entry}
     return row | {"date": date} if (date := entry.date) else row
+
+
+def _with_variants(rows: list[Row], key: str | None) -> list[Row]:
+    """Results of version 0.1 state no variant, but their bundles have only one."""
+    known = {row.get("bundle"): {key: row[key]} for row in rows if key and key in row}
+    return [known.get(row.get("bundle"), {}) | row for row in rows]
 
 
 def _by_person(rows: Sequence[Row]) -> People:

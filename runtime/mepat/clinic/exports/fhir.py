@@ -11,6 +11,7 @@ from typing import Any
 from mepat.clinic.result_files import Entry, Results, Row, read_entries
 from mepat.clinic.views.outcomes import Outcomes, Quantity, outcomes_of
 from mepat.core.results import without_folders
+from mepat.documents.performance import shown_marks
 from mepat.documents.wording import DISCLAIMER, mark_warnings
 from mepat.readers.tables import column_key
 from mepat_protocol.bundle import NOT_STATED, Bundle
@@ -20,6 +21,8 @@ Resource = dict[str, Any]
 
 UCUM = "http://unitsofmeasure.org"
 ABSENT = "http://terminology.hl7.org/CodeSystem/data-absent-reason"
+INTERPRETATION = "http://terminology.hl7.org/CodeSystem/v3-ObservationInterpretation"
+VERDICTS = {"below": ("L", "Low"), "within": ("N", "Normal"), "above": ("H", "High")}
 CODES = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat result keys')}"
 SHEET_COLUMN = f"urn:uuid:{uuid.uuid5(uuid.NAMESPACE_OID, 'mepat sheet column')}"
 
@@ -93,7 +96,7 @@ def _observation(row: Row, outcomes: Outcomes, bundle: Bundle) -> Resource:
         observation["encounter"] = {"type": "Encounter", "display": row["visit"]}
     if inputs:
         observation["derivedFrom"] = [{"display": without_folders(p, inputs)} for p in inputs]
-    notes = [f"{warning}." for warning in mark_warnings(bundle.about.marks)]
+    notes = [f"{warning}." for warning in mark_warnings(shown_marks(bundle))]
     if reason:
         error = [{"system": ABSENT, "code": "error"}]
         observation["dataAbsentReason"] = {"coding": error, "text": without_folders(reason, inputs)}
@@ -120,8 +123,24 @@ def _findings(row: Row, outcomes: Outcomes) -> Resource:
                 parts.append({"code": code, "valueRange": span})
     parts += [_part(*each) for each in outcomes.details(row)]
     findings = parts[0] | ({"component": parts[1:]} if parts[1:] else {})
-    tag = row.get(outcomes.tag_key or "")
-    return findings | ({"interpretation": [{"text": tag}]} if tag else {})
+    return findings | _interpretation(row, outcomes)
+
+
+def _interpretation(row: Row, outcomes: Outcomes) -> Resource:
+    """The verdict with its healthy range. Only a result that has none gets its tag."""
+    if (verdict := row.get("verdict")) not in VERDICTS:
+        tag = row.get(outcomes.tag_key or "")
+        return {"interpretation": [{"text": tag}]} if tag else {}
+    code, display = VERDICTS[verdict]
+    coding = [{"system": INTERPRETATION, "code": code, "display": display}]
+    text = f"{verdict.capitalize()} the healthy range"
+    ends = {
+        end: _amount(outcomes.quantities[0], row[f"healthy_{end}"])
+        for end in ("low", "high")
+        if f"healthy_{end}" in row
+    }
+    reference = {"referenceRange": [ends]} if ends else {}
+    return {"interpretation": [{"coding": coding, "text": text}], **reference}
 
 
 def _part(quantity: Quantity, value: float) -> Resource:

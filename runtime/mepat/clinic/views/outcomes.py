@@ -83,6 +83,8 @@ class Outcomes:
     quantities: tuple[Quantity, ...]  # the main one first
     method: Callable[[Bundle], str]  # sentences for a paper, on how a result comes about
     condition: str | None = None  # a number that must be equal for results to be repeats
+    variant: str | None = None  # a number that picks one of a bundle's models; likewise equal
+    serving: Callable[[Bundle, Any], Bundle] = lambda bundle, variant: bundle  # that model alone
     tag_key: str | None = None  # holds the result's category in words
     tags: tuple[str, ...] = ()  # those categories, in order
     part_key: str | None = None  # numbers the results of one input
@@ -117,7 +119,7 @@ class Outcomes:
     def number_keys(self) -> set[str]:
         """Every key that holds a number: the quantities, their intervals and the rest."""
         ends = {each.name + end for each in self.quantities for end in ("", "_low", "_high")}
-        return {*ends, *self.numbers, *filter(None, [self.condition])}
+        return {*ends, *self.numbers, *filter(None, [self.condition, self.variant])}
 
 
 def outcomes_of(test: str) -> Outcomes:

@@ -5,6 +5,7 @@ import math
 from mepat.assays.gum import MOST_STROKES
 from mepat.assays.gum.decision_steps import PERCENTILE
 from mepat.assays.gum.efficiency import TAGS, level
+from mepat.assays.gum.one_side import serving
 from mepat.clinic.views.gum.wording import outline_notes
 from mepat.clinic.views.outcomes import Line, Outcomes, PaperAnalysis, Quantity
 from mepat.documents.quoted import quoted
@@ -67,7 +68,9 @@ def _class_efficiency(line: Line) -> float | None:
 
 
 def _remarks(line: Line) -> list[str]:
-    caveat = ["The tag describes the result; it is no diagnosis."] if line.get("tag") else []
+    caveat = (
+        ["The interpretation describes the result; it is no diagnosis."] if line.get("tag") else []
+    )
     verdict = [f"The result is {line['verdict']} the healthy range."] if line.get("verdict") else []
     return verdict + outline_notes(line) + caveat
 
@@ -132,11 +135,13 @@ OUTCOMES = Outcomes(
     name_in_text="two-colour chewing gum mixing test",
     material="gum",
     condition="strokes",
+    variant="sides",
+    serving=serving,
     tag_key="tag",
     tags=TAGS,
     part_key="specimen",
     corrected_key="corrected",
-    numbers=("efficiency_bound", "stroke_class", "VhH"),
+    numbers=("efficiency_bound", "stroke_class", "VhH", "healthy_low", "healthy_high"),
     flags=("corrected",),
     lists=("doubts",),
     details=lambda line: [(STROKES, line["strokes"])] if line.get("strokes") is not None else [],

@@ -1,10 +1,25 @@
 """What a meal result measures, for comparisons and exports."""
 
+from collections.abc import Callable
+
 from mepat.assays.chewing import CORRECTED_BOUTS
 from mepat.assays.meal.episodes import DRINKS
 from mepat.assays.meal.vocabulary import TARGETS
 from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
+
+SLACK = 10  # times what a row's other cells imply; a lost decimal point makes it 1000
+
+
+def _most(amount: str, per: str, usual: float, scale: float = 1) -> Callable[[Line], float]:
+    """The limit of `scale` · `amount` / `per`, by a row's own cells or else by a `usual` value."""
+
+    def limit(line: Line) -> float:
+        cells = {**line, "mass": line.get("weighed_mass") or line.get("mass")}
+        known = cells.get(amount) and cells.get(per)
+        return float(SLACK * (scale * cells[amount] / cells[per] if known else usual) + 1)
+
+    return limit
 
 
 def _remarks(line: Line) -> list[str]:
@@ -39,12 +54,34 @@ OUTCOMES = Outcomes(
             Quantity(name, f"Estimated {name}", unit, unit, highest=lambda line: 1e5)
             for name, unit in TARGETS.items()
         ),
-        Quantity("weighed_mass", "Weighed mass", "g", "g"),
-        Quantity("duration_seconds", "Meal duration", "s", "s"),
-        Quantity("eating_rate", "Eating rate", "g/min", "g/min", basis=_mass_used),
-        Quantity("bite_size", "Bite size", "g", "g", basis=_mass_used),
-        Quantity("chews_per_bite", "Chews a bite", "chews/bite", "{chews}/{bite}"),
-        Quantity("chews_per_gram", "Chews a gram", "chews/g", "{chews}/g", basis=_mass_used),
+        Quantity("weighed_mass", "Weighed mass", "g", "g", highest=lambda line: 1e5),
+        Quantity("duration_seconds", "Meal duration", "s", "s", highest=lambda line: 86400),
+        Quantity(
+            "eating_rate",
+            "Eating rate",
+            "g/min",
+            "g/min",
+            basis=_mass_used,
+            highest=_most("mass", "duration_seconds", 200, 60),
+        ),
+        Quantity(
+            "bite_size", "Bite size", "g", "g", basis=_mass_used, highest=_most("mass", "bites", 50)
+        ),
+        Quantity(
+            "chews_per_bite",
+            "Chews a bite",
+            "chews/bite",
+            "{chews}/{bite}",
+            highest=_most("chews", "bites", 100),
+        ),
+        Quantity(
+            "chews_per_gram",
+            "Chews a gram",
+            "chews/g",
+            "{chews}/g",
+            basis=_mass_used,
+            highest=_most("chews", "mass", 20),
+        ),
         Quantity("bites", "Bites", "bites", "{bites}"),
         Quantity("chews", "Chews", "chews", "{chews}"),
         Quantity("swallows", "Swallows", "swallows", "{swallows}"),

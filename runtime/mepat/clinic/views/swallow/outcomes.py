@@ -4,6 +4,14 @@ from mepat.assays.swallow.vocabulary import UNCERTAIN
 from mepat.clinic.views.outcomes import Line, Outcomes, Quantity
 from mepat_protocol.bundle import Bundle
 
+FASTEST = 10  # swallows a second; nobody comes near it
+HIGHEST_RATIO = 999  # white noise has 20
+
+
+def _span(line: Line) -> float:
+    """The recording's seconds and one more; a month's, if it does not say."""
+    return float(line.get("seconds", 31 * 86400) + 1)
+
 
 def _by_label(line: Line) -> list[tuple[Quantity, float]]:
     def counted(label: str) -> Quantity:
@@ -34,24 +42,41 @@ def _method(bundle: Bundle) -> str:
 OUTCOMES = Outcomes(
     "Swallowing sounds",
     (
-        Quantity("swallows", "Swallows", "swallows", "{swallows}"),
+        Quantity(
+            "swallows",
+            "Swallows",
+            "swallows",
+            "{swallows}",
+            highest=lambda line: FASTEST * _span(line),
+        ),
         Quantity(
             "rsst_count",
             "Swallows in 30 s (RSST)",
             "swallows",
             "{swallows}",
-            highest=lambda line: 300,
+            highest=lambda line: FASTEST * 30,
         ),
         Quantity(
-            "rate_per_minute", "Swallowing rate", "a minute", "/min", highest=lambda line: 600
+            "rate_per_minute",
+            "Swallowing rate",
+            "a minute",
+            "/min",
+            highest=lambda line: FASTEST * 60,
         ),
-        Quantity("mean_interval_seconds", "Mean time between swallows", "s", "s"),
+        Quantity("mean_interval_seconds", "Mean time between swallows", "s", "s", highest=_span),
         Quantity(
-            "median_interval_seconds", "Median time between swallows", "s", "s", compared=False
+            "median_interval_seconds",
+            "Median time between swallows",
+            "s",
+            "s",
+            compared=False,
+            highest=_span,
         ),
-        Quantity("high_to_low_ratio", "High-to-low frequency ratio"),
+        Quantity(
+            "high_to_low_ratio", "High-to-low frequency ratio", highest=lambda line: HIGHEST_RATIO
+        ),
         Quantity("seconds", "Time recorded", "s", "s", compared=False),
-        Quantity("flat_seconds", "Time without data", "s", "s", compared=False),
+        Quantity("flat_seconds", "Time without data", "s", "s", compared=False, highest=_span),
     ),
     _method,
     corrected_key="corrected",
