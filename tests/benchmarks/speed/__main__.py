@@ -1,4 +1,4 @@
-"""The speed and memory figures of docs/speed.md, as its tables. Needs Linux and Chromium.
+"""Every feature's time and memory, through each interface. Needs Linux and Chromium.
 
 python tests/benchmarks/speed [targets | sweep] [gum] [chewing] [swallow] [meal]
 """

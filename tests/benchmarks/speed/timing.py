@@ -1,4 +1,4 @@
-"""Wall time and peak memory of commands and calls, and the rows that they are printed in."""
+"""Time and peak memory of commands and calls, and the rows that they are printed in."""
 
 import subprocess
 import sys
@@ -10,7 +10,8 @@ GO_BETWEEN = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss)
 sys.exit(done.returncode not in (0, 1))
 """
 
@@ -36,14 +37,14 @@ def best(measure, repeats=7):
     return min(costs)
 
 
-def python(*arguments, **settings):
+def python(*arguments, cpu=False, **settings):
     def measure():
         call = [sys.executable, "-c", GO_BETWEEN, sys.executable, *map(str, arguments)]
         done = subprocess.run(call, capture_output=True, text=True, check=False)
         faults = ("Traceback", "REFUSED", "--force", "Error")
         assert done.returncode == 0 and not any(map(done.stderr.count, faults)), done.stderr
-        seconds, kilobytes = done.stdout.split()
-        return Cost(float(seconds), int(kilobytes) / 1000)
+        seconds, cpu_seconds, kilobytes = done.stdout.split()
+        return Cost(float(cpu_seconds if cpu else seconds), int(kilobytes) / 1000)
 
     return best(measure, **settings)
 
@@ -52,11 +53,13 @@ def command(*arguments, **settings):
     return python("-m", "mepat", *arguments, **settings)
 
 
-def call(work, **settings):
+def call(work, cpu=False, **settings):
+    clock = time.process_time if cpu else time.perf_counter
+
     def measure():
-        started = time.perf_counter()
+        started = clock()
         work()
-        return Cost(time.perf_counter() - started)
+        return Cost(clock() - started)
 
     return best(measure, **settings)
 
