@@ -10,6 +10,7 @@ Further arguments go to PyInstaller, such as --distpath FOLDER.
 
 import sys
 import tempfile
+from importlib.metadata import distributions
 from pathlib import Path
 
 import PyInstaller.__main__
@@ -33,7 +34,8 @@ def main() -> None:
                 "--noconfirm",
                 f"--workpath={work}",
                 f"--specpath={work}",
-                "--recursive-copy-metadata=mepat",  # its commands, and the libraries' licences
+                # mepat's commands, the versions that a bundle states, and the libraries' licences
+                *(f"--copy-metadata={each.name}" for each in distributions()),
                 "--collect-submodules=joblib.externals.loky",
                 *(f"--hidden-import=matplotlib.backends.backend_{each}" for each in ("pdf", "svg")),
                 *(f"--collect-all={each}" for each in PACKAGES),

@@ -1,5 +1,6 @@
 """The program in the folder that build.py makes. A double click opens the clinic's page."""
 
+import os
 import runpy
 import sys
 from itertools import dropwhile
@@ -18,6 +19,7 @@ def main() -> None:
         case ["-c", code, *rest] if code.startswith(WORKER_CODE):
             sys.argv[1:] = rest
             exec(code, {})
+            os._exit(0)  # it has closed its output, which PyInstaller would go on to flush
         case arguments:
             from mepat.cli.main import main as mepat
 
