@@ -5,14 +5,17 @@ A test says what each recording adds to each day, and which columns a day's sums
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
 from itertools import combinations
 from typing import Any
 
+from mepat.core.results import FIRST_CLOCK_YEAR
 from mepat_protocol.errors import Refusal
 
 Row = dict[str, Any]
+DAY_SECONDS = 24 * 3600
+LONGEST_DAY = 25 * 3600  # when the clocks go back
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,20 @@ class Entry:
     started: datetime | None = None
     seconds: float = 0
     events: Sequence[Any] = ()  # all that was found in it, timed from its start
+    stated_date: str | None = None  # YYYY-MM-DD, of the first day of one with no clock
 
     @property
     def name(self) -> str:
         """Its files, as a message names them."""
         return " + ".join(self.inputs)
+
+    def on_date(self, stated: str | None) -> "Entry":
+        """Its days counted from a stated date, unless it has a clock that was set."""
+        if not stated or (self.started and self.started.year >= FIRST_CLOCK_YEAR):
+            return self
+        first = date.fromisoformat(stated)
+        days = {str(first + timedelta(n)): sums for n, sums in enumerate(self.days.values())}
+        return replace(self, days=days, started=None, stated_date=stated)
 
 
 @dataclass
@@ -56,7 +68,8 @@ def day_totals(
     for index, entry in enumerate(entries):
         first = next((n for n in by_files[entry.name] if _is_copy(entry, entries[n])), index)
         by_files[entry.name].append(index)
-        person = None if one_person else (entry.started and entry.subject) or first
+        dated = entry.started or entry.stated_date
+        person = None if one_person else (dated and entry.subject) or first
         if original := next((each for each in kept[person] if _is_copy(entry, each)), None):
             for day in original.days:
                 totals[person, day].copies.append((entry.name, original.name))
@@ -72,11 +85,21 @@ def day_totals(
         for one, other in combinations([each for each in own if each.started], 2)
         if (seconds := _overlap(one, other)) > slack
     ]
+    overlaps += filter(None, map(_overfilled, totals.values()))
     if overlaps:
         cause = "No table by day: one person's recordings would count the same time twice."
-        remedy = "Leave one of each pair out, cut it, or correct its subject or its clock."
+        remedy = "Leave one of each pair out, cut it, or correct its subject, date or clock."
         raise Refusal("\n".join([cause, *overlaps[:20]]), remedy, code="overlapping-recordings")
     return list(totals.values())
+
+
+def _overfilled(total: DayTotal) -> str | None:
+    """With no clocks, an overlap shows only as more recording than one date can hold."""
+    own = [each for each in total.entries if each.stated_date and each.stated_date == total.day]
+    if sum(min(each.seconds, DAY_SECONDS) for each in own) <= LONGEST_DAY:
+        return None
+    names = " and ".join(each.name for each in own)
+    return f"{names} are dated {total.day}, and together last longer than a day."
 
 
 def day_table(entries: Sequence[Entry], columns: Callable[[Counter[str]], Row]) -> list[Row]:

@@ -45,11 +45,10 @@ def day_page(patient: str, reports: Sequence[DayReport]) -> str:
 def _report(finished: Sequence[Finished]) -> DayReport:
     setup, tables = finished[0][1], day_tables(finished)
     assert setup.bundle
-    dates = {each.name: case.date for case, *_ in finished for each in case.files}
     dated: dict[date, list[Values]] = {}
     undated: list[tuple[str, Values]] = []
     for row in tables.rows:
-        day, cells = _day(row, dates), setup.view.day_cells(row)
+        day, cells = _day(row), setup.view.day_cells(row)
         cells = cells and cells | {"Corrected": "by hand" if row.get("corrected") else None}
         if isinstance(day, date):
             dated.setdefault(day, []).extend([cells] if cells else [])
@@ -70,13 +69,11 @@ def _report(finished: Sequence[Finished]) -> DayReport:
     )
 
 
-def _day(row: Mapping[str, Any], dates: Mapping[str, str | None]) -> date | str:
-    """A row's date. A recording with no clock counts its days from the date of its case."""
+def _day(row: Mapping[str, Any]) -> date | str:
+    """A row's date, or what stands for it where its recording has none."""
     day, name = row["day"], next(iter(row.get("inputs") or ()), "–")
     if isinstance(day, str):
         return date.fromisoformat(day)
-    if first := dates.get(name):
-        return date.fromisoformat(first) + timedelta(days=(day or 1) - 1)
     return name if day is None else f"{name}, day {day} (no date)"
 
 

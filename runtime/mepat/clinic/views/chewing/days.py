@@ -27,4 +27,4 @@ def _entry(result: ChewingResult) -> Entry:
         datetime.fromisoformat(result.started) if result.started else None,
         (result.recorded_seconds or 0) + (result.no_data_seconds or 0),
         result.bouts or (),
-    )
+    ).on_date(result.date)

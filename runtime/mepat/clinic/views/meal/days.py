@@ -41,7 +41,7 @@ def _entry(results: Sequence[MealResult]) -> Entry:
     """From one recording's results, the first of which tells its wear time."""
     inputs, subject = results[0].inputs, results[0].subject
     if (wear := results[0].wear) is None:
-        return Entry(inputs, subject, {None: {"refused": 1}})
+        return Entry(inputs, subject, {None: {"refused": 1}}).on_date(results[0].date)
     marked = int(bool(results[0].corrected))
     days = {day["day"]: Counter(wear_seconds=day["wear_seconds"], corrected=marked) for day in wear}
     episodes = [each for each in results if each.episode]
@@ -57,4 +57,4 @@ def _entry(results: Sequence[MealResult]) -> Entry:
         datetime.fromisoformat(started) if started else None,
         round(sum(day["wear_seconds"] + day["no_data_seconds"] for day in wear), 2),
         [(each.start, each.end, each.chews) for each in episodes],
-    )
+    ).on_date(results[0].date)

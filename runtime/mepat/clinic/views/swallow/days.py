@@ -11,13 +11,12 @@ import numpy as np
 
 from mepat.assays.swallow import SwallowResult
 from mepat.assays.swallow.vocabulary import UNCERTAIN
-from mepat.clinic.days import Entry, Row, day_totals
+from mepat.clinic.days import DAY_SECONDS, Entry, Row, day_totals
 from mepat.readers.days import Day, check_alike, named_day, stated_day
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
 LEVEL = 0.05
-DAY_SECONDS = 24 * 3600
 NAME_SECONDS = 60  # a time in a name may be to the minute
 SERIAL_SECONDS = 3600  # an earlier time may be a serial number: 20260314_0002.wav
 _CAPSULE = re.compile(r"(?<!no[ _-])(?<!without[ _-])(capsul|kapsel|pill|tablet|medic)", re.I)
