@@ -275,6 +275,23 @@ def test_a_patient_is_found_followed_and_deleted(page, gum, wafer, tmp_path):
     assert kept == ["1.png", "2.png"]
 
 
+def test_a_namesake_is_not_taken_for_the_known_patient(page, gum, wafer):
+    drop(page, *(wafer(f"{n}.png", seed=n) for n in range(3)))
+    set_own(page, "0.png", Patient="Ann Lee")
+    expect(column(page, "patient")).to_have_text(["Ann Lee", "–", "–"])
+    page.reload()
+    set_own(page, "1.png", Patient="ann lee")
+    expect(page.locator("#namesakes")).to_contain_text("Yes: Ann Lee, with 1 test")
+    check_accessible(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#case-fields").get_by_label("Patient")).to_have_value("")
+    set_own(page, "1.png", Patient="Ann Lee")
+    button(page, "No, another person: call them Ann Lee (2)").click()
+    set_own(page, "2.png", Patient="Ann Lee")
+    page.get_by_role("button", name="Yes: Ann Lee (2)").click()
+    expect(column(page, "patient")).to_have_text(["Ann Lee", "Ann Lee (2)", "Ann Lee (2)"])
+
+
 def test_two_tabs_do_not_overwrite_each_other(page, gum, wafer, address):
     drop(page, wafer())
     progress(page, "1 done")

@@ -37,7 +37,7 @@ def next_change(records, state, rng):
     one, other = rng.sample(cases, 2)
     if kind == 2:
         state[one.name]["patient"] = state[other.name]["patient"] = patient
-        return lambda: records.cases.edit([one.id, other.id], {"patient": patient})
+        return lambda: records.cases.edit([one.id, other.id], {"patient": patient}, sure=True)
     if kind == 3:
         state[one.name]["removed"] = True
         return lambda: records.cases.remove([one.id])

@@ -4,14 +4,18 @@ import io
 import random
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 
 from mepat import MepatError, Records
+from mepat.clinic.days import Entry, day_totals
 from mepat.clinic.records.store import Question
 
+SUITE = Path(__file__).parents[3] / "spec" / "conformance"
 PEOPLE = ["Ann", "Bob", "Cy", None]
 
 
@@ -58,7 +62,7 @@ class Clinic:
 
     def name(self):
         cases, patient = self.some(self.rng.randint(1, 3)), self.rng.choice(PEOPLE)
-        self.records.cases.edit([each.id for each in cases], {"patient": patient})
+        self.records.cases.edit([each.id for each in cases], {"patient": patient}, sure=True)
         self.say(cases, patient)
 
     def pair(self):
@@ -147,6 +151,17 @@ def test_some_pairs_are_refused_however_sure_the_user_is(records, meal, names, w
     assert records.cases.ids() == ids
 
 
+def test_a_name_for_many_rows_takes_no_other_patients_unasked(records, meal):
+    ids = records.cases.add(meal, files("a.csv"), patient="Ann")
+    ids += records.cases.add(meal, files("b.csv"))
+    with pytest.raises(Question, match="belong to Ann"):
+        records.cases.edit(ids, {"patient": "Bob"})
+    assert [each.patient for each in records.cases.get(ids)] == ["Ann", None]
+    records.cases.edit(ids, {"patient": " ann"})
+    records.cases.edit(ids, {"patient": "Bob"})
+    assert [each.patient for each in records.cases.get(ids)] == ["Bob", "Bob"]
+
+
 def test_dates_are_a_files_own_and_a_table_says_what_it_leaves_out(records, demos):
     swallow = records.bundles.add(demos("swallow") / "swallow.mepat.xml")
     added = files("2026-04-01.wav", "2026/04/02/a.wav", "undated.wav", "06-04-2026.wav")
@@ -163,3 +178,32 @@ def test_dates_are_a_files_own_and_a_table_says_what_it_leaves_out(records, demo
     tables = records.by_day(ids[:1] + records.cases.add(swallow, added, patient="Bob"))
     assert [row["subject"] for row in tables.rows] == ["Ann"]
     assert ["Bob: No table by day" in each for each in tables.left_out] == [True]
+
+
+@pytest.mark.parametrize(
+    ("bundle", "column"), [("chewing-default", "chews"), ("meal-default-detector", "wear_seconds")]
+)
+def test_a_typed_date_places_a_recording_with_no_clock(records, bundle, column):
+    under = records.bundles.add(SUITE / "valid" / f"{bundle}.mepat.xml")
+    samples, rate = soundfile.read(SUITE / "inputs" / "jaw.wav")
+    ids = []
+    for cut, patient, day in ((0, "Ann", 1), (1, "Ann", 1), (2, "Ann", 3), (3, "Bob", 1)):
+        soundfile.write(file := io.BytesIO(), samples[cut * rate :], rate, "FLOAT", format="WAV")
+        ids += (added := records.cases.add(under, [("jaw.wav", file)], patient=patient))
+        records.cases.edit(added, {"date": f"2026-04-0{day}"})
+    one, two, three, four = (records.by_day([each]).rows[0][column] for each in ids)
+    assert [(row["subject"], row["day"], row[column]) for row in records.by_day(ids).rows] == [
+        ("Ann", "2026-04-01", pytest.approx(one + two)),
+        ("Ann", "2026-04-03", three),
+        ("Bob", "2026-04-01", four),
+    ]
+
+
+def test_two_whole_days_do_not_become_one_and_only_an_unset_clock_gives_way():
+    def day(name, seconds, started=None):
+        return Entry([name], "Ann", {1: {}}, started, seconds).on_date("2026-04-01")
+
+    with pytest.raises(MepatError, match="a and b are dated 2026-04-01, and together last longer"):
+        day_totals([day("a", 80_000), day("b", 70_000)])
+    assert [*day("a", 9, datetime(1970, 1, 1)).days] == ["2026-04-01"]
+    assert [*day("a", 9, datetime(2026, 1, 1)).days] == [1]

@@ -162,6 +162,13 @@ def patients(bench: Workbench, text: str) -> list[dict[str, Any]]:
     return [asdict(each) for each in bench.records.patients.find(text)]
 
 
+@quick
+def namesakes(bench: Workbench, name: str) -> dict[str, Any]:
+    """The patients whom a typed name may mean, and the name for another person who bears it."""
+    found, free = bench.records.patients.namesakes(name)
+    return {"found": list(map(asdict, found)), "free": free}
+
+
 @computing
 def history(bench: Workbench, patient: int) -> list[dict[str, Any]]:
     """A patient's series of visits."""

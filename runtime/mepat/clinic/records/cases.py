@@ -11,12 +11,13 @@ from mepat.clinic.records.bundles import PERSON, Setup
 from mepat.clinic.records.copies import Copy
 from mepat.clinic.records.dates import checked_date, named_dates
 from mepat.clinic.records.pairing import grouped_by_name
-from mepat.clinic.records.patients import Patients, tidy_label
+from mepat.clinic.records.patients import Patients, same_name, tidy_label
 from mepat.clinic.records.running import without_empty
 from mepat.clinic.records.store import AMONG, Question, Store, StoredCase, conflict
 from mepat.core.cases import files_in
 from mepat.core.options import AnyPath
 from mepat.core.pipeline import pipeline_of
+from mepat.documents.wording import listed
 from mepat_protocol.errors import Refusal
 
 NewFile = AnyPath | tuple[str, BinaryIO]  # a file or a folder, or a name with an open file
@@ -49,6 +50,14 @@ def _merged(old: Any, new: Any) -> Any:
     if isinstance(old, Mapping | None) and isinstance(new, Mapping):
         return {own: meaning for own, meaning in {**(old or {}), **new}.items() if meaning}
     return new
+
+
+def _check_one_owner(cases: Sequence[StoredCase], new: str) -> None:
+    """A name for a whole list must not take an earlier patient's results along unasked."""
+    owners = dict.fromkeys(case.patient for case in cases)
+    others = [name for name in owners if name and not same_name(name, new)]
+    if others and len(owners) > 1:
+        raise Question(f"Some of these rows belong to {listed(others)}. Give them all to {new}?")
 
 
 class Cases:
@@ -142,13 +151,15 @@ class Cases:
 
         `seen` holds, by id, the values that the caller is replacing: nothing is changed if one
         has since been set to something else. Unless `sure`, one date for files that state
-        different ones raises Question.
+        different ones raises Question, as does one patient for cases that were kept apart.
         """
         with self._database.transaction():
             cases = self._store.cases(ids)
             own = {case.date for case in cases if case.date_source == "file"}
             if changes.get("date") and len(own) > 1 and not sure:
                 raise Question(f"These files state {len(own)} different dates. Give them all one?")
+            if changes.get("patient") and not sure:
+                _check_one_owner(cases, changes["patient"])
             for case in cases:
                 self._edit(case, changes, (seen or {}).get(case.id, {}))
 

@@ -1,5 +1,6 @@
 """Finding, renaming and deleting patients. A patient exists for as long as a case is theirs."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -30,6 +31,11 @@ def tidy_label(text: object) -> str | None:
 def _key(name: str) -> str:
     """Names that differ only in case or in the width of their letters are one patient's."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether two names, as they were typed, are one patient's."""
+    return _key(tidy_label(one) or "") == _key(tidy_label(other) or "")
 
 
 def _searchable(text: str) -> str:
@@ -76,6 +82,20 @@ class Patients:
             found = [row for row in rows if all(map(_searchable(row["key"]).__contains__, words))]
             found.sort(key=lambda row: row["key"] != wanted)
             return [patient for row in found[:most] if (patient := self.get(row["id"]))]
+
+    def namesakes(self, name: str) -> tuple[list[Patient], str]:
+        """The patients whom `name` may mean, and the name to give one more person who bears it.
+
+        Namesakes are numbered, as in "Ann Lee (2)", so that every table tells them apart.
+        """
+        name = tidy_label(name) or ""
+        alike = re.compile(re.escape(_key(name)) + r"( \(\d+\))?")
+        with self._database.transaction(write=False):
+            rows = self._database.execute("SELECT id, key FROM patients ORDER BY id")
+            ids = {row["key"]: row["id"] for row in rows if alike.fullmatch(row["key"])}
+            found = [patient for each in ids.values() if (patient := self.get(each))]
+        names = (name, *(f"{name} ({n})" for n in range(2, len(ids) + 2)))
+        return found, next(each for each in names if _key(each) not in ids)
 
     def rename(self, patient_id: int, name: str, *, seen: str | None = None) -> None:
         """Give a patient another name. With `seen`, only if that is still their name."""

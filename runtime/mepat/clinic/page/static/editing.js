@@ -2,6 +2,7 @@
 
 import { byId, counted } from "./dom.js";
 import { choicesOf, DATE, Fields, PATIENT, SEVERAL, VISIT } from "./fields.js";
+import { meantName } from "./namesakes.js";
 import { act, on, state, tickedRows } from "./state.js";
 
 // The values that rows share.
@@ -18,7 +19,11 @@ export function showFields(place, rows, settings, named = []) {
   const key = JSON.stringify([ids, settings]);
   if (place.key !== key) {
     const sent = {};
-    const keywords = (name, value, seen) => {
+    const keywords = async (name, value, seen) => {
+      if (name === PATIENT.name && value) {
+        value = await meantName(value, ids.map((id) => state.rows.get(id)));
+        if (!value) return null;
+      }
       const replaced = (id, at) => {
         // What the user typed a moment ago is no other tab's change, though it has not been shown yet.
         const now = state.rows.get(id)?.values[name] ?? null;
@@ -28,7 +33,7 @@ export function showFields(place, rows, settings, named = []) {
       sent[name] = `${value}`.toLowerCase();
       return { seen: before, changes: { [name]: value } };
     };
-    const changed = (...change) => act("edit", () => keywords(...change), "Give them one date");
+    const changed = (name, ...change) => act("edit", () => keywords(name, ...change), `Give them one ${name}`);
     const fields = [PATIENT, VISIT, DATE, ...settings.map((each) => ({ ...each, hint: each.needed ? "" : each.hint }))];
     Object.assign(place, { key, fields: new Fields(place, fields, changed) });
   }

@@ -18,7 +18,8 @@ function number(value, unit, signDisplay = "auto") {
   return value.toLocaleString("en", { ...digits, signDisplay }).replace("-", "−");
 }
 
-const withUnit = (text, unit) => (unit === "%" ? `${text}%` : `${text} ${unit}`.trim());
+const singular = (text, unit) => (/^[+−-]?1$/.test(text) ? unit.replace(/^(\w{3,})s\b/, "$1") : unit);
+const withUnit = (text, unit) => (unit === "%" ? `${text}%` : `${text} ${singular(text, unit)}`.trim());
 const amount = ({ value, bound }, unit) => (BOUNDS[bound] ?? "") + withUnit(number(value, unit), unit);
 
 // A round step that gives up to four lines between `low` and `high`.

@@ -3,10 +3,12 @@
 import { ask, byId, counted, element, guarded, inWords, listen, onSingleClick, showOnce } from "./dom.js";
 import { act, choose, commitTyping, emit, on, PAGE_ROWS, refresh, shownRows, state, tickedRows } from "./state.js";
 
+const NOTICE_MS = 10_000;
 const SIGNS = { waiting: "?", queued: "…", done: "✓", refused: "!" };
 const lines = new Map(); // by id
 let lastTicked = null;
 let scrolledTo = null;
+let fading = null;
 
 export const summaryOf = (row) => (row.state === "queued" ? "Working…" : row.summary);
 export const focusRow = (id) => lines.get(id)?.querySelector("button").focus();
@@ -143,8 +145,10 @@ on("rows", () => {
   scrollToChosen();
 });
 
-// Says what was done, with a way back if there is one.
+// Says what was done, with a way back if there is one. A notice with none goes by itself.
 export function notify(text, undo = null) {
+  clearTimeout(fading);
+  if (text && !undo) fading = setTimeout(notify, NOTICE_MS, "");
   byId("notice").hidden = !text;
   byId("notice-text").textContent = text;
   byId("notice-undo").hidden = !undo;

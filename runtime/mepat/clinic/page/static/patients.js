@@ -1,10 +1,11 @@
 // Finding a patient, and their own page: history, another name, and deleting them.
 // A further panel puts itself in #patient-panels, and follows `on("settled")` with `state.patient`.
 
-import { announce, ask, byId, counted, element, guarded, inWords, listen, onSingleClick, showOnce } from "./dom.js";
+import { announce, ask, byId, counted, element, guarded, listen, onSingleClick, showOnce } from "./dom.js";
 import { Fields } from "./fields.js";
 import { seriesOf } from "./history.js";
 import { notify } from "./list.js";
+import { testsOf } from "./namesakes.js";
 import { call } from "./server.js";
 import { act, on, showScope, state } from "./state.js";
 
@@ -28,7 +29,7 @@ async function search() {
         "button",
         { type: "button", onclick: guarded(() => open(id)) },
         element("b", {}, name),
-        element("span", { class: "quiet" }, [counted(cases, "test"), inWords(last_date)].filter(Boolean).join(" · last on ")),
+        element("span", { class: "quiet" }, testsOf({ cases, last_date })),
       ),
     );
   byId("found").replaceChildren(...found.map(line));

@@ -99,11 +99,13 @@ export function inTurn(job) {
 
 export const refresh = () => inTurn(load);
 
-// Makes a change and shows its effect. `keywords` may be a function, to be read at its turn.
+// Makes a change and shows its effect. `keywords` may be a function, to be read at its turn, which
+// gives nothing to call the change off.
 // If mepat has a doubt, the user is asked, with `yes` on the button; a no gives undefined.
 export function act(name, keywords = {}, yes = "Go on") {
   return inTurn(async () => {
-    const given = typeof keywords === "function" ? keywords() : keywords;
+    const given = typeof keywords === "function" ? await keywords() : keywords;
+    if (!given) return;
     try {
       return await call(name, given);
     } catch (error) {
