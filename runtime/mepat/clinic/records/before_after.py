@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mepat.batches.tables import flat
+from mepat.clinic.records.bundles import Setup
 from mepat.clinic.records.history import Finished
 from mepat.clinic.studies import compare
 from mepat.clinic.views.outcomes import outcomes_of
@@ -35,7 +36,7 @@ def before_and_after(finished: Sequence[Finished], visits: Sequence[str] = ()) -
             "Give each result its “Visit”, such as before or after.",
         )
     setup = finished[0][1]
-    quantities = () if setup.bundle else _measured(setup.test, results)
+    quantities = () if setup.bundle else _measured(setup, results)
     try:
         found = compare(results, bundle=setup.calibrated, visits=visits, quantities=quantities)
     except MepatError as error:
@@ -47,8 +48,8 @@ def before_and_after(finished: Sequence[Finished], visits: Sequence[str] = ()) -
     return report_page(replace(found, notes=[*notes, *found.notes]))
 
 
-def _measured(test: str, results: Sequence[Result]) -> list[str]:
+def _measured(setup: Setup, results: Sequence[Result]) -> list[str]:
     """The first of a test's quantities that has a value with no bundle, if any has."""
     rows = [flat(each.as_dict()) for each in results]
-    names = (each.name for each in outcomes_of(test).quantities)
+    names = (each.name for each in (*outcomes_of(setup.test).quantities, *setup.view.measured))
     return [name for name in names if any(row.get(name) is not None for row in rows)][:1]

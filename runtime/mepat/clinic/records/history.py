@@ -45,11 +45,12 @@ class Series:
 def history(finished: Iterable[Finished]) -> list[Series]:
     """The series of one patient's cases, each of its test's main quantity."""
     found: dict[tuple[str, Quantity, str], dict[Any, list[tuple[int, Values]]]] = {}
-    for case, _, results in finished:
+    for case, setup, results in finished:
         outcomes = outcomes_of(case.test)
+        known = (*outcomes.quantities, *setup.view.measured)
         for result in (each for each in results if not each.reason):
             row = flat(result.as_dict())
-            quantity = next((q for q in outcomes.quantities if row.get(q.name) is not None), None)
+            quantity = next((q for q in known if row.get(q.name) is not None), None)
             if quantity is None:
                 continue
             value = row.get(outcomes.condition or "")
