@@ -162,6 +162,13 @@ def test_a_name_for_many_rows_takes_no_other_patients_unasked(records, meal):
     assert [each.patient for each in records.cases.get(ids)] == ["Bob", "Bob"]
 
 
+def test_a_row_that_asks_whose_it_is_stays_on_the_worklist(records, meal):
+    both = io.BytesIO(b"subject,start,end,label\nAnn,1,2,bite\nBob,1,2,bite\n")
+    ids = records.cases.add(meal, [("both.csv", both), *files("a.csv")], patient="Ann")
+    records.runner.run()
+    assert (records.cases.file_away(), records.cases.ids()) == (1, ids[:1])
+
+
 def test_dates_are_a_files_own_and_a_table_says_what_it_leaves_out(records, demos):
     swallow = records.bundles.add(demos("swallow") / "swallow.mepat.xml")
     added = files("2026-04-01.wav", "2026/04/02/a.wav", "undated.wav", "06-04-2026.wav")

@@ -12,7 +12,7 @@ from mepat.clinic.records.copies import Copy
 from mepat.clinic.records.dates import checked_date, named_dates
 from mepat.clinic.records.pairing import grouped_by_name
 from mepat.clinic.records.patients import Patients, same_name, tidy_label
-from mepat.clinic.records.running import without_empty
+from mepat.clinic.records.running import ASKING, without_empty
 from mepat.clinic.records.store import AMONG, Question, Store, StoredCase, conflict
 from mepat.core.cases import files_in
 from mepat.core.options import AnyPath
@@ -238,7 +238,7 @@ class Cases:
         """Clear the worklist of finished cases that have a patient. Gives their number."""
         finished = "listed AND NOT removed AND patient_id AND state IN ('done', 'refused')"
         with self._database.transaction():
-            self._set(ids := self._store.ids(finished), listed=False)
+            self._set(ids := self._store.ids(f"{finished} AND summary != ?", ASKING), listed=False)
         return len(ids)
 
     def delete_removed(self, ids: Sequence[int]) -> None:

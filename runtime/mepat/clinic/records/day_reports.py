@@ -57,7 +57,7 @@ def _report(finished: Sequence[Finished]) -> DayReport:
     rows = [*_with_missing(dated), *undated]
     header = list(dict.fromkeys(k for _, cells in rows for k in cells))
     header = [k for k in header if any(cells.get(k) is not None for _, cells in rows)]
-    notes = [f"Left out: {each}" for each in tables.left_out]
+    notes = [*setup.view.day_notes, *(f"Left out: {each}" for each in tables.left_out)]
     copies = dict.fromkeys(filter(None, (row.get("copies_left_out") for row in tables.rows)))
     notes += [f"Left out as a copy of another recording: {each}" for each in copies]
     return DayReport(

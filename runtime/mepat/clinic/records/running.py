@@ -28,6 +28,7 @@ from mepat.documents.sections import SVG, media_type_of
 from mepat.documents.wording import counted
 from mepat_protocol.errors import MepatError, Refusal, WrongCall
 
+ASKING = "Needs your answer"  # the summary of a case whose refusal offers choices
 SAVE_SECONDS = 0.25  # of work between two saves
 MOST_AT_ONCE = 200  # cases between two saves
 MOST_CHOICES = 200
@@ -48,7 +49,7 @@ def _summary(results: Sequence[Result], setup: Setup) -> str:
     if len(results) > 1:
         return counted(len(results), "result") + (f", {refused} refused" if refused else "")
     if refused:
-        return "Needs your answer" if results[0].choices else "Refused"
+        return ASKING if results[0].choices else "Refused"
     words = explained(results[0], setup)
     return words.headline + " · see note" * bool(words.cautions)
 

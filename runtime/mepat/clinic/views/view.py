@@ -114,6 +114,7 @@ class PatientView(ABC, Generic[ResultType]):
 
     title: str
     picture_caption: str
+    day_notes: Sequence[str] = ()  # what a reader of its table by day must know
     has_timeline = False
     # What to follow over visits where, with no bundle, none of its outcomes has a value.
     measured: Sequence[Quantity] = ()

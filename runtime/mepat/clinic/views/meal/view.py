@@ -48,6 +48,10 @@ class MealView(PatientView[MealResult]):
 
     title = "The meal"
     picture_caption = "The eating that these figures rest on, from its start."
+    day_notes = (
+        "Each episode’s own estimate runs low on average. A day’s sum is corrected for that, "
+        "so it differs from those estimates added up.",
+    )
     has_timeline = True
     remedies = {
         "annotations": "Pair the meal’s recording with its annotations.",
