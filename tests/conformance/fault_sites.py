@@ -13,7 +13,7 @@ import mepat
 
 PACKAGE = Path(mepat.__file__).parent
 READERS = ("resampling", "signals/timing", "annotations/plausibility")  # their arithmetic
-NO_STEPS = ("__init__", "vocabulary", "decision_steps", "domain_examples", "glossary")
+NO_STEPS = ("__init__", "vocabulary", "decision_steps", "domain_examples", "glossary", "pairing")
 NO_ARITHMETIC = (ast.Raise, ast.JoinedStr, ast.arguments)
 
 
@@ -37,7 +37,7 @@ class Fault:
         if self.constant:
             changed = self._changed_constants(self._loaded())
             spaces = [module for module in _modules() if self._shares(module, changed)]
-            spaces += [module for module in _modules() if self.module in vars(module).values()]
+            spaces += [m for m in _modules() if id(self.module) in map(id, vars(m).values())]
             codes = (c for m in spaces for f in _functions(m) for c in _nested(f.__code__))
             return {code for code in codes if not changed.keys().isdisjoint(code.co_names)}
         return {self._function().__code__}

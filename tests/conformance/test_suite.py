@@ -1,9 +1,11 @@
+import functools
 import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnx
 import pytest
@@ -12,6 +14,7 @@ from onnx.reference import ReferenceEvaluator
 
 import mepat
 from mepat.cli.conforming import answer
+from mepat.core import loading
 from mepat.core.models import score
 from mepat.core.registry import built_in_tests
 from mepat.sharing import conformance
@@ -22,14 +25,44 @@ CASES = conformance.suite()
 VALID = sorted((CONFORMANCE / "valid").iterdir())
 INVALID = sorted((CONFORMANCE / "invalid").iterdir())
 
+checked_once = functools.cache(loading.checked_bundle)
+
 
 def by_name(value):
     return value["name"] if isinstance(value, dict) else value.name
 
 
 @pytest.mark.parametrize("case", CASES, ids=by_name)
-def test_mepat_conforms(case):
+def test_mepat_conforms(monkeypatch, case):
+    if case["arguments"][0] == "run":  # many cases share a bundle
+        monkeypatch.setattr(loading, "checked_bundle", lambda data, *_: checked_once(data))
     assert conformance.fault_of(case, answer) is None
+
+
+def test_an_outline_must_overlap_the_expected_one():
+    [case] = conformance.chosen("rules/gum/card-size")
+
+    def shrinking(pixels):
+        def program(arguments):
+            answered = answer(arguments)
+            for path in Path(arguments[-1]).iterdir():
+                mask = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+                cv2.imwrite(str(path), mask & np.roll(mask, pixels, axis=0))
+            return answered
+
+        return program
+
+    assert conformance.fault_of(case, shrinking(1)) is None
+    assert "overlaps by" in conformance.fault_of(case, shrinking(4))
+    assert "no outline" in conformance.fault_of(case, lambda arguments: answer(arguments[:-2]))
+
+
+def test_level_1_finds_no_outline(monkeypatch):
+    for finder in ("specimens._automatic_outlines", "search.found_wafers"):
+        monkeypatch.setattr(f"mepat.assays.gum.{finder}", None)
+    by_bundle = {case["arguments"][1]: case for case in conformance.chosen("gum", level=1)}
+    assert not any(conformance.fault_of(case, answer) for case in by_bundle.values())
+    assert conformance.fault_of(conformance.chosen("rules/gum/hole")[0], answer)
 
 
 def test_every_test_and_method_has_a_bundle():

@@ -110,7 +110,7 @@ def variant(
     return replace(bundle, self_tests=(make_self_test(bundle, record),))
 
 
-def load_each_bundle_once(patch=setattr):
+def load_each_bundle_once():
     """Keep what reading and self-testing found. Returns what forgets the self-tests."""
     examined, tested, test = functools.cache(loading.examine), {}, loading.self_test_problems
 
@@ -123,8 +123,7 @@ def load_each_bundle_once(patch=setattr):
             tested[bundle.digest] = list(test(bundle))
         return tested[bundle.digest]
 
-    patch(loading, "examine", examine)
-    patch(loading, "self_test_problems", self_test_problems)
+    loading.examine, loading.self_test_problems = examine, self_test_problems
     return tested.clear
 
 

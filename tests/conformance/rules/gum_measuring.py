@@ -144,6 +144,22 @@ def like_a_pale_background(rng, x):
     return _beyond_the_wafer(rng, (220, 220, 220), [between(220, 202, x)] * 3, 2)
 
 
+@unlimited(halvings=3)
+def drawn_within_the_wafer(rng, x):
+    """Round the outline lies more gum, whose colour nears the lid's."""
+    scan = Scan(rng, 30, 28, (220, 220, 220))
+    colour = between((220, 190, 190), (220, 220, 218), x)
+    scan.paint(scan.oval(15, 14, 12), colour).gum(wafer := scan.oval(15, 14, 8), 20, shades=4)
+    return scan.paint(scan.oval(15, 14, 2), colour).files(wafer)
+
+
+@unlimited(halvings=3)
+def on_a_grey_card(rng, x):
+    scan, grey = Scan(rng, 30, 28, (220, 220, 220)), [between(50, 120, x)] * 3
+    scan.paint(scan.oval(15, 14, 12), grey).gum(wafer := scan.oval(15, 14, 8), 20, shades=4)
+    return scan.paint(scan.oval(15, 14, 2), grey).files(wafer)
+
+
 @unlimited()
 def speck(rng, x):
     return _outlined(rng, lambda s: s.oval(10, 12, 8) | s.oval(30, 12, between(0.6, 2, x)))

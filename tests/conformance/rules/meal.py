@@ -169,6 +169,11 @@ def clipped_in_a_bout(values, x):
 
 
 @sensed()
+def clipped_below(values, x):
+    values.clip(min=np.percentile(values[3 * RATE : 9 * RATE], between(20, 70, x)), out=values)
+
+
+@sensed()
 def bout_past_the_end(values, x):
     end = len(values) / RATE
     return [(end - between(5, 1, x), end + between(1, 5, x), "chewing", 7)]

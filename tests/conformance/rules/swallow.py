@@ -38,10 +38,9 @@ def _self_test():
     return {"sound": _heard(rng, 1.5, (0.3, _part(rng, "water"))).astype(np.float32)}
 
 
+KEEP_ALL = {"most_distance": 0.0, "most_other": 1.0}
 BUNDLES["swallow-wavelets"] = lambda: variant("swallow-paper", _self_test(), features=bool)
-BUNDLES["swallow-lenient"] = lambda: variant(
-    SECOND, _self_test(), decision={"most_distance": 0.0, "most_other": 1.0}
-)
+BUNDLES["swallow-lenient"] = lambda: variant(SECOND, _self_test(), decision=KEEP_ALL)
 LENIENT = "swallow-lenient"  # it keeps just what the second finder is sure of
 
 
@@ -73,6 +72,83 @@ family("swallow", FIRST)(_blend("water", "food", WHO), "unlike-the-calibration")
 # That bundle was given saliva as its `other` sound.
 family("swallow", SECOND, at=(1,))(_blend("water", "saliva", WHO), "dropped-as-other-3")
 family("swallow", SECOND)(_blend("capsule", "whisper", WHO), "unsure")
+
+# No result shows the second finder's measures. Under each of these bundles one of them decides.
+NO_GURGLE, NO_CLICKS, NO_GULP = {"tonality": -1}, {"flicker_db": 100}, {"sweep_octaves": 10}
+ANY_COLOUR = dict.fromkeys(("hiss_db", "sharp_hiss_db", "rumble_db", "gurgle_rumble_db"), 100)
+ONE_WAY = {
+    "gulps": NO_GURGLE | NO_CLICKS | {"low_db": 100, "gulp_middle_db": 100, "sweep_octaves": 0.2},
+    "clicks": NO_GURGLE | NO_GULP | {"click_middle_db": 100, "sharp_kurtosis": 1},
+    "gurgles": NO_CLICKS | NO_GULP | {"kurtosis": 1000, "rise_seconds": 0, "tonality": 4},
+}
+
+
+def _finding(parameters):
+    steps = {"swallow.find": ANY_COLOUR | {"sharp_kurtosis": 1} | parameters}
+    return lambda: variant(SECOND, _self_test(), steps=steps, decision=KEEP_ALL)
+
+
+def _smoothed(kind):
+    """From a swallow to noise of its own spectrum and length."""
+
+    def make(rng, x):
+        part = _part(rng, kind, sounds.person(rng))
+        spectrum = np.fft.rfft(part)
+        noise = np.fft.irfft(spectrum * np.exp(2j * np.pi * rng.random(len(spectrum))), len(part))
+        return _file(_heard(rng, 1.7, (0.3, (1 - x) * part + x * noise * np.hanning(len(part)))))
+
+    return make
+
+
+def _coloured(kind, rate):
+    """A swallow that is played slower or faster, and so lower or higher."""
+
+    def make(rng, x):
+        part = _part(rng, kind)
+        moved = np.interp(np.arange(0, len(part), rate**x), range(len(part)), part)
+        return _file(_heard(rng, 2, (0.2, moved)))
+
+    return make
+
+
+for way, parameters in ONE_WAY.items():
+    BUNDLES[f"swallow-{way}"] = _finding(parameters)
+for own in ("water", "saliva", "food"):
+    for way in ("lenient", *ONE_WAY):
+        family("swallow", f"swallow-{way}", halvings=6)(_smoothed(own), f"{own}-smoothed-{way}")
+    for way, rate in (("lower", 0.4), ("higher", 2.5)):
+        family("swallow", LENIENT, halvings=6)(_coloured(own, rate), f"{own}-{way}")
+
+
+@family("swallow", LENIENT, halvings=6)
+def ringing(rng, x):
+    part = _part(rng, "water")
+    tones = np.sin(np.outer(np.arange(len(part)), (0.47, 0.83))).sum(axis=1)
+    return _file(_heard(rng, 1.7, (0.3, part + 2 * x * part.std() * tones * np.hanning(len(part)))))
+
+
+@family("swallow", LENIENT, halvings=6)
+def repeated(rng, x):
+    part = _part(rng, "saliva")
+    return _file(_heard(rng, 1.7, (0.3, part), (0.45, x * part)))
+
+
+@family("swallow", FIRST, halvings=0, at=(0,))
+def short_with_a_swallow(rng, x):
+    return _file(_heard(rng, 0.9 + x / 20, (0.1, _part(rng, "saliva"))))
+
+
+@family("swallow", SECOND, flags=MARKS, halvings=3)
+def long_mark(rng, x):
+    marks = events_file([(0.2, between(8, 12, x), "swallow")])
+    return _file(_heard(rng, 12, (0.3, _part(rng, "water")), hiss=0.0002)) | {".marks.csv": marks}
+
+
+@family("swallow", FIRST, halvings=5)
+def chews_close_together(rng, x):
+    part = _part(rng, "water")
+    knock = part[int(np.abs(part).argmax()) - 200 :][:600]
+    return _file(_heard(rng, 3, *((0.3 + n * between(0.3, 0.55, x), knock) for n in range(4))))
 
 
 @both

@@ -1,0 +1,727 @@
+<?xml version='1.0' encoding='UTF-8'?>
+<mepat format="1.1" test="swallow" method="default" uid="e635d048-c8a5-544c-ad3e-80f240e99ffc" created="2027-01-04">
+  <about generated="true" personal="true" unproven="false">
+    <title>Conformance: swallow-default-others</title>
+    <intendedUse>not stated</intendedUse>
+    <licence>not stated</licence>
+    <citation>not stated</citation>
+  </about>
+  <foodOrSensor>
+    <fact name="sensor">not stated</fact>
+    <fact name="placement">not stated</fact>
+    <fact name="swallowed">not stated</fact>
+  </foodOrSensor>
+  <settings>
+    <procedure>
+      <item>not stated</item>
+    </procedure>
+    <acquisition>
+      <fact name="device">not stated</fact>
+    </acquisition>
+    <population>
+      <fact name="reference">not stated</fact>
+      <fact name="eligibility">not stated</fact>
+    </population>
+  </settings>
+  <characterization>
+    <step name="swallow.sound" version="1">
+      <numbers name="rate">4000</numbers>
+    </step>
+    <step name="swallow.find" version="2">
+      <numbers name="above_hz">125</numbers>
+      <numbers name="background_seconds">5</numbers>
+      <numbers name="edge_db">6</numbers>
+      <numbers name="loud_db">14</numbers>
+      <numbers name="loud_seconds">0.12</numbers>
+      <numbers name="depth_db">25</numbers>
+      <numbers name="gap_seconds">0.15</numbers>
+      <numbers name="apart_seconds">0.6</numbers>
+      <numbers name="shadow_seconds">1.5</numbers>
+      <numbers name="shadow_db">15</numbers>
+      <numbers name="longest_seconds">1.4</numbers>
+      <numbers name="voicing">0.45</numbers>
+      <numbers name="voiced_share">0.15</numbers>
+      <numbers name="chew_seconds">1</numbers>
+      <numbers name="chew_db">8</numbers>
+      <numbers name="chews">4</numbers>
+      <numbers name="chew_mean_seconds">0.9</numbers>
+      <numbers name="valley_db">10</numbers>
+      <numbers name="brief_seconds">0.75</numbers>
+      <numbers name="sharp_kurtosis">1</numbers>
+      <numbers name="hiss_db">100</numbers>
+      <numbers name="sharp_hiss_db">100</numbers>
+      <numbers name="low_db">100</numbers>
+      <numbers name="click_middle_db">3</numbers>
+      <numbers name="flicker_db">100</numbers>
+      <numbers name="gulp_middle_db">100</numbers>
+      <numbers name="gulp_rise_seconds">0.08</numbers>
+      <numbers name="sweep_octaves">0.2</numbers>
+      <numbers name="rise_seconds">0.035</numbers>
+      <numbers name="gurgle_rumble_db">100</numbers>
+      <numbers name="kurtosis">3.6</numbers>
+      <numbers name="gurgle_db">0.8</numbers>
+      <numbers name="tonality">-1</numbers>
+      <numbers name="rumble_db">100</numbers>
+      <numbers name="repetition">0.8</numbers>
+      <numbers name="mean_voicing">0.26</numbers>
+      <numbers name="beside_seconds">0.6</numbers>
+      <numbers name="beside_db">6</numbers>
+    </step>
+    <step name="swallow.phase" version="1">
+      <numbers name="frame_seconds">0.02</numbers>
+      <numbers name="shift_seconds">0.0002</numbers>
+      <numbers name="quantile">0.75</numbers>
+      <numbers name="energy_share">0.1</numbers>
+      <numbers name="envelope_share">0.1</numbers>
+      <numbers name="shortest_seconds">0.256</numbers>
+    </step>
+    <step name="swallow.flow" version="1"/>
+    <step name="swallow.drift" version="1">
+      <numbers name="ratio">3.463</numbers>
+      <numbers name="log_sd">0.3004</numbers>
+      <numbers name="swallows">20</numbers>
+    </step>
+    <features>flow.band1 flow.band2 flow.band3 flow.band4 flow.band5 flow.band6 flow.band7 flow.crest1 flow.crest2 flow.crest3 flow.crest4 flow.centre flow.loud_centre flow.length flow.duration flow.flutter</features>
+  </characterization>
+  <classifier>
+    <stage name="discriminant" sha256="540285de5b72435bc2debb63698fb311aa49be669f75b4de99eeaeb64f3077b6">
+      <inputs>flow.band1 flow.band2 flow.band3 flow.band4 flow.band5 flow.band6 flow.band7 flow.crest1 flow.crest2 flow.crest3 flow.crest4 flow.centre flow.loud_centre flow.length flow.duration flow.flutter</inputs>
+      <outputs>label.1 label.2 distance</outputs>
+      <onnx>
+CAg6mRoKFwoIZmVhdHVyZXMKAmMwEgJ0MCIDU3ViChQKAnQwCgJjMRICdDEiBk1hdE11bAoUCgJ0
+MQoCYzISAnQyIgZNYXRNdWwKEQoCdDIKAmMzEgJ0MyIDU3ViChEKAnQxCgJ0MRICdDQiA011bAoU
+CgJ0NAoCYzQSAnQ1IgZNYXRNdWwKIAoCdDMSAnQ2IglSZWR1Y2VNYXgqCwoEYXhlc0ABoAEHChEK
+AnQ2CgJjNRICdDciA011bAoRCgJ0NQoCdDcSAnQ4IgNTdWIKEQoCdDgKAmM2EgJ0OSIDTWF4ChIK
+AnQ5CgJjNxIDdDEwIgNEaXYKEAoDdDEwEgN0MTEiBFNxcnQKEgoCdDMKAmM4EgN0MTIiA011bAoi
+CgN0MTISA3QxMyIJUmVkdWNlTWF4KgsKBGF4ZXNAAaABBwoUCgN0MTIKA3QxMxIDdDE0IgNTdWIK
+DwoDdDE0EgN0MTUiA0V4cAoWCgN0MTUKAmM5EgN0MTYiBk1hdE11bAoXCgN0MTYKA2MxMBIDdDE3
+IgZNYXRNdWwKFAoDdDE2CgN0MTcSA3QxOCIDRGl2CicKA3QxOAoDdDExEgZzY29yZXMiBkNvbmNh
+dCoLCgRheGlzGAGgAQISBXN0YWdlKo0BCAEIEBALQgJjMEqAAfbn8h39FwLA2HFSlaQe6r9mErIV
+5x3DvwT+lUpgGtg/3iEHmP489z/qRUYOSvf1P7z3mBQsCpo/3MWw/ve/8T/8OpWR4yf2P099bwnI
+1PY/kqGH1LIg7z/aEsxPyUwAQM5gXyVoJQBAxKFiA0E0HUCQA7VTsZgaQD0H/ifBi7Y/Ko0QCBAI
+EBALQgJjMUqAEFbKiA2AlxVAxCu5IC7h2L/nHtsZY6DlP1ZkCjEN0u4/o4FoEt1I6T8ioTyaTT3X
+v25ajZx+s5g/ZGqpJmPt478gBsbsGn3dv/irhDkswuK/1rDgXS62279shCYiRoqOv89+4OL/z8O/
+H223Ge0htb8BGFVK2RS4P39t0cLRhck/AAAAAAAAAABnFrrwUfsJQMNcFIzFSeK/wLIdvU623T+U
+gVn5H3fkP2pNmwtuGdE/w8POfq7N2z88sNcgAzjIP5kYVoBptt0/ImR4Zy6O2D8gemA7fRG7P75n
+xnmYDNU/u4hxtPnWxz8hxRMYdPi4P2nDiQVPbtK/pNUusXHD2T8AAAAAAAAAAAAAAAAAAAAAUwRH
+ai5NB0AeLS/qq5nhv8DrmdXIN84/kI1CGP2d6j83fRnFAcfhP2DxWOMYmYa/bYCEJZuBxr+Xzdak
+iy63P3C2eUV6F7c/NXt4AwhC4j8S13oHQCfdP24jISrhutk/A4oS5I5iuz+zWM7HalOaPwAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAMif2N04SwdADh6B7dtO278liTz7f1DgP2/lhOBZ6uE/XPdfkZRz
+vb8AJFgMPx/Dv0yOjjesp9O/CDOL+Mws0T9P6yl+/3rbPxLXiGmqILw/ic8PK8/JsD+rCdw+gMvC
+P/SMklmMKsm/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAABXG9mTjHoPQFcU2gTKosC/
+JfwApmiK3D/qidRkRwjYvx3h7KE1ylK/No4Yugcizb99t5ZtFVenv6hab1+IwJq/SpdBcJcz1D8P
+cd/9Zn/Kv7FCjocTTcM/ne+PjRwK078AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAWwnwC3R2DkDTB169lsbUv5OHBMv55ds/16rY3tjG0j8HNEZYVy6yv6Q/9Kezr4u/8QcA
+3Vbe5L9WXQjRDaTmvz5T/K9En9q/08WGgsjuyb/RFHCHfQ+4PwAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAPiE5QaqzgJAVzaKLflXrD8FRlYNc++qv84R9okD
+5cQ/YNnajthZxr8ngNJ+Fk/fvwyt5sAst82/edmtgPjCs7/5ZXk+RJiHvzIJPw4h2Ka/AAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAADgG+p7LK4U
+QNSpGiHUUtm/u+BjGMmPyL9LIy6TUL/ev/h+ttw/PMU/r3joufmX5z9IH//SRXTaPwWOdCp5xt4/
+02cUh9kY4r8AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAmRZl7SKcDUDViKPzLCzlv32B2yPdguC/lKOSJjYptT+bnjivRpfFP/pS
+PS7V4JW/DB2g2wIG2z9OEF+w8BbXvwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAKkIEV0puhBAPi6goZsGx7802bvI
+z/XOP252cGEXUNW/0KxK94fR1j/YGXd+Y4HrP9S6YIslReS/AAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAC8Z2Lr/CsUQEg9YPey0sG/BsUqGXR8uz8usJBeO3WnP1b7RVj5ya4/yFlNsbpd1b8AAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAxA3tkawEJEDZwPqpHYDyv26eHOGmzem/RxQxBXne0r+t
+ctf2FMnIvwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAANkjO8nUvxNAL3uH
+zAmv07/0r7/M9pfBv6COIrWpf4e/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAD6ic2dgxghQNaP3JD8Vv+/ee4DupZr078AAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAp0D+DaF6FkARE3GJh/rhPwAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAL4Z
+u9AUkhhAKo0CCBAIAhALQgJjMkqAAkofMwlZot+/Hx8zCVmi3z+cSZjC4t/SP5lJmMLi39K/Rcyc
+xE457j9GzJzETjnuvx3FZxhJpuO/GcVnGEmm4z+I34sY+fnxv4Pfixj5+fE/ahdCLucvwr90F0Iu
+5y/CP9G1AIanOuI/0rUAhqc64r/RS/h/QmmyP7dL+H9CabK/Yd8xhNfhwz943zGE1+HDv9PEq69z
+htw/ysSrr3OG3L8kcKJBbi7KPwVwokFuLsq/stEKQqLxb7/y0QpCovFvP/pa2hTO9Ig/ClvaFM70
+iL8OzQMDus3xvw7NAwO6zfE/JUOIPDsL5b/3Qog8OwvlP770rS5FuLw/4vStLkW4vL8qHAgBCAIQ
+C0ICYzNKEBLXEOZ0pARAA9cQ5nSkBEAqjQEIEAgBEAtCAmM0SoABAAAAAAAA8D8AAAAAAADwPwAA
+AAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAA
+AAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8qFAgB
+CAEQC0ICYzVKCAAAAAAAAABAKhQIAQgBEAtCAmM2SggAAAAAAAAAACoUCAEIARALQgJjN0oIq+Wk
+h8+fLEAqFAgBCAEQC0ICYzhKCEhAVrMJkOs/KiwIAggCEAtCAmM5SiAAAAAAAADwPwAAAAAAAAAA
+AAAAAAAAAAAAAAAAAADwPyodCAIIARALQgNjMTBKEAAAAAAAAPA/AAAAAAAA8D9aHgoIZmVhdHVy
+ZXMSEgoQCAsSDAoGEgRyb3dzCgIIEGIcCgZzY29yZXMSEgoQCAsSDAoGEgRyb3dzCgIIA0IECgAQ
+EQ==
+</onnx>
+    </stage>
+    <stage name="other_sounds" sha256="aeb1b285bbf57e413ba017e80f283b480b2b367fb1d995e908d813339a894de3">
+      <inputs>flow.band1 flow.band2 flow.band3 flow.band4 flow.band5 flow.band6 flow.band7 flow.crest1 flow.crest2 flow.crest3 flow.crest4 flow.centre flow.loud_centre flow.length flow.duration flow.flutter</inputs>
+      <outputs>other</outputs>
+      <onnx>
+CAg6shgKFwoIZmVhdHVyZXMKAmMwEgJ0MCIDU3ViChQKAnQwCgJjMRICdDEiBk1hdE11bAoUCgJ0
+MQoCYzISAnQyIgZNYXRNdWwKEQoCdDIKAmMzEgJ0MyIDU3ViCiAKAnQzEgJ0NCIJUmVkdWNlTWF4
+KgsKBGF4ZXNAAaABBwoRCgJ0MwoCdDQSAnQ1IgNTdWIKDQoCdDUSAnQ2IgNFeHAKFAoCdDYKAmM0
+EgJ0NyIGTWF0TXVsChQKAnQ3CgJjNRICdDgiBk1hdE11bAoRCgJ0NwoCdDgSAnQ5IgNEaXYKGAoC
+dDkKAmM2EgZzY29yZXMiBk1hdE11bBIFc3RhZ2UqjQEIAQgQEAtCAmMwSoABN+qeGOIS/b8p/QUh
+GGHlv2tS6XEAebu/t43tfbiq3D/znym3B+z0P1xNQqbDz+8/3GAtzMscxL8xaAOaBh/zP1A0GiMf
+3/Y/Y6XiM75O9j8uWp5z36nwP6PLky8XRP4/U0WiN+M8/T90gvYXM/8cQJPZmgdGYxpA6ylFrDj+
+lb8qjRAIEAgQEAtCAmMxSoAQCXzCvWgP8D/nGS5IbPnivyZdjoxnFtO/6uT3nXlz0D/Yl5SeQT7T
+Pw6bhe1uW9U/AzIc1iqawD9ruuVcPl/RvxE8Wq7iGMK/KNtNGq4QmL82ivVAw328v3wwk7qj5cg/
+TGGLK/JMwT8JJlMwziKyvwFBxZZLg5U/eY5aCGSLuz8AAAAAAAAAABvGjZSTBPk/Cya8454Q4b+4
+NtreXPHJPybbsYI44No/CRQKEFkd1T95TyLRcKrXP5CVFYxUtsO/JCawo1Z4kb+I0nRm9t5lv9wr
+JqjGS68/FQOmQsPU0D/KFu5DNwvEP8D1J7Np1ow/v1B99+Kgcb9ZBR2M81bNPwAAAAAAAAAAAAAA
+AAAAAACFtfEiPQQAQG/yTHmV0ca/r8gtlUU44D+FxD1cyB/fPw4T4k/tX9o/CYTaRRnVyb/XF9B5
+Ij+iv33exPHwCpQ/PX45Ib2XsD+WcNc00I/TPxGvEf+w/tE/kI26NfMkzj+ZFIVUicnCP4FCJnrP
+gNE/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAARSqMXv2zBECaZAFUfnHdv5cdTmQLinw/IZguHCLm
+6T8oZS928VXXP4GoV+2Hb8U/N+S1xaA6zL/MvMz3B9fYP6ktM5rRyKc/ETnrVUTugb8ctwrlFhjD
+P0jNO+4XssY/l5aYdihu178AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAJbGoAEeT/4/
+S6ZNFQaK0L86LffIbkq1v9CaYLlJocU/fEis1zgcxD+c2Lalr7GrPxMWN4pj+LG/9+s51R5Oy7/H
+6AcmsEC1vzpc2cSfYq6/TVi5GbRAq7/aIl3MGjbSvwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAADwR/v6dTT0PxB5IQ91WLu/iaCx8kgo0j+PV460WL+4P7T51Jun3Km/FIfI
+pKGbwz+H0np4gnLKv7GXO2wIjce/pYUbqX8usD/PzcObC9OXvy6SLSK2rLC/AAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAZEIHPy+u/D+pLJoOpOeSvym5Fhfs
+1LW/nixLbS77xz+1dEmZrt7Tv5yFD41aNNS/9B+g8Lwnyb86iyrnr5THv7+Fliz6x7y/R5o2qzIs
+xL8AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+ANEGcNq35gRAKs7Q6zVi4L+LvphRPMm1v+0A1Hxz4uO/6ocA/A/j0j/dZfmEZAnZP1Xxrn2+fce/
+pw/mSDB0rD8+RHq3GByxPwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAADtKk9gpxkIQPotP5j4nuO/zXRDinOr4r96ff/kbkXIPxH2
+15D1jNY/jNm42WSxvb9cfUulBeXOP+JkbWMPkMa/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAkQbTj9HVEECmCW/+
+iFLUP3avfE1jiMU/PlQqIvFG0r+fxljm2+3YP/PcZspdm/Q/6OugtAGP0r8AAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAB0s8edMFAJA9+IanuEfsD8g7IAe/ELQPzn1vbz2yt+/zp+G81kH0r/8zXwQucDC
+vwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAADqfODzJ8cNQF3Q7c8dY92/TWnfnnzVnz9G
+mLYqpJTAvy4gG6I2VdS/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAebY5
+WJWrBkA8LUM+VRFWP/zKEP3M8am/g5BVadw8wb8AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAGyuCkmK+BtA3L8MpJYqBsDdxNGcA8TFvwAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAgm6txZV8YQBijUFT499A/
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAf2flPrkPEkAqjQMIEAgDEAtCAmMySoADP2xUJ9g44b+qO2+M363WvxUKjO3Hj+w/vjLD
+iZsGyz8tp9x9z9XCvygXzReYYbC/HImV8Ka66j+5HfslppLiv8bWNJUBUNC/wyfl93vw5r8enJAI
+5/qyPz4U0xYfkeQ/IfLrVO6y0L+TMAyd9DLcPwB9QJAMAMe/dHbsx4xR1D/HN5jSnGDAP1WSODHb
+gdy/M3pDUoqC4j9+rk9txdnZv9SLbm6eVsa/ejXdELkay7/ZhRMQPXjRPwBZJz0EV6+/vaWlg/t/
+pz/kNQtzt+uev/AXQJQ/FJC/LEJzZlKo3T8ocs0Ev7OVvxNrJnYWTdy/7SQV/05hqL/yGF/xvsS0
+v8rVdDizesA/nylRP3gn0j+AYPPDds2+P78BTvDV2tm/P/qhXKZzzz/NxbBKNx7AP/5fqdPuyNe/
+4ao0o1ml5b8g+v4YTXD4P5hJyY5AO+u/h2QgtIrw2r8ugnigFpvlPzmh0IyiRdC/jjf+I3tc4D/G
+umgJhWaaP2h9SUyvL+G/KiQIAQgDEAtCAmMzShhY5CjcQc36P/vhjPDiH/4/DXtPELkT+T8qVAgD
+CAMQC0ICYzRKSAAAAAAAAPA/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8AAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAADwPyokCAMIARALQgJjNUoYAAAAAAAA8D8AAAAAAADwPwAA
+AAAAAPA/KiQIAwgBEAtCAmM2ShgAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D9aHgoIZmVhdHVyZXMS
+EgoQCAsSDAoGEgRyb3dzCgIIEGIcCgZzY29yZXMSEgoQCAsSDAoGEgRyb3dzCgIIAUIECgAQEQ==
+</onnx>
+    </stage>
+    <decision name="swallow.label" version="2">
+      <texts name="labels">
+        <item>capsule</item>
+        <item>water</item>
+      </texts>
+      <texts name="scores">
+        <item>label.1</item>
+        <item>label.2</item>
+      </texts>
+      <numbers name="least_score">0.55</numbers>
+      <numbers name="most_distance">0</numbers>
+      <numbers name="false_rates">0.1667 0.2619</numbers>
+      <numbers name="false_rate_bounds">0.445016 0.556095</numbers>
+      <numbers name="most_other">1</numbers>
+    </decision>
+  </classifier>
+  <operator>
+    <fact name="name">not stated</fact>
+    <fact name="institution">not stated</fact>
+    <fact name="software">Python 3.11.7, mepat 0.2.0, numpy 2.4.6, scipy 1.17.1, scikit-learn 1.9.1, opencv-python-headless 5.1.0.95, onnxruntime 1.32.0</fact>
+  </operator>
+  <performance>
+    <scheme>Leave-one-out on one person's clips of one day. Every choice is made inside the fold. "Uncertain" counts as wrong.</scheme>
+    <count name="people" value="1"/>
+    <count name="clips" value="20"/>
+    <count name="other_clips" value="20"/>
+    <figure name="accuracy" value="0.8" low="0.563386" high="0.942666"/>
+    <figure name="lowest_class_accuracy" value="0.7" low="0.347547" high="0.93326"/>
+    <figure name="answered" value="0.95" low="0.751267" high="0.998735"/>
+    <figure name="accuracy_when_answered" value="0.842105" low="0.604215" high="0.966174"/>
+    <figure name="other_sounds_labelled" value="0.4" low="0.19119" high="0.639457"/>
+    <baseline name="constant">
+      <figure name="accuracy" value="0.5" low="0.271958" high="0.728042"/>
+      <figure name="lowest_class_accuracy" value="0" low="0" high="0.308497"/>
+      <figure name="answered" value="1" low="0.831567" high="1"/>
+      <figure name="accuracy_when_answered" value="0.5" low="0.271958" high="0.728042"/>
+    </baseline>
+    <confusion>
+      <answers>
+        <item>capsule</item>
+        <item>water</item>
+        <item>uncertain</item>
+      </answers>
+      <row name="capsule">7 2 1</row>
+      <row name="water">1 9 0</row>
+    </confusion>
+    <proof p="0.005909">It beats the best constant answer (binomial test on 20 clips, one-sided p = 0.0059).</proof>
+  </performance>
+  <selfTest>
+    <array name="sound" type="float32" shape="6000">
+bc8KuCDmALrjaW06EbwautatnTgCv4M6LTg1uYq5d7h02rY5I4paukKrxTk98dm52E88uhs/xbk5
+AW46INjKuUuFSboASpc52dFvuG6yqDmaJoA5Z0JRur6uyDnaLo25ZjEHuDNVMrnUvxo65ALHuUph
+Irk65Lm53whguHa9J7kRgp059U64uRR14Dl8yNC5HQKgujqHoTmMn7e5Yx6SOWZSHDoaHgg5SRYk
+OuhItLmFrQY6KQ1wum79U7me27c5GrbQOXcXNjn5yAA6p2bcOT0zoDnWs5231dbLuWH62jl9sYU5
+IxFrOBgvDrrV20E6xg/guSIHYrp8djg640FzuO4SU7jq8kk40aN6uJuuBzrvCWm4jlYdOSR3ijf9
+ZAi47payuWhZsznKtxq6OXoxujJKGrp56SW3aXOIOUoVNbmHg4Y6d5b5OPtnNjmmOoI56xscOpCe
+XjmUTSk6pY3WOY5LLjp29tO5xa10upgFTDqXM6e5neqWOYk/CTrYN6a5Jx2DOfygujkWmCA6YVDe
+OFonSrpv6yo6LRLruQYkC7rNqBi6YbjhOAovAroLivO545veOKnJajnwHAI6h8V1OCXt8DnCsrQ4
+0/74ucT1Orr+49a5uay9uLOaQDqrjia6vPktuatvkLnwMCa5dlPDuMdAvTkdhqi5NErBOb6apjlc
+M4A6OKHyuKCmDDofsSE6afcEOjR82jjPS3e6zh82uV+8krmxhG+5YfLHuUy8L7o95eG4s8NqOk5j
+4LhbaWU5irlCOgsiaLkJMh04VsjiuY1VMbq/0xI6rsk/um+bObrCgq+5g905uqAsTro+3hy6ZLCy
+OYwnSDrPs5W5DmwkOky3hLkpGlo5N7YNuqu7AjoyqkK5m0pKOaMIODhVZL65rBPZOXoRjDqeKbO5
+mo2mOrA0WjnaFss6uDWuuecugLkOgSg6qg3GOZlqDLqSAW05JaFZudepwDmclZe59ru1uddIgTmS
+j7i5UGp7uBPUJTg4GAU6rKzcuc3jgrrhn8q5KGiBOetUfLn0xFY5xogFueni3TmN9EO6c5uYOVAJ
+MTr5YYq5uZ0aOpGqhTpN5WU6JNYwOouG1jlxOJ86/45QugRJ0DmoD8i4wAOJOdDNkDnoLmq55OpO
+t8f6WDoVWG24rIG3OQH4TLkMKUu6OtgXOq/mEzle+Ru3KfCbOWCG4Tfx5/K3yYepuVb4zDmTgWY5
+EqoFOtpMZLq1ft+35BwAuu7smTkYaHI54ULYuUI82TkC1Ec51SZeN8aF4bmq73e4oVzHOMO1GDiM
+Vkm53siEOkce17msQEe51M4jOXglzTlhcbo5+XXYOaZulDi/05O6rvzBudfVwTjF3P65aZT1N5On
+jzq6yh+55Xe9uRqw1jg4lKA4x6i0uFBz7rld12C4WaSmuPN0DTpo34261y2EuotWMzpwuTu533Mm
+Oe5Harq2ZFE3in+BuTX3PzoHgic6T7nvOVFbqrnmtxo62N8KuoVT/7g99to5T9sNup5Z9zmDXSI6
+0uQiOeRV5jnYxv05yb1nOuEEMDmmZDU3rAO1N+XDIzomCvK5toHIOB+N4LkjHRY6JXe7uMsxqThU
+rD45Elkbui56D7oph/I5CISbOpVC77lWiOq5dy5ROpDcGLq97js6ZnqiOZMvjjko+8k5VNonuvsP
+0Dp6KEI6BxUhukCaWDokqAE6EhuauXRWDrqtWou5nwbfuRhPtzlHf6e3I9DDuFD9WDl6mLM58LQE
+Oi1UtLnOx6E5v9pNuriSoDkd5wk6IRJ+OhBFjrleWoA5YX/vOVZyc7klFSE5EBXluNvpZrlBfWu4
+j7ezuNdnAriIQXu50JkjOIiUTbk6Nxw5XTIQuRYlurkw26+5N/WyOmZxHrl9yi060c3Vub0gyLju
+/Py4UJEFOTCE0LmolSA48d+aOXB8JDptBc25jICMOHegnLoD34I4NNcyuUANvzmfc4u5OCYaOjZ+
+Ezdlsxm6C1W/OXfxpjnUdKQ5Cu9yORmlM7rIoGW4iY1QOgMNsjk3lvk47D4yOgUpnjkMCCm5xTBB
+OBqk8rkCVg06k3mFuGZxdjnsrlw6r/6SuabuGzpuafs5HygTOtRx4Dm6VUE6RNoEODlj4rn+eBo5
+5ZZbOnpHJbrstus5zmeIulZlWjr0OsQ53xCeOHINZDqB69U5DRqBOtBUGrnenKq5fwCMOVDQWTnP
+DLw4F6y2ubKRiTn6Z0W4YCBhugMqyTjymhq4+DSzOZNKWrqj2TM6eWQaOWVRlDnqLjM5YMqxuffz
+jrksdtU5WH9KuZZ0gLopfik4/KDpOHzPAjnrPsw55+DLOfbdEbr+rw+6F7atuDgqKToN+ZW6gww2
+uqYO4TkQUCQ63mdAOF+thTpe9pa5/SuYOcubDjpKCOK5+dVdObE1hjmdX6S59suqt+LKLLdK5g+6
+q16QuMwiF7rHjT66iAAUujB867nLInc4+qz5uRJtA7pbAzw6FvqAuSLQLjoctGM4xN8dN9c/ZrjA
+UWc6WU98uQEvlrp/G/O5fbDMOY78jzndOrM5diL/uU52mrkqRxm629c4OVSlTjlbe0E60RNQOfCq
+fTlNQo24w/CVuutdVLcBy0I5hWg8OZWisTlaDoq5LldEOgIzPLbId/g44NswOlmiXTi8itG5On1q
+uf/J2rn5U+855PLeuYQowrmrOSC6+7mEOCXG7zmHIQA6PtViub0pTTosxCO64nEpuDKvgzkZ7rc4
+qWeQuQeYBTpJe+o377fyOfGVDbrF7s05wS9lOroDrLngFqk5B241OYBH47lVFzs5lByyuTKuQrqs
+eIY5wEuGOUMSM7p1wjG5b1NYuuSgqbi+YKo3Y9pHOQk3bToP0DC65ONDuhhm6rmroc259RmUuZZc
+K7nbhZu5NT7aOb8JgLoI34K5UpSKutMoJbqc2AM6rUMDOvQZqjfLiiE4LpoOuvjPX7gdNQU5/rBz
+uYKZvjlfRg86T1liuU5U4jmhY6Y47FIsuncCFDmYokQ44WCKOkmyUrkd2Mq59DbZuL6Owrluqak6
+2aneuQUFFDrCsya6i/6DttfoajrV0pk6x9U5uuuzo7iWd/05VLoSOd9BB7k+asW5Z4sTuFeWhrm2
+KTo6fLNWt7vk8zhXf+W5v7gVOtSCrbkozdo5LgDGufj0kLnN0uo5jCQ6ukAejrlSMKc563JIOabm
+yrk52Fu5xTfluTjIdzqkmz+5wsNZuVLoQbk7YDS4nxFXOgg5nzk2gSQ6u/QqOVl/eTl26oU57Hms
+ue1iGDqaK065UU7IOZ4q97lzSzS6emlet06E57mn3qE6ja9BuiRN+jdyWuu49f+Nui9aQLgDY7+5
+jBx5Ob3iArrHV286I/H1ODWADLol9BO6YANrOUbuS7pwjck53WEhuRES5Tj2iT660Dytt9JijjqL
+f2c6EtMdOlvlCbne3eo58zoxOUE/Jbo+a3W4JJ67ugagfTlUe+U5tW1GOpuStzlw89A5LyYRuuNF
+CTqmNqw50Y/fOcSH5DkSlp25fGfqteIosThLANG4+YfNOZCcsjk0uay5jokHOpfDk7h0hos4EGed
+uNOH+rgpfyS6HF1quXlahri3aIE6hZ0NOl1xMLkKtME4eswEOocDZjoq23I6Z26vOe+nArolkfo5
+zgDeudnpUzo92YA4ceWgubnmw7kyTnw5qxvtOAK3FTqiajq6fxBDORqGFzqG9Rm6CEMvuT+sariQ
+7q85lVzhuBazobkYoSg6BpSjuBF8fTqP07I5nBCuOdnNmji0wfY5kr85OkipsznqqqI5S6EcuVem
+VjmAdp465pcrOmUkIDmLGTM57swtuNYjQrmIX8U35owZNwiw1DgmwXE5Xw8BOuaYIrm3miE5DmZC
+uZ/N6bl/9v24Q0/jNhUunznjEfG5DFIrOiSuyLZejno5S/s5uY4XPTjE0B+63YwcOPS4QLlo0wk5
+EyAYOTPEejoMd7Y51QLcubflPrlCynK5ZuGFOnwmLLqEkAk58v1YutZMoboFrWw5tYgGuvNwDrrs
+xNW4zkTyuMKwKbmnH5u4ByVEurLsb7ncJow4a0hGOWDcRrpUV6453HEguSEIbroIEMe5tjyiOGZU
+jbnYWee5DxTMuUEOqjlehQi52Dn8uf6A0DmwEd65+hilOevlhLgzesk54e2pOKL5bjmWnwE6U/eE
+OuIioTeLQDw3k50/uQDFVDprflw5DYuQOCZLdbr0/mc6btLrOeV3e7nDOgM6VzyduL1+47nElvO4
+4HUhOtjrWrkulxM6UrIROsFSBDnG1565fMGwOX2NYTnENxY6iibsOLBa+bcYZ2w5CwH0OEyK0bkB
+3yE5I/2/tpSF3LmxSgE5QfQBOkR9vrjzniG5a2qLORkjFTrHgKO56NyCuZjFkjkO0XC676SjuH7E
+Kbp+osy5gFawOTq7XLr/TzG6uvA9OUVl8zlxyhS6+P+gOf7cBbp7lmU5q7vgOSh6Vrntysq5tP3Z
+uElaeLmyhNY59e5gugCDcjmRisQ2W1KkOQcFQLnpdj24MLdlORBoBbgd/le5tcaWOK9aszlEAZQ5
+1jF6uoSaVDo37qm4OF+9uaUKr7kNcUK5VdQBOngiVzr3t0M5XdTaOSmQUDktya46fjNLuVc0Izoe
+p3K44nbcNrv/IDpxzOW3H1CVuV4JUrlWjGm5+J+GucKh3rkDuK65d2qxOkK3qrn/Ntk5VkZhOHro
+5jkpB12638r0uRBMszcX2Qg5HY4AugyqnjhDELo5bNsJOlLKQLlD5wG6QOP6uQfgdrmxBR86Jc4V
+uYiNvbnLl4+6hO+UuqeMzbmZmq66lk0cOq22oLmXx8S5uajvOX/IMLiGAhY6c2ZtOYlV8Thq7Ki5
+e9F7OQ44w7lyA6y5wqLfuQcCvbl0DtI56lkzOd5blzmLof+5Fv2HuhfYojqgdlE6st2fuXdQxbnf
+baW5qDvrOVFksbh0E5G57lYzur+15rlHCRs4eJPIuPeuhblPB1M6od4wuvBGorn9O8c5UG6MOYIs
+8zk1IXm4xFWouXgzaTk0qco41Qk+NpmHork+3l85PZeKOcuYI7rrNBQ63zPFuWWmiLjINRi6kCd8
+OoDdIrpoKaK4RRoION165rkCp8g5xIsrusaQLDdB3OA51GVvuuAl8Tlx+BG5nsc3uUQXL7n9dpw6
+vP2suREH47nKxDS6Hj8JOuffVrrTM9C53MOzOH9oLDgb/Sw6hGocNwiDOTlb8NC4HFSSOVgS/TgT
+vtq5T5leOHAzObqVXBI6j6bUOYig4rkLxRE4jbXgOffOdTmO8II6YTQZumHICrr4LzO5z7Whuofw
+vzl7nSG6C3L3uaq8hTl3Yqc3jfYIOueZQLmElwm6LxTBOssrQrrICKu5VzpdOrUpjLm6bxC6NCV1
+OHwID7lztBU5hW4POvqaRrmidIs5VzP2OAcIMTr6vp84yHxGOuYmFboLSR26j6IbuYkogTmMo1+5
+Qx4VOsp81Tnwlzo5B4dQuUceVDko0iS6wrlyOtrUizmTj+a573htOrLLWjmxvEc4XOu9OZtSFLoB
+oTM6Sgjouc5kc7qgZbm4/PUGuvNLiLkROLK54/JSubXw7zkPMs04XUr0OJREY7oGvca4ImZ2uZwD
+Y7rCnJ46LKUfuOWAqbm7H6C5AZ3LOermxjlORQS5fY4IOji/D7oIxSe5LT32uQfrXDgk14q3UOMF
+uUcgDLjpoZ85b1ueucOrJLoVa2G50a6tOZrxfrktd665FHkVugtJgrmaUu05BfzNOSjllzcifZg6
+wfsjuPyFojl9w6C5orrpt3lq2Lkjkbo5YjmiubCQNTmI3So5tcURukMCDToLy3w52y8puMkVkzml
++0A6KmgkulYZbrrDO76586K8OALxBDp1Y+I32robOl05urjFZhe6FWYyutsmCznWAQA61oz5OU4D
+mrl4AH26Wb/+uK6HmjgHiqq5s72WOLZ+BjmgPrS5Ixp9Oc9dFbo04ZI5gsmluRnmQDrp+oU5Is+1
+OIJTMbpJLY84JNfCuVTInzmA1Iq26/E/OkxeE7qqCHm6KVoSOo7+Oznibl25lMmrOtzbrjnqs5m6
+S+x6uezcwTlnMv85AS09uqFe3rkJFW25LIeBuRPKFDqNqkE6jsxDujfgOTnfMNm5brdTOklyVLmk
+F5Q43OzyuRAAKLrBqwS6X/CKOd2P1zkFiWM6ruO3OcjSQTruQkw4O2tbuh6e27nczBO6p53ruLnr
+E7rILwc6FPI9Oq1+Pzrl4R+6YKneOcn/AzqFnFu5Ni+EOo6ve7ldXIg5zWsXOiQuwzlUNNu5eaUU
+ulryGbrvai46tHMJOhXjWrlWCn+5YFJFOuUmKrpcBQ26fBcVuhncCzri3ci4R745uuVWTripf6i5
+4H8puklfcbkRTqI5pPyjugj89bliHJ46S25COZ60DjqqyUQ5ImVXuoLuQLiVZBu5ZRuBuskrcbj5
+OZ05jX4hOq/QpDnpLCS52tDbOSuxpDlFXMK5NU5QOGGR3zkVAQK6zmACOgRre7kvNyk6ZQFQuRKz
+jzqC9Xe6ElXSumU/u7oiy9m6LYGduhXowrphQXc6ZksBO02dFTtU//E6J1tkOlBDHTpnF3g5JTEb
+ujffsLp0t8u6VrlvurgP2Tn07ay5sTdEOmGLKjryXw46LxgfuiXthrqJtP65ofm9uXCmk7mIYPW4
+cXVnOWxUuTpoCAU7KWaOOpQtobmsUbk43qE1OmPJtTm1uDE6CP99urj7FLs011C7t240u6ij0rpY
+M7Y4EOKaOiNHkDpRV+65jW8ZOt7gnDo34BY7OmNUO0BhfDvYiFI7WW8eO9ts9rrapDK7hy9PuwzG
+j7ujdk+71teout86j7o2xaO6Zggpu3mtALtFtw263PAROn3sVzutK2U7ljdKO7K+Wzs9EBs7X4cI
+O2rxYTrrlKW54mssuhYXv7rm5xi7c5hfu15qVrskmIO75iM5u18Ogbrx2uM6Hzc9OyI2ETsMJCU7
+yqcyOquIoDeS/+y5HXhHuqlp7bk5sk06lS1lOgr9UzofJpA6gNYSOhZ7BjvwIBQ7oD3COrqRU7or
+LM66UAhCu1qVOLtlBBK6apHTOltGZTuaYjU7mhJPO4pABTv9uAy5zjVBu2dEwrszw9C7Cz68u/j5
+IrszV5k55KZbO8IgnzsJRNI7og3EO8iwtjvASU07Ljy0Oo5XvbqOJ5W7xvLau3dlx7tWx7G7PNE4
+ux7tpLkaIQ872FUcO4nOATth+Iw4mMtcOs3GJjvu7ig7Okh2O1ZmYDu8RXI6pYFBuzF2lrsRHdW7
+Mdu0u9r/5Lrp9L46yJeHO3FRgzuPKlM73LSgOphQRzqQcwa6yN8rOsUd5DoMrvM6rRxMt/wJKru6
+umq7ARyQu31o2LopJSw6X7pZO+05EjvbXJw6d3+3uep3Vru8lSW7iCM/u/hXw7oLqt86m5OpO/Ha
+5DvRvgE8w0hsO+mV9bo/K/K7nWQ4vM59Pryhlt67e8/UOXnz4TuKFEc85K5uPLLGSDwWIcY7c7hC
+OmZa77uvajm8I0dcvP47J7xTrb+7RJgzuuZ/MzuaDaU7gjmKO6QBXTtf6AA7us8BO2fF+jqrDEM7
+V4H1Og3QqDqx+LE6Wry3Olps6Lmh6Cy7HPSfu25Kpbsvioa7SkkRu7T7O7p+mBk7C+eLO2mlwTtH
+t7M7rP5EOwnE0bfGoaO7hIAEvNco6bu3wH27r5YMO2j1zjsZHAE8yg6LO2UPiboZ88S7bZADvCrm
+8Luca1u7+S40OtF0wzso2yM8zYY/PPh3QTxo4cs7uD/0OSgkzrutrxu8PgMxvOV0BrwxlXK7PZaA
+ujJIprjyBrU5cfoiOpRbEjsPiow73pO/O9l6ozsiqx47aEr7uiH8lrtDMc67loMSvBIV2rtavl26
+BsyEOxtADTwaUSo8/l3+O8iitzv3fAM7TM0KOcgITbvJKle7eQ2/u8o7GrwnmnC8jm9ivLsvILxs
+vsq6r0fVO7vbeTz005A8dEd+PCHxMjwx2J879rm7uk3vs7udbvW7OvcJvOEpCbzoOdC7I2yZuz99
+armS0O46CnZDO2F5DTtja4s6HAOaurPfo7qQKao6PwtkO0HdqztML0879m3Bue/IcbuOxOS7qtwB
+vIp577uNfJ+7WO91ulzMnDv3PSQ8jpQ+PLqOQTyxtcA7Ele5OonQTbuSZNC7Wzn0u5pK67vu2XK7
+6G7eOaLHqDt+cgk8OSLsO4+MFzsPNHq7+LgNvFORLLz3SxW8ej3Qu2PaAbspNR07RtSuOz5Ywjt3
+d607mxacOwpUJTtNP4U7GQ2ZOyHOozuPXKk7m+SeO12jNDkeKdS77Tk7vPxhdrwbl4a8r5hAvCii
+xrt2zJA6IJkFPIXrSDxcg1c85LVJPHhyODw5NgU8dMtgOwDDHLts//K7Ozc7vK97Wrzq/2W81V1b
+vH851bsChL06tYIUPMCvXDyVZls8t+8PPOFQQzv51tK5qgg9u/HAkrtCDqi7Oxf8uwXM1rtMWG27
+E/H+OtwnAjxanVc8dbtJPHOLmjscYqC7biNnvOACh7w6EWG880K7u1ABRzttQAk8nfAXPL5b5TvV
+pxM7GYh7OW0CjDlC4Fo7hbClO2Dp/ztfLOI7t2/iOmt7nbvoZC288fFhvEzrS7zLaAm8uUAwu6jH
+xjjA+C867obuOumepTukOQg8bsklPERuCjx7g6A7b2AHO99LSrnTEha7z3PFujSXSLrPKTy69M2H
+ug5xiLvShPa7QTkjvOFsLbz8+de7PFjLOB7r1jsk11Q8z1ZkPH00WjzA3s07VflfuM0/i7ucUPO7
+JffAu+ef17uzz3i7VF39uenoIjrfw2M7dcVZO+wi/zpLlgy7DeXPu1TJJby6TzG8vuzJu3bhLDuC
+Dzc8a72DPHSXhjyNsjo8GaTIOwXbTbofRtO7aj0NvKjCG7wWjAq84dbBu/h3j7vfbau6l1KrOv5i
+hzv3cMY7PPekOymTPjsmgkG7txPru94JGrwE79+7MUVUuk76mTtcPJo7waMVumnZjru4go67547G
+ON+owTt1YUs8tSaCPGx8WTw/PPc76Za9OWqQ0rteEDG8JL9TvAHZZbzNhVW86/FsvAGKXbyn3NC7
+Zm+SO8PGZDzHFZU8g5mKPIMhQTz1Xcg7qYr4OsI80rriNKi7Zi8CvCtuzrvKwsq735ecu7MOO7ug
+phs60/61Oyp9DTz6xOs7XKWSO112DbuWLK67PuLHuwxCtbtwSEy72iaFurzEPbjFASG7PEybuzRj
+k7s3N5q75tq1umJA7jrqMrM79Y8PPBcVJjxecwI8hh68OwpkwDtUZ5w7CWoxO/y8D7uuceS7+gpU
+vM24a7wYMne8m38IvJNvnTodqjc8sqWUPMtkoDyu/0E8vRUrO7Sk07us5DK82Ek+vFIHMLzOhcK7
+NIluu1IhSbsKFoK6FhaxOoF8ADtzbS07AWllOwmi2TvEW/w78XgQPMs/3TsyW4c70k5POswcOrtH
+reC7x68ZvBqvNLxr8S+8nCkhvGhByrstGzm7Pt6MOy4YOTx/3Hw8A6V8PEouSjy1Vdg7wkowOSnc
+r7uEbS28Uqk6vF0dIbxDP9m77/mzuvORGzthTYw716F1O6WyhDt7C1Q7XewiO1LWhTqETMG6UUF1
+u9xcz7sLRwe8daLeuwSLkbuSAK06OEW2O7huwjuGu8E79qk+Owt+MrvHXq+75wvNu0FCnbv4jRG6
+3ZSVO5v6Jzzrq148Et5dPJOdITxrpiA75ufFu4C6QLxPCG+8ZrtVvDCbDLwYhS+7ws3LOgAAADvu
+gNg6DZ4MOh4xrDq5IC07biSZO+GEqTsw66k7pqCoO3kGUzuUx6061+eDuUsVl7p8Po67immyu414
+nbvIpVW74lBEuqB2pzksy0U6orflupw6Q7t1JKO7CAOnu0EA17rERFE6DracOwZQ4jsvGQs8d9oK
+PElo/jt8ebk7qJtcOyW+ZblFhYK7IKbuu1pRE7yPcUG8YAAcvNhe9bv3Ib26CvvVOusqyjsite87
+GITyO0QlvTsqsIU7WSiLOvABkjdcOGi7sJxbuweuy7vdvsu7fMO6uwAJNbuFlks5HzGXO5f06Dtp
+wQQ8N3nuOwRLfTs0olA6A5nhun6cUruj3g27NqAHu47eB7u36jq7sbqhujSf77hMX8U6WBq6OrHh
+uDcXrAi7nDSPuwRKqruo6XG7sw7VOCuYGDtuIs07/Y7aO+6W0jtKE8U74DyUOyUrjjqchyG7EzyU
+u0kdw7veWb+7Ca0xu7paFTkYVv46AEchOxlRrDrQHUa6f5Epu6SPgbvPbXG76OxKu9/KALpONu06
+YQyTO4QnxTuamL47F76vO4JUKju+Yaw63S+huuXHMruWtV27lciIu4ESULvhWha7tLVzunQfZjo0
+lwI76FMVO2r4GDt5dSM7AC/juQJ517o0ni6715pDuzCFSbsJfAy7izYvOnwBETu4/2E7YdOIO6QZ
+jDtq+n87scwmOwqRSrknyTC7QCxRu5Q/n7sgene7U6PcusNvsbl56KE58H0mO2yLmDvAcGo7Uekk
+O7k+kzpCx8W6TDFTu+6pX7tH//u66vvvunldj7om0+c58e9wOYU0OTom2wM7LAsnO9g0hDodpt86
+0vPxuSbrdrq0zbi65KDNunRAeboUoWO6AmSpuZI9rDkVz7y33asSujWdormWPF+6Ngy1uXEfQjia
+Llk6WEyuOu2F6zqbitQ6O10eO+jytDreYSq4hInlunov77rY0ue6DJrTutrnAbrkh8q5BFK6OYAd
+8jkgrWk6pKrFOfQUiro8gpy6WZATupPU7rlLyPG5nrheuDZ2bzo/toq6sOu4ufRJh7mpA6226gXD
+uNEuYTlju2U68LTROfeYfzmebJk5Lnb4uKH9CTm7kKy5X5iuulAe6zkcRlS66Rtlus7FAjoFHqm5
+3wCdOPRxyjm0vwE60D0qurgSRjpJPk05QVFHurLwDrlI9nW66iM5uYeffzkMNNA4kagKuhH16rn3
+HqY5P/ExOYLmqbmwfI85rVgOuag3Y7kV+nM5TjJbuZ+JyjmwnSg5CJUcOpwWE7ofhja646qTODjP
+c7oR7iE6hwr2N60ctrmKXcQ5N9goulWLmjlRxA86XV4kOcpmWTiZ7MI5l048udocSblHMA869Qj9
+Obo0RTmAwgG4NTegOb9+lzmd1Yi6xMSiuXny2zkOCRG69rxPuX0wIjpc3WW5WVKIOiHGmrkd9Uk6
+jUAVutj1FbnRgca3o5qVuDJNHbiPjgu5VcS9uVORq7kAErq510UwNio7fLnHvw265owSOb4nQDpN
+apc5weEdukbUA7pb/0i46o80OSJfDzrbyQQ6CiMcui12/bmVYtU5tcj5Nu6d6bj34j+5aXWtuFz4
+wbkR4om5J4xSOhbs7TmJRya60IfnOETVPrnJqYU5vo8gupfbAjpN2VM5dnCwuXkFJLakxHE5dw8X
+uhvI4jlACj65J+2KuXjPMbryfzI6N2gMuZo7QLnPFyk5i8h8OAdLBDo+tjW6jAENOSzqLDkbxhA6
+ksRbuVOLEjh++wu6gPuht+QxszmCuco58bWxOVrygzpPWKe4FmIxOrlF8Di2FGS5yshWOtZRxzny
+3fY5qe3JuXDpE7oc9wC6uXAGummapblQZzI5fFF1OqRPUzoLdh46ZjA0uCnt4LfwsBY5aPAhOg2o
+hboCnxk5XtpRORMOgDmlJYK5yKUrujP69zhrDTU6+OgeutoJQLnRWAa6t8JNOimA07mKDIs5hj+C
+umRTx7i5bEg6mrEmOkHZHLq9oGg6e1kqufptJ7lN3TQ5xcyKuvyQrjcJiv44EXHZOfrbtbmPqIG5
+bcE+uo4rAzirBwY6LHEzOnZxuDl8+885aytLOS/fDTnFYcI5/o7tuernljpKnwK6SqSQOii3CTpM
+ATE6EXgmOQ1+qjl7ZEe5Omamue4I47mQaTA6k00EOsvw8rhKVbm4e7DJOQXljrns49S5sMeDN9pC
+QTr9MGI5z8c+OloIablK2/4525eEOARO3zhFn0K5WpGMOq9DQrr8J683XsI8ukSsbrkgwgU66Gdk
+uQszpTiKyju6zaPyOcnpijlIjSg6qaizuZ1GDjpd7U45J0WauSirMrnjukI6yF7TOV4FgLk1HVi6
+HKMGOSzLAToD2va5ja2KOkcPtzp2tpM5eFv7uaVZOrmGGEy6ui32uNe/rrjttCi6r/eNug7Fkbmv
+oqC5A3fdOdFwP7m69og5zqxZunN1lTjQNLc5TLE/OBNU/zci65a5xq58OWH3HjkvdyW6ZHpwuZsC
+nrjAT0E3BMs4uSzxn7hKG4K43fFkuf2y8Tju6He6/pMMuuyLFzme5+m5U6MyurT83zidYjs50fQF
+t9pjAbq4/466e07zuK6ZyTkCFak4AgejOEfVYjqAnNK5/pEuudnKQbgeabi4Djw0ulaqgboCg1k6
+03wVua1ELbqduX646qYOOs9K+7c7syS5xJVSOQXlnrqwrU24sDQZuqmfCLnnzBK6WGpAuMAlIbqT
+ZhQ6ihDtufIhIjpQIIM5V6CDumf/ALqfqm06NP0VOf8KwrmeUBk5hLu+uS5PVrpDtr64aiGYOog7
+n7mrHKG5uT9fusEhiLngO5A55nr1uPNhhLlKXLg5XhyguVJCHzqwCzW5aOVbuVLZarmGWxy5zePU
+uYN6erofPWu6q8KMOscgRLd9T7k53MSuuVNCVbkreno6svsQObqkBDpp6iQ4Fj8VOsvXGTqWfXs5
+8PtDulonEDriYtC5zE0Ius8LJjmGK4E6cdv1uRa2jLofF+M53JMDuNQfvbnQIoC606FfuajvUjq+
+SzI6MuNvOuwHGLn6pQa6N6YZOpro57j1xvi5J9OTOrIKRrf63CC6rFMgOkR1abkD8LM5A32xuK9X
+Gzggozi5ioYuOrTJeTkLviC4l4ZhOuJFVDqOFRW6rSswupcGCzmxW1u5ToaTuQeO9rlW/Us6z2tI
+OtQn+jgrBiS55FELOZypGrXSI6U4kUBIuhOuBropGk+5dCQ4uFFfHjrPOjy4jii1uG+YEDo60f44
+POMjNxxiBLoyZyI6KCwaukIYvrhudxe5KfRoukCDare3/rq5gImKOQ7vDrmKD6A5xRKiOURXg7mP
+tSY5yUXmuf0DNjnt2Ic5bcTiOTJV9znp9ys6j+yKuWuYMDkIzhm6B/xZuYCGqTr8d8U6KJzkOtlh
+szqmWgq6q4AtuxdPR7tok1u7xIsFuz5ce7qnR6E5mqq7Okk3XTtm5pY7J1KRO/YIizroJ6O6aTgt
+u0qY8ruFnAe8dIvPuylGYbtP4V06/1UFOyXLojsBam8740/zOcr3VDu/BKI6j44cu1fEJrvuiZW7
+v51Ru8UqBTvDJD87w8PTOzenITwZfgw8MWWqO3h0MTuvRw26ImW7u99TP7tRE2O7nlTnu23s1buB
+nXM7QdcwPH9vjDw3ppo8yQWLPB2VCTxRB+S7y6SavLd+sryXUoW8foSzu8y5hTrJYSw8HKA0PPkK
+njtlT7g7XXxEOrsVFbx5aRK8UnUEvJOF7bvl5jG8hpKmvMGklrytdlm8XxKAvFXzCryf2A87ktaj
+O2qyBzzubAQ84AsIul4CcbzuWpq8bZt4vBBXgbzznO+753bzuRPGAbkR3Jo7577TO0ufaTuSs8M5
+IN4FOlYBu7p1FMW7OxnNuyUglTvOIys8gi4IPDMdkjyynLQ8IbYSPCOHszszb0E8evtgPATtizyo
+Qbg8fwetPHuVrzznIEM8aJUsvNj7q7z7b6m8djNOvB2EvTucsOU8nIMuPTGVCz1v4rs87DpKPCkx
+7TtNOl078WojvPQHcrytmky8SqpYvCj5JrylZR68nEJYO3mhUzwrUy08inGsOm0lJTu57jE8rFur
+u+TpGb3V1iq91IPlvLIfsrybD+67/krUOZaqdTw0u8E8ETtTPJHGDLsim3e80LgFvct627yZbAC8
+znQLPGD2FrtGLlq8GMnrOvGd87r0ktm6GfWYOy+iGDw6d0c8oD37O+jS3zuAKfw7rumRuzp4yrvL
+9js6uvZSOWG65LoWrCU7UM/7O7O8ejwkgF48rNcAPMi+izxtJZo8CqEfPO/RbDuKUY68gfPevF0k
+DrzlI0O7txE5OyWqZTxfq748fHFnPF3wkbtKnqO8l04FvRDNEL2/kwK9OPi6vD19PLyZZNS7gKNF
+u61mBDpw3WK7hVokvGEfjbxp1FO8RVcavD/lyLzssgq9J3PevEkZvryEzKK8ghTBuwS/Jzykkxg8
+3LrBu3JfZbsafwu7JRUcvBiIBbxb8By8+43Ku5WwQDyZKsY8JtHmPJ74tD2Y+BM9GLUfvRcVIz2G
+Pm49yNPZvP/Dt7oUA4Q9MaivPNVrC7yPh1I9Lp9rPTbvR7t3wsM81MmPPZeB3TwuH2Q7KThiPV1/
+Rz0TiOe7ReqZPGgVWD0Wb9M70uuUu1O5AD1ngKw8pkOlvBfDq7sfNeo8nfJfPKwVT7xugvQ70mEL
+PPvrnLywqK27xJ4kOiTbSr20FIe9DhxSvVkziL1PVg+9fN8bPavaqD2PPS09EAbwvIjoh7147wi+
+QHMuvveatL28FW46TFMKPeSkZD0dYp49+sGnusIdrL1Y38G9ro1Zvp8sWL6f5fG8WCR5PYaFgT2O
+6vc9BvXKPcuSzTwOXhg8eNQnvSvzr70KeBC96pAPPWM3Lj2r64e7tgizPCvtgD1ZVpA8RW6NvWOB
+D75AghO9GoDpPHHMgLtsRCk+2smBPtrbET6t/pY90eudvHWD5L00p6O9F6A4PZtwnD0LW6A9JZNK
+PWhaYL0ocsu9/l5svTzcJT1M7wc+QyIdPgqOFT4cw9I9FFSIvchuGb756uW9LmvMvXxSjb1wJ388
+9lR3PbhRFT0y9rY8iDdHPIOUjryNCVG8jhdrvKKCLr1FrDK99Ek0vblMgL0f7yy9jSBLvVoVM73K
+tqq7gQeAOjDPpruhorA7/CgEvE9l67wUtei6GtsAPNcV0rstCWe6u7jUu5tOnTkKkH67wbubvBUQ
+gbz/YeK6nBd3uz4CRTvsgMo8WRxKPVHBrT3M4rc9SJyjPdy7mT1H4249zc0UPbc3xzzc0Rg5rPsj
+vP7gbbt8yqK87P2KvI0cVzylSJY9WAo0PQMCHD2kt8g8/kF3PUMgCD7PxvU91BxwPUG647zgX+69
+Pi/kvUG2Br1JsPa79WMIvR3CmL1MdZ29BgMmvSludrwTnZA7QD44vLZ957wEElW9LXIsvUQit7xs
+ozK9j/3NvbcUJL7pzyC+u9zRvRVvIb0TMf68S6TFvLJNrTxZhT49bCuvPNWGibxop0e9nC2wvbB4
+kL0bHLW9p/BqvcmjZjyP8AI91WurPSzc2TzYAMm9zJqSvf+kn7tmWM08aVyOPQRc2D16ISc+4v4x
+PpEhpD01Lis9b7gpPZStITw9DRs9KwuBPUmE1D1SqvU9KhtyPQDFHT0HVxY9nWVAvOeNzDwwp+09
+oK8EPkz/CD7jI/M9JwC7PWdaRz2QmWi8/mFRvdeiKb2vx507Ziv3PJwFjTxYHaI8tZGdPHA7+TqL
+78e7hv1avGrx0LwXkQm9TYMAvcjEc70Ib6e9CyKdvQXZq70vXLi9aNeovdANkL3wR2q91dd6vQoK
+jr3PFmq9+yBSvS0Gcb2SpZG94ISuvcFgur12Hbu9x5CYvaKAYb3fWlC9eKApvX0R5LxwdeS8a1L6
+vNz3Eb1DqQ69IXOgvLQkGbxODKQ6Yme6PLMHAD03JN88/+GpPDkjkDy3wcI8uRT3PAd5GT3s31M9
+W0+CPVZZiT3Pg509BXSnPZwdiz0H8149R1JmPW5mcz3aTmQ9ZKmAPcW2jj3kX5U9oOeWPeQViD3A
+54I9AP13Pfn/Sj15ow49DmXxPFBM3jzqa4c8Li1qPMKcCDyaqGm72Hpcu3By1zoGMxk8fO2LPCY9
+njsB6VK8rC7+vAfwhb0fw529KUuJvQTvaL0CYiO9i47XvBuPiLzgQvG8wm5rvQfCmr28erm9BqTX
+vXCqvL1jea+9BSaMvVHTw7wlVmc7zfJoPLRwWzykX2e88sY6vf6xUr3e1IO9UIE+vdF0SjysHew8
+pW51PElLhju7v7W8VdZuvTzQKr2K1LE7bck7PexbYj10n7w9HS7KPYahcT2b1mE9qZQ4Pf/+oTyZ
+3TY8kbc/PEJpiTyFms48DG1IPaR24j3+IOY9IFpSPSpm0Tsz1oq8plcuvX9dbr27brm800vEPF2x
+tD1QhUA+KCwTPhWdlDxtGoO9PnCdvXOarL3sdQi9/0FfPAvnezqyzb28jYrrvNton7zDr/874mOk
+u8bYFL1j4ni9RwkjvXcYlLxEOeW8wcqVvIHTNrxZ/T+9gxQnvV4iLLvwCX+7kpZ9PLYA/bwpIKO9
+1ItjvTFTj7wTlF09DindPa1axT0AOBU7s5iEvXUnkb3KYf29KAjxvUPxsbyRnaM90UYLPgxsID5+
+KTg+VKLsPYdf9Dzp4Cu9CEHEvUkJDb5nwvG9QBQmvaMYFDxZYW09WErsPfldGT5p2wY+XAFaPUNR
+m7xrp5O9f3/hvc0Ipb1DhX28E0igPG8clz1bpbw9bPcJPVr6dLsipRC9iLmQvflPor36i3G9/0bf
+vM9rAr0syS+9AccqvRmIG71j+jI7GN/HPJ14mzxKTPO7a1lJvQj8sr3nbsa9FEWNvXEocr1DaxC9
+kC7qu5YUZzvWW6E7yJMCu2ih17lVGYG8ORnsvDcP1bwe4nS8ZWofvJYUhryBRnK8I21IO4sF3TxE
+dCw9g2mEPeaQkz0w84M9S75uPSw9/jxMGuk5c01TPDjf+Dz1rQk9j7aIPSP5rj3vPbA9pfW+PdZo
+uT0wH5Q9YcdIPeLPDz2zYDU92QCGPTxBiT2hbVM9Ao89PUNXMD254BE9jGjRPJQx9TxoUzM9SAXN
+PEC7jjuTING6UNOEvPnPpbweUJe8acWFvDg+BLwB0Xi8dAr2vDPmJb20l3y9tiGQvTBvjb0AEpa9
+uveKvdESU73O0469lzu6vRc7r72wjoe9+k+VvTWhsb3epJK9WxFuvZlwir2HGbe99k6xveNHlr3Y
+Uq69gzOcvQ/oPL24kQO9RWeIvNO8czvcUGy7oaGKvMftgLw/g0e84/Q5vTmcpr1SwRy9kYdHPNJc
+9Tz6n0g9qanlPRMuEj7/45A9+CRMO/9LKrxi1x29SDEQvebc6TxtvcA9f8UmPsahDj66TKQ97R7E
+PSIgFj3SMps8YhvTPdZbnT3/ZLI9IMEgPpFP9z3SFEU9DT3MvCi6i70EqFq9RkCZvAHdTD3q2RE+
+hwoePpxoJD7czjc+bvOFPAln7r1cwwi+QQAEvvJuu70OCNW8Q8O/Ox0txz1w9zo+4XwnPrnbJT5G
+J4s9ii7FvbTOjr6vXrC+56mnvq+Ltr6hWk++xJCtPDT1AT5RfYA+rl6WPsUWSz7bOIc8d/YXveXL
+BL5mILq+UeXVvvLGi74MeTO+sA/TvULyzj0aLBM+ujMsPSACrDywMgE9gMG7vN4lYbyDVbE9cDB7
+Pc0a37wnVZC9+ZRUvbGXqL36fuO9SivKvebag7wN6vc9sqJLPojAGT4GKAQ+uPHhPb6VJDwJXAO9
+LBVGvap2W7u5nKE97LkSPslePT6nTyA+t3TEPMgFD70w1Jq8pCiUvFKa17qnAZE9s/0XPqf1DT7Y
+JEy906t3vcNd6jwt4pA9MLnQPVEHoz2PcQE9uOUFvN3OR737ZXC97K6NvLFQ/bvmPaC8aLGVvAlD
+nLy6vT+9y8eQvY3rRL1qwM+834jTvNhmn7yEri69aS4/vR0Zub1xyFa+JuEivjx01LwRTJs9LWUy
+PbI2mb2/lA++da2wvUMiALzBVvE5eCNvvbqy6r3Yfrq9GBX/up06ej2ZFhE99TI8veHCwL2FmH+9
+gbyzO8BRIz2nirc8QCaAvHQfxLxKyYw8KvuBPZiUWj2lBrM7pk21vOEdgjsHrWM9lBahPSVpaz0A
+4uI8aeSdPOJ0GT1DyY89dBKePVMHSj3J8Ps8yeMePSJkiz2H/p09oOtoPUklHj28wBc9crFNPQGR
+jD0IvYs90EYxPdd9uTzNFJw8xKoBPTFvJj3hMB89Caj6PNXvlDygr+M8jwkSPbgg7TzSaig8GCci
+vLkIYrwghoS8vbRmvH4gDbz77Ka8KWHkvKBw2rxDLs68r3ivvE8cp7xXDty816XUvBrQmrzVR8e8
+6pHQvDLTDL3sroK90AqpvcPV0L0Actm9hS/Fvfm7vr1IdXW9qScsu42gIT20TxU9PNWZPElLQTwL
+TxK9CNfbvc6bAr6agA++gg8OvloC2b1aD4m9rDYpu7Clbz22mak9SvRSPcTN9jvmSm+6meRAvdf+
+o73wByK9WakQvOZw1LybX/m8cHPRPC3bVz0qG9Y8VbBDvGQRoLxNFAu99qSyvKkPPz0j6Pg9VAM4
+PlqdNj44ERE+ME+EPZNKu7zUqsq9xNrxvZPLQL3rRMc8NYWnPb0X/z3gTAw+IufQPe7AMD224k49
+M5QaPa72GT2y9LQ9GasGPmlcBD7tx109oO1DPSdVPzwApD29KZ2yvHP6Br2vQYq97pthvMFxuTwO
+6d087FiKPSkfhT1EDJE9Nlm7PcoDlD3Jvjg9dFs3vct8I76Lblq+InANvqLlU7yp9628npGKvUtK
+o71aIXa9+S67PGXplz2E3pk9uYyWPbukXbuUUeu9LJgOvm9Q6L0FmKS9nJSOvVzwUL3TQLy7erXk
+uwauorytKI08z31bOl9kYL2jyUq9YLWOvQRFYr3Dz1e95il/vdUwZ7yfNCW978mevU+oe7xmGsE8
+ZSIOPTQvhj2bmVY9iubUu5mTPb1LcYu9h8+ivdsoir1Tdf+8/oJqvEwuYLwJ2Hi84jIXvIEobzxu
+F248J9DGPJV0HT3gMC09UYS6PII1njxC+4w8YeiRut5gGLt2IoY62NyTvLVkJLwZxrI8RqroPKoT
+Sj3m/ms9lZJHPTuhnjwfOke6fxZ8uo5kmjynbU89Ju++PdXg7j0vcvc94xL0Pa5qxD0Mol89kk2l
+PJlx0LsSdzm8sfZYOofsgTw16j09ULWjPZeGvz0sIaI9FapbPSK2IT3vHDo90hjpPGEbDj1jp169
+6H2WvW6B+TwKWaw9I9tSPeQ+GL15Uqe9e5scvYCP6jw2mOU8HIAovVBp0r0kpbW9oS2svF8H6zwf
+TTQ7FeSBvQuL272HwLq9EDRNvRZxNL3M/Z69AO/cvbKC1L2okmO9XTOPvM3K9by6zYC9wEWyvdqN
+p73qJW69VrdJvZq+ZL3oUZG9AtaQvXH+QL20rIS8PfWHvK1SEL3fIB+94wjjvHcugrxZKAO8BX6j
+u15wv7xOV/G8iz5Pu0q7wTwarhI99Mr1PLHg9jy80/c8rUAbPRSoIT0R+u08A6HuPMuuIj12kFo9
+oCSZPZPKtj00zrI9UTA8Pf/Xrjwobds8nG19PDjtnDyuDkI92kyVPYdtrj0uNq89dNiMPfO9bj2U
+n2g9vXJePQ1Ehj1K6oE98ehVPYBhFj1EVqU88h0XvHyKC71+O6q8K3/GvFMwirzzhcS8Oq+XPBR/
+vz0ni509Jv7jPL6Fv7x9umu9ILQ/vTZFir1iW6u9aNtwvTmJIr1+BNy8Wk/avOpY47mJn048+B0W
+vCVtMb1QcpG9PNYfvZlkybxKTAa92HkvvGS2v7xU5jm90H2zvZ7Xwr0bIIW91cYXvSDusLsrGr46
+Nst6PUWrvD3YsWM96OrjO/Ubk7wAJDC9Ci0vvcuoxrx1D9u8jwdQvOw1brt5JUQ6lZIcPAIFQTyN
+itY87TBrPebxcD1inqI8Ul1iPHkZ3jpfl6W8x7DSvJZf7rwIZVq8VkG8uvhvAzyFC048kI2zulbI
+4bzoxAK98aZpvD9sZbpCt6o8NQx9POx4BTwhuvq8LT4ZvRWJaz1ALm49h6TTvN9h7r0wh5G9xLvQ
+PJAXqj30j5s9gF2Mu7XEpr0sqpC9Mi+KPMSnzT3lhdU9/6ELPSVI9rxy1Lm8gaUVPUgIiT1Qzk09
+88VuPHgyurvrP7Y8FrmDPVsTnj0nWGk9cGpKPBb2wbtC1JM8+cNvPU1vtj29opg9h4qZPOfVcLwX
+WAW6okUFPa09AD1WEoU78VOTvMqIBb3N4I68omKZPGwhDz0NnEI8yirkvECBR704izi9fMc5vdar
+Or3rNzW9eaJfvZQ4Vb241wq9Zm74vPzsGr1rl3O9MzuevUDMor3JjYK96XwgvU8kE70TRzK943JL
+ve9mPr2w9Q29IlrnvHPe1bxhYfu8DOUyvetkJb1Ztsq8QnkYvOCbOrqFh/47TiTRPFb4ED0nKgA9
+BJirPPaE+zv2Zt27nIa3uvcvtzxw9WI9k/akPZ19nj2jYpw95B+JPY/cUD1tP0A9aQUcPdL21jwa
+9I08ePrbPNzBYD1AuJs91RqXPfZdhT1YCV49bMcOPcMlwTzTpNM8lNHQPE5uyDzsi808JioWPLjN
+ozuoMX88a/3jOvNbU7z/BJu8NiP0vKpSurzB4hS85j8ZvCVLKrymc+a8zpBVvb8jU72OzFy9bJFq
+vXWeTb2OBN689nXqvHKOFL25egG9eB4NvSyLE73eFTi9VotZvU/vZr2dWDy9dkEkvZxVgL1l7FO9
+BtUGvUbK3LwCqEm8unU0OwL8NTyikke8WRr0uyJujzy/jpa51szIuiO0Oz3ybFc9Y33qPPV1tzyJ
+O8c7yUE/vTHEqr3YLG+9Rk1JPFd8pz0AJAE+P/sFPlrDhz3haxC8GtXOvKOe2ruLTlY8ecNBPWEK
+hT2IXqc9Dh+cPTPC/Tx/8LG8YA4CvW/VsbzLEi696cxOvNLeFT3BZkc9bKoGPSsEFD0r9DQ9dV1H
+PEqwwDpEYWM7X4IxvPzkdb0+5129a3V7vO0v1TschJk7FqNVvIN8sruEkIg8o1QMPRXAfDwXHda8
+IclcvTqHNb0cBoy8qrG8O14T4LpSPcy8/UzNvFTdZrwqYlq693oyPDArvjuiYT28qmaIvKitnbu5
+uAG7BQOpu0EOGbyseCm8AXAsvOZfjTqujsA7sTHBu5qLVLwx3aG8Bhp9vB7Jpjo4gxI815ArPCcO
+Fzxu0pw7R0pgOwirQrsckFK8vpXHvJdNA72qCZ+8YA2wuvU1JDzTbxU8Y3UyO20sojsBj5O5pRba
+u8oT17t+eXS7lNZjOpVnYTuUpoE7FqDLOqZJBbzNJ4e8x/5MvEyy7rt4DPM6U0UDPLEjATzXCtE5
+tJiDugTI/Dviel88LMZ2PExKUzwVaAQ8bxTfO8K/tjv/xo+6P7Ohu7ilR7mzcQ06wucEOYAAjjuA
++ZE8hJWuPEbLgzxRIjA8Pq5lPK7lnTuyb0m6uSnWO5EzVTy5wns8KNVIPFJchzwMRUI8HVYOO4p1
+hTsK85K77FIwvGeZu7uoILO6QVBau8Rj2joURjM8W5+oPIYWjjzrn9I7k7SeO1ufvjvAft87tFX8
+Okkex7tR1ci7W/tavOEbz7wEBJe8SmBHu+Qze7uzdga84IdMPBsb8DxUXY87Kvt7vG3R87tPvEm8
+Nj8YvE+QLruEkLa879HWvEo9Xrzqmmy8trsWvMUuDzyUiJA8iO4FPJuCobuVMaC8PVrMvOnYUbwL
+At67k9cBu+LGiDukkNg7kFmRuT6MA7wLefO7ax9TvNf5wLz5SCW8cCsXvAuPjbwFbkQ6jnUGPNFS
+YzyKAEU8TnXqO9eAQTySMnw8mXhYuxBip7xvC0a8QOSCvF7Bo7zE7im8qaUEu4TMs7u7hza8NP8g
+PLmZ7Ty7Xg895EgkPUHYFD1Or6w8XypFvOODRb0tV1e9SUfwvEFNIbyMEHg8He4bPXwUCD1Zktc8
+bRCqPGlQnzv6u6e7qND5OyumkTxl2Vs8IYyGPNRlDzwITRu8gWe9u5/Uxzvb42K7G7TkO7KvmTyL
+xPE78kSiO3aVMDxuZ0k7rlXkOUQtfDybScM8SsuNPJGJyjzMLcw8fPDiuh18rbxabQm9CD0GvZhN
+a7wkh5E7x4ZmPFYkijz6tX48a9kHu+vMdbz+5x68sBypu0xzwTvlq3M7IAYVvCNgdryNRta8hsX8
+vH+HxrxcHqa86BY4vHkuXLusph27GOq9uoMBx7okd6u7kZgZvOCBN7zFY1O88cRPvGaKdLwfmoC8
+lPNfvFx8gryJJoS8Af4cvKBBvju1tx88iDV4PAQynjz2HoI85R/eO5erObyaxIe8ugB1vLXr3ruQ
+cme7p6ywO4N7FjwG+Bc88pkIPL59HzxEroU8xgd5PApFaDwkGaU8H1FTPHqTejtTEoE7PMy5O6LE
+pjsY25s7N/LjOxJLQzzWi0M8wi/2O1if4zvEYBw8yQAhO6kUB7tuWXO7M99kuwdWOrr9Hd46zDqq
+O4HjAjzepuI7WACuOzGXhbm6qji7cNuQu1IkoLsMta67K/i9u9GHlbtiNWK7ElWLuzwpxrvh/aa7
+tUNpu1WvTrv84zW73qYUu5TCR7uFDBq7A6kru3YAULtG6U67KKzhuue6C7tnQoa6qYrHuQsOlLqi
+DAm7SxREuxxjHLtrMrm6fORyuMq3DrqVop+5SaTEOezWdzoCstM6n9qgOqxqrToO5oE6qNoqOvyG
+Ybr8eqI5xdQFOjsbnDnaMa06uHFmOoSTATvLl7o6JE/IOirwFTo774Y5qLdIOQpNUbq8wnu6fi5P
+uljyYzp/4iA63WgfOsSQjDpdv4g5KJlXuTXcQbuR+ky61TXquk3onbrv0A+6xwsCOk7zCTonYLE6
+AcAnOuQLyDlKpZm6HCQNu129irrdqV66NYNUuL8D0LmVfXI6hbaQOcaTiLkERyG6482CuWNJubgi
+LYE5zjKaOujxVjqZA6Y5RJTzuU/f27l25Zy6xTHVOArnsDl6ckU5Pyc6Ohk9gLp00S46Kt0SOmiu
+tDicw2i63fT1Ocdqc7nfywg6pcUlOpJFmDlhuIU3+cmduUpJFrrFsNG4gfJtutcMWrnh/Q65kpN6
+OV+WvjmHvLM5FWGpuio1pLm2oTe65F+LN74KeLr9/bg5kT6eOrphJLiERl066v+ROQemSzrJtQ04
+oSMGOlDiHLoz76K4ntP/OXn1zTlu45243mrWuTXoFLpx1Ge5EJbuOCeLAjgLf6G4o8nGOJEohTfT
+FUg4nl7wuWgR2ziqqvK5GEDtuZ3kkbjOjyU6N7ZWOVc2F7rW5Pm56If6OFo3Aznt6sK5STWKOkRs
+vjdN5vm4MJGcujRZL7ooioA4wqmcOcSNoDlxjVO5uo0gupFDbjlILo85nIvCuay65DnLDiK6/MBP
+OW2U6LlRQIS5NCEJuoEbnbmuWRC6n1FdudNXLbrCclg66z4uOgdX97eIUoi45LwTuoWdK7oJbc05
+Oxcqukt0oLkAA5g5VlkOuli3qLnfYiO6K7VoOYAJ57n2bau5UQwqOoStZjo2cdS50GoVuh1Qajh2
+9sY4LiHPuD3g0zkYmVA5CPtnOpcdFjrgxIm4nLItOaTtUDrIGlu5UECOOga4FznsbSC4cpifOTjt
+xDn3xpU5KpoWOifWjbiWuVg5O1bUuUP8iDneD4M52M4fOjuc3jYh2Kc6O3j5uLv6grjbrxO6I+ch
+Okg9QLiRUyy4kg95OBie1LixMZq5ciiWN/TbC7qvlVo5DPQGuKOKoLlNoBI5I71XOXRt1bhEt8g5
+SswuOvpozDlS34c5yZKCupBXELnFJUU6LfMgONJIbblmMo44WC1XuR0hfDk3xLq4vqIvOq1usrkD
+Ph66hHJAOgJSArqyPI45OQsYupwhk7laEB26fzO9uW18OroIhAY5pLP5OL9PpTl9B7g5QyhkOiSu
+JLnleQ+5LPp0ObKz0ri+4AY6NY+CuTGRAblSbhM6BghKuskiQDiKzj46S85FupOD5TnmYN2593d0
+OXGvBzq8OCw61EpeuhHAgLrSOze6Kxj6OI0e/bmRShI5nBRMuMCY4TcEsS25S5CNuVepzDkDdHe5
+gmzcuem6dDpqVDw5dOkDOSN+MDl9A7G52tiluQykRjl8UwQ6c1IwORP6KLicrGi574mXuNDLAzkz
+opM5m0mIuECJjbkQG8I26hP7uWcRAzmWLFM6YRWjOauC9Dm9Jb84fZ88OHS6nTivEpA5gEmFuK6S
+SzhlLHG4H/tBuY4nijk5cl65/DTmuSxCEDojn5a4wMNquoGcgbepO2a56HvUOTPnr7lrK684k4mO
+OoK7szkr8kO50S0GuqF1RTk4oY46Lf7OuezOBDle8FC6be+NOUspU7qI55E5KdTYOTMxFzr1KyG5
+R3pWupmfBjqCFJ06hkbIubjMiTmc2SG6a2ADOLlMobrnRU4477oLuVprK7o2If848oQBOs0FB7qm
+agU4YTMpuggPr7e3qfu5nRqUOE0Se7m7JGA6gMi1OYZdGbqk6vk52U3cuTAeqjlCG/a5QcwzOifH
+NDrBOY+5JRPuOfP7mrnw8Bi6NDUzOoL3Zric06I5aAcSOtCnpTkuG+k5sgHYuegoRzkHSyu6+0AZ
+OqjTpbmTFFE3MMr0uKS3FLnY8wS6sDz+OeysPjqmU885HovJOUzyNblJZWo6pDGduaUaeroPlkU5
+bXYyul0bs7gieru4SUoROUiBCDr/mR+6aCTmufy+QTq98Lo56jqHOTeSzLihrY05U8RMut5aOrgq
+ore4lAueOT0qvDkh/8q5gAqeucO9AzlD/h667AKDuhhLKbj0OfU5J64bOYZOzzdD5H86qZpMOTak
+aToXrgA6rOpNOiS677neotg5jDtZumvOXLmhz3W6foMHuiCcDbpr9uE5yNh6uEMvD7jFVRQ6tWMM
+upQJubm1f2S38Z6Ouexj57iBCT05DCG6OcBwsDnrQD66/SbqNQiqyLlqpQi6QIDLOthHF7p2UmG5
+Z78/OqWmmbkkXHw67h87OlBWFjrZoAY6iIEXOgdsT7p8MUW5Cu7ROB6bYjrFyOM2jbZHuUx07Lnh
+1q04u5+DuRywr7klnv64qnioOGKPojh21lO4CLgbuUPShjp8rew3fjwhOcUyIjr3vpe6qcKTuRfl
+HLkWYUY5UZvRuSHkXjimA105mHoeukyoiLnj/UU6RjZ0udat8LiYaZC5GkhCOf5Z3LnPlfc5C50A
+NxYsvrlZJ9W5M494uaSVXLqKEpa5XvJZN8opIblVAqm5QI8Aunza6TiPM6055XFxuZacZzlcKRc6
+Ek2vub5nALh6ob85wuI0uo6yILkFm7M5r6m+ucyJHTqdNle5sBy/OLBgCbosZBc5HYEEuu9Yjbne
+qRE5RaWAOktlBLqnWn65XA80uHjkSLrXOeI5+HGfORvrjboZvWw5oK5qusm7NznxNAE69JMguukR
+Grm4oMO53HGNuqp8WrpVuOQ4HzP8uR5IejmSlvg5DcXOuVTP6LfSQ1o6jWCAuYS8jLiu6ZE5U8zi
+t28Bpjo8u6S43LMbOgIHSroCF7G577XCt+6yAzq/kw+5oqFVOWGmsjgAmZI4pIXLuabj2Tlbx4g6
+NuWmuTrNfjhWvpC6TDPmudwv/jnu73a5BrP7uSpVFTpXpOi43dJRuWzAyTk/sJs5f5kwukA1qjkG
+86K6bLIhOllERrpoZOY5YItcOPPqnjki9AM6R5/YOcNgy7n3Ww665e5Dt6YKhjqZPe25tTevN/kb
+nTkYRgU6qxeBulbRJDqbERe6IhYmOWV4Srrchzi6GeaYOY9GQ7qwnWg5Ow+cuJimvDnmnyE6CvgE
+uYZU2jmCT5q6AQuuuQxa1zlS09U5owMzOcQgr7gZ/BI65FpcONck8jiYvB85ScACOSG8LznZXky6
+WKW8OX73XzgKjXi6TspkueBt7zkL+2Q6zzIeOIYLN7qUhgE6BXonOsOqHzjyw1y5G13auKtqWzkb
+lIY5uLObuSOMB7rqmdU5Joa0Oc7IVDmeUMG5tcdROn8LRjk8qX44xlC0ue6X4jnA41a5Nfrlud/G
+bDoFQKa6iXc4uNZ+GjnqLeA5NKZGOj33JjnmGqE5MToxOXq9Tjk7nDo6ErEsuWu37LgLDe24wdwH
+ORedUblBRau5yswxOafdZrnrsvi40NdZuTyXQDo6L+K57F18uWsdADnZiy+5iSwuOikNE7mpNXE4
+8yoyukPVM7lzd7C3pLuxONq3GLlJ4nA6jI7qOY1yIzrWCpe4o3QYOly8TbofJpS5TEIGOTHtd7m3
+leq4fJDMOSiYNTm23AU5EAe+OZdZXjkrOY64lQ41ua0z4rmGxrO5VYnbOHVQ5jnQ7IS6IeU0OgEt
+DjpU8RY6qKZYOS5bIrpjKUS6E4h1OlBmQroknja5Wnl0OrFqerlVzpU5dpfzuY+vijkZAvo54Do2
+uir5mLmUFRQ4A09XOr/TEbl/rA05Wy5SOSje5Tnc13S5Tww4ug1GkbmIlBe6hHJIuaErD7m79tK5
+JWM7uW/nOzmUiKI5xQ1/NiwHCDpGDek4sdbnuVnmF7pJLjg6o9efurDbUrkTVZW5TLt2uEL3Dzl8
+fwC5bsvIt3Iq5jn3SvM5WIkoOWrefbeV6rC5bo/FuH8pjTczhKI5oVi9ONY6kbrrBKM4kNFQuYxh
+QzrWWxM5vsZHOhcj4LrvC0Y6CyQPObS3zTnMsxY6Yp79OCDWOrpMukE5sjwZujRitrmsWVc5z1pv
+ub6nxriz71q5Em8xOfqXrLhi1Zk5Zx9UuuGeOzoa8Iw5ezbhuYYnRjrOAKq5lhaZOeJyvLkzavU3
+q9dhOg9/xzhyL4y5BrZpur2Wb7hqSjy6xRsGursBEDnhfZY6jcodOuB3B7mViu856XqgucA7urm6
+cQg6hOuEOYr54DllKKI5nwejOV+7dDi8+0+4z/5yuYo4jjmaviC6PODtOTBPwTdQW105ZPg7uZpU
+tTkPa2m553JgOIXNnDmeo2K6vu5puZT3S7lkemo4Ud7nOTu3OTq6f4g41/yNOr/05DnNLcE3RSdQ
+urvMFLpRgSM6QpTDNxV/3rgAbNq4w7xUuX8bdbigyDa5RVJIOteSALoGWoO5EMh9uAD+LLnVYA06
+pes0uo5vozkmjpM5luEmOlHnwrl21/25WxI6OUFq3TmTrtu3PY5huHJXGjr3dXc4FK6VuNMDvLke
+Loq5zfcuOV/tGroEJBA1yN0EuE26jLnHG5Y5OWibuYP9KzrN0dO5+7gZurwM2DiuwMO2CUjXORDB
+eDrvVWM6Ga2Xuhl4dbkpQjS6OrUyOWK0PjouFt06ufAXOiDRFzrooKm6+lOWur+gn7oVpjy6G1wo
+OtyuijoWvcA6AxroOdVtVzomjci5+TPQuWPyvLmv1kO6IOcRu3qraLqpAZW6bMuSOjFOyDqaKBY6
+6P4GOsz8+LmvCJO69K+Buih5W7oWQYU5uCgFO8dg5jrpbKC679kcu1Ap/rpThpy5h60sO+xrCzuV
+utk6v+LMuTdRozlniEA5ud98urtyzbrUALK4cHUguvmoYrcBEDE6W3GqOpXB6DkOpp657utTuikj
+T7o4w1e6/Qk8Os2tGToSkhi5VsSNumFWNbpaQ5W6AIC5OfC7mjqfRa86wr8KOvgCcDpvb9A5ETUO
+Op9rB7pVsN66zMW4ukb52Lnbkf06EJUNO0PLtjrtO5u6jDP4uqbZGbmYPBo5JY/ZODE03bqDoWO7
+W9lDuwm90Dpi6oU7MfBvOzZmOTuR/C661piguqSSCLo9bHg6EbglOmb2Iruavmq723wfuxbhETqr
+ySE7/GsdOzcCVzgCJj26hz9ruVDvcDqSLi033hzPugYe4brm5AW6WLl3OsZIIzvzjIo716UQO2Us
+7bjHy+S6eEKYuvA2Arp23yG6L6MduhOquroK/Nq62YmUuhdHYrpQB6s6NgVmO+FZajtw2xQ7sWjA
+uT/bj7qwsyK6rpSTulUn0bpehNg5IXexOjfPwTocpzw6350Yu9xtRLupfke7uvmqupAkWzt5gKY7
+uQEfO9ngsroDt327cFuGu9tjdLrw5B07y+6SOzTEQzsWY6q6FrYiu/m4dLtjx6q6Poi7OoDJfTsd
+ODo6v5LEutyqWruC3Wc40SCLOr6nsTpZBBQ7PrCPOqA8MbpGFxe7d/Jhu6A0Qbonj5g6XGrnOtg+
+srobYI67J0S7uw13A7vzA0g7Xh3pO+Gr/TtzoJ47bnHMOsKzTrt5TrO7jjPNuyc0hLu3wIO6ji3k
+OWK6hTm7jAE6o/VSOsWESjv+P6A7DNyIOw4j9zo987+7LXIMvPREebtr3BQ7MN+MO6d0bjuxzUU7
+nLCKupTPnruhl+O76BYtu2emTjuasbQ7L/GaO9IBJTqjq3a7MGsQu6RhCjt66kU7PWI6OlclALoV
+Wf26o06VuRfRyLnQ4oW6Uzsau9n5JLu/jpG520Y9O0LDpztPc1c77fDkOb49GDruKhg6SkF6ujK4
+lbsdcuG7MS2Ru1AdLzvqnwI8UTvdOylGJDvsFPe6SGyHu7DAbLsiAcO6yOsVOtwb2zqJJa464hdf
+OsfzfjoU5gU6sbVHugOGObpeOkq6BtEfuboUwboPaCS70IDRuhubFzu+kYU7IB2EO6uM2DpVTy27
+zHJIu1s62LouIRA4UzpQuTAmPbtLvs66CjPDOiIzwDsppKo7+sfPOfqnOrvAmHe7Mtqlu3Zkk7vL
+GYY6aD2RO0UNVTvV9F25ZyULOlHCETuISuI63z/XuR5z/Lphfy67tQNguxV7Z7sx0SC7k8GauU6W
+/DoIj4A7oDq/O1jakzvQ/NE6QtS7urqL3bqc5LG5ZXNiOEAxirvL95+7E9rnus1XLDr/0d06TCTi
+Ohn0JzuBumw7htc3OyJW0Tp8lDM6iTefunM/97oQNRK7bl84u8b5TjpS3xo7bddqOkJdhLo22ZW6
+MhTQOgMErTp3fe26I4fTus/xnjrkUfs6HsqsOTLYB7pE5YM6jsORO8zanjuttas5jiSxu8WzCrw0
++eu7VS4Hu9YtLTsGMsg7CoDQOzFAwTuabf86qzrNulYZQbvuX6e7G5Gou7UcKru/QQo7BiU1O/s1
+NzrbqZo6uysLO+nLmzv/cHU76VFOujMEmbsgF+m7juuru/Mj1zl+pSI7yuilOQx117rq4oo4F5U3
+O8bUUjtCzgQ7ZR9/OqRICDoKe2s6vLcBOqbEqTrDMxe7x1Lru1Q4F7zAKPO7wD28uVkdBDwxrHc8
+fWJ3PCaDzjucGam7EVRRvAq/QbzGy+C7PIVDurFMCzvY4nA7ro0pO9dshDpj3vg6ZT7yOvDVNDvO
+SmQ7aAkGO+N2J7sqkom79Bh+uw+iDburUWw6uQ+QOtAlE7nJj8S5eXMSuwNWjLvq+ki73thcOcM5
+kjtFOa07M5MHOygBxroJoT+6KFGOuLxEVroK0uK6QzRhux9fSLpA3Fy5mQmQOpf9zToti7A66/oD
+O/FhujoW2Ym6PQoKu6h+irt6uSo6GiroO1/LGjywY547cjSSuwwUPLyKIGK8sl6ou+F7bTvh5fU7
+mZ/4O/vBkzvgwzI539Kdu//sx7uUgDS7/k1xOxF7rjvYEYk7mrO8Ok0mNLoIeUO7Xll7u7u7g7vP
+41y7xn2KuyJPX7uZOyQ7Vf+1O6KLAjz0Ka07nwEduhFTg7uJR667wM1euzGER7oXH007vpSqO1aR
+5ToB6mu6k3qau+Emf7s1EXy7MBiBu8yWLbsajgk6DgixOxHgFjyFWiw86oOkO2+3ZrtMUQG8vesZ
+vG17urtPqiW6cZFSO/cUojsSJ007mDveuQVE/rrfhAs75sOcO8k6ETuqM8+6ldumuy+uzbvz27e7
+ex+6uvqFsjtM8zQ8ZosvPIxyajvgYeS7ZlElvNzPF7w3h2+712RuudN6oDsapws81I/4O9h2gjsq
+tj+7Zevtuw1TKbziY8C7v01IOzm2DzxAsjU8F4nHO538gbpN0LK7igiuuxVj5rq2iiE63nGhuo77
+iLtSAkm7+qNQOnHiEjtOKFA7TrCyO4+sqzvNWiE7kL01u8AVsburn7S7gqZJu5RMMzr5Cqo7FG7i
+O+LvMTvfxWC7ZoCZu9YSQrtovoS6Gf8fut80sTkpEV079RKBO0WKBzqLaRq7R1npugXSSTmTYko7
+gklLOh5qtLqloWm6vmITOr53HTsC4BO6sxqgu5geAruOIqg6fTlxO9y36zr8uyq7l+vxulzdQjo4
+K686Gc8UOkxEFblxJne6wqrROikXoztMoAg7Y12jutk1hLvtWbG7X7FJu7OOXzvpWMo7AYhZO7ih
+zLpsMF27IcMHuvYKCTtJ3SU7X/+EujZUb7sM+Ua7tgbJue3dwTrsvTY7MYWJO01wETtndtS5upYi
+u81+cLsh4lC7Swu/uds01zlZh2M6cTceOpac6DpbzIY69dn8ONrEsLpTG606X3PsOnZhgbpdsV67
+EG9nu6o00LjKZzM7P3mqOj7jBTozKDw6w4vMuea40LqHMcO5ECmuur/nY7tvqCa7RjP8uuB+rDro
+OL47MYjxO2QmqzspTbU6HSgtuwLSd7uZrJ+7i5KHu5eI9br53Za5fnnFOrXADTtScEI7biuNOxrA
+GTvNya45kjQQusCqV7s5dUi71Bmfuvc1GDs+J8w6ecLdOQOzh7qPKCq7JP4hu33RArumR986wLIs
+O3aMMTt0bqU6ANb9OmpeMjtxnqk67gQTuozvfrsl4rm72kWBu9Gtxbpq4Lo68roPO6Y9aTvGDt06
++SF/uiQcYTo8uJc6JRqyOv+El7rSYEO78Vs6u+vnCbsEmtQ62xopO3HYMztviLk6ErTZubUKBrvX
+ER2769N4umaQhznEE2w6QueJOJkCprnXpYG55flsuZmFG7qUCY+5YGltOoLY0joWQsw6EuPZOfrC
+B7vDJy+7WHsMuwKsSDlVWjQ6bY8euoTYszreplw7+G+nOyAGNDt6O3E5RXRpu01zsrukXia7KxPf
+t7uHTDuU51c7SRgGO3Dsfbqs0Hy6mASkumSI37j8zWI6Di0yO6QX2LnkqQa7+wtEu8qYULtrHB86
+OgMLO1OL4TrdI5M6rzcBOrHAB7tyMfe6S0WXuglAKjpZak07OdhhOw/r/zogDbO4zGNTu67LdLu9
+k+W6luHUubiMGTm7Qro60nxaOWtpsbkRroM5y3XjOtBWnTkllbS6EQsHu2FUP7otCCO5etLdOZ6X
+gzppoIU6FHQ0urqlajmY2Xo6PONluXCQfDp7EQm5YbuYurUAK7t2rdC678cMOmKjxzi7OB07vSHU
+OkNPjbm/riA5iBWzuiuQCbs7sy+7sp+hudQf57mCZ5w6UxCjOt284Toi/aG5WR0eulIwEjcMJRG6
+o0JguaQ7vDjcEfO5Uqz0OBBhZDpHIOY5W1Kauc/zobnnsou62pmAOf7JG7oLiwY51URQOpjyiDq7
+Ioo66T9nORmSJ7qgUbA50gRWOj2hKboTbvw4w+Q4uc/ZNjkA3iQ4XZ7+uay5HTr7FZM5WJiXuQtH
+PLrj4Di4bwssuvGhDzlolRa6amEBum1VWzn/p5w5F8G9Oa0PIjpTc2+5XmhFOWnfKjpmzuk5QPyS
+uVhafDkt56Y6fphEOaJfIjkSMLC4kKcquQuYWLlKoge67YLxOXU/J7hr9Qq5TO5/ug8XGrpOXSk6
+erIgOirSj7rZxwY6OrH7OMmCbbry0uA5lsfkOBl2vLjjucq5xJEWOoe7pLqNbhu6DkOdOqWuxrkr
+7vm55hgXuR6bA7htpgU6fvE/uiwpw7mOqNm5RHp7OpFH7znWjyU6ZNx6uv9147neW985uAciuvcB
+Ubm7GYi4L3NDOLuYLLqkTiS5xHkUuv0AezkNqCA6qBw6Og8NgDpLK0G5hCQzOenPbTrHmbi6Ao/O
+OKdhF7q4MtY4dcc6ucuWibik0pm4tP/ZOROpWbhFFLw5P8kEuNckJ7kTqas5L7GxOYC4jLkRHog5
+9kXCOULdEjloBq+5ze1HutNYBTpeb3S5QO5AuZ2xRrkNYTq6LATeOEBNHLnY34M62xR7OAWtQLmK
+7iI5
+</array>
+    <expectedFeatures relative="0.001" absolute="1e-07">
+      <expected name="flow.band1">[-1.84153388]</expected>
+      <expected name="flow.band2">[-0.687440401]</expected>
+      <expected name="flow.band3">[-0.403111026]</expected>
+      <expected name="flow.band4">[0.509448788]</expected>
+      <expected name="flow.band5">[1.40999632]</expected>
+      <expected name="flow.band6">[1.2512404]</expected>
+      <expected name="flow.band7">[-0.238600203]</expected>
+      <expected name="flow.crest1">[1.41207941]</expected>
+      <expected name="flow.crest2">[1.50785557]</expected>
+      <expected name="flow.crest3">[1.71756389]</expected>
+      <expected name="flow.crest4">[0.88177414]</expected>
+      <expected name="flow.centre">[1.9967643]</expected>
+      <expected name="flow.loud_centre">[2.26436818]</expected>
+      <expected name="flow.length">[7.4506608]</expected>
+      <expected name="flow.duration">[6.71109633]</expected>
+      <expected name="flow.flutter">[0.211584473]</expected>
+    </expectedFeatures>
+    <expectedScores relative="0.001" absolute="0.01">
+      <expected name="label.1">[0.000905027486]</expected>
+      <expected name="label.2">[0.999094973]</expected>
+      <expected name="distance">[0.907978245]</expected>
+      <expected name="other">[0.00224313835]</expected>
+    </expectedScores>
+    <expectedResults relative="0.001" absolute="0.02">
+      <expected name="status">["ok"]</expected>
+      <expected name="swallows">[[]]</expected>
+      <expected name="counts">[{"swallows_capsule": 0, "swallows_water": 0, "swallows_uncertain": 0}]</expected>
+      <expected name="other_sounds">[[{"start": 0.34, "end": 1.06, "pharyngeal_start": 0.622, "pharyngeal_end": 1.052}]]</expected>
+      <expected name="seconds">[1.5]</expected>
+      <expected name="flat_seconds">[0.0]</expected>
+      <expected name="rate_per_minute">[0.0]</expected>
+      <expected name="mean_interval_seconds">[null]</expected>
+      <expected name="median_interval_seconds">[null]</expected>
+      <expected name="high_to_low_ratio">[null]</expected>
+      <expected name="drift">[null]</expected>
+      <expected name="drifted">[null]</expected>
+      <expected name="corrected">[false]</expected>
+    </expectedResults>
+  </selfTest>
+</mepat>
