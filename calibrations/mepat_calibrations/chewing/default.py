@@ -25,7 +25,7 @@ GENERATED_PEOPLE = 100
 STEPS, LEARNING_RATE = 300, 0.002  # of the perceptrons, on a study
 STUDY_SHARE = 0.3  # of the frames in each of those steps
 REJECTED = 0.15  # an edge score under which a frame's character hardly matters
-DRIFT_MARGIN = 1.2  # log₁₀ of power: at 16 times the most drift of anyone, a sensor is another
+DRIFT_MARGIN = 0.8  # log₁₀ of power: at 6 times the most drift of anyone, chews pass for gait
 DECISION = partial(BOUTS, veto=0.1, character=(0.5, 0.85))
 THRESHOLDS = (0.6, 0.65, 0.7)
 AS_GOOD = 0.002  # of thresholds this near the best, the lowest loses fewest uneven chews
