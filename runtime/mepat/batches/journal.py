@@ -56,7 +56,8 @@ class Journal:
 
         Gives the side files of the changed ones, which may be written again.
         """
-        stamps, outdated, offset = dict(zip(self.keys, self.stamps, strict=True)), {}, 0
+        stamps, offset = dict(zip(self.keys, self.stamps, strict=True)), 0
+        outdated: dict[str, list[str]] = {}
         for length, entry in self._lines():
             if (key := entry["case"]) not in stamps:
                 raise MepatError(

@@ -1,5 +1,7 @@
 """The `mepat` program: its commands, and how errors become exit statuses."""
 
+import atexit
+import gc
 import glob
 import io
 import os
@@ -94,6 +96,9 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot encode every name
             stream.reconfigure(errors="backslashreplace")
+    if arguments is None:  # as a program: imports make many objects and little garbage
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if arguments is None and sys.platform == "win32":
         arguments = [path for each in sys.argv[1:] for path in with_wildcards_expanded(each)]
     try:
