@@ -68,7 +68,7 @@ GLOSSARY = Glossary(
         "bias_at_low_strokes": _EITHER_SIDE["bias"].variant("at the lower stroke counts"),
         "bias_at_high_strokes": _EITHER_SIDE["bias"].variant("at the higher stroke counts"),
         "feature_shift": Definition(
-            "How unlike the calibration's the scans look", "standard deviations", "lower", 1
+            "How far the scans differ from the calibration's", "standard deviations", "lower", 1
         ),
         "error_that_adapting_removes": Definition(
             "Error that adapting would remove", "strokes", "lower", 2

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from mepat.clinic.views.outcomes import Outcomes, outcomes_of
 from mepat.core.glossary import glossary_of
 from mepat.documents.overview import with_interval
+from mepat.documents.performance import shown_marks
 from mepat.documents.quoted import quoted
 from mepat.documents.wording import joined
 from mepat_protocol.bundle import NOT_STATED, Bundle, Facts, Figure
@@ -60,7 +61,7 @@ def _sentences(bundle: Bundle, outcomes: Outcomes) -> Iterator[str]:
     if about.parent:
         yield f"It was adapted on local volunteers from another calibration (digest {about.parent})"
     yield from _validation(bundle)
-    yield from (_MARKS[mark] for mark in about.marks)
+    yield from (_MARKS[mark] for mark in shown_marks(bundle))
 
 
 def _validation(bundle: Bundle) -> Iterator[str]:
