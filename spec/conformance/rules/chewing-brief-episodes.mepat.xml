@@ -637,7 +637,6 @@ AAAAAAAAAAA=
       <expected name="episodes">[[]]</expected>
       <expected name="no_data">[[]]</expected>
       <expected name="days">[[{"day": 1, "chews": 0, "chewing_seconds": 0.0, "chewing_rate": null, "bouts": 0, "episodes": 0, "pauses": 0, "pause_seconds": 0.0, "recorded_seconds": 31.0, "no_data_seconds": 0.0}]]</expected>
-      <expected name="corrected">[false]</expected>
     </expectedResults>
   </selfTest>
 </mepat>

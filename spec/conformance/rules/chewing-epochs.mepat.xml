@@ -438,7 +438,6 @@ AAAAAAAAAAA=
       <expected name="episodes">[[{"start": 0.0, "end": 31.0, "chews": 60, "chewing_seconds": 31.0, "chewing_rate": 1.935, "bouts": 1, "pauses": 0, "pause_seconds": 0.0}]]</expected>
       <expected name="no_data">[[]]</expected>
       <expected name="days">[[{"day": 1, "chews": 60, "chewing_seconds": 31.0, "chewing_rate": 1.935, "bouts": 1, "episodes": 1, "pauses": 0, "pause_seconds": 0.0, "recorded_seconds": 31.0, "no_data_seconds": 0.0}]]</expected>
-      <expected name="corrected">[false]</expected>
     </expectedResults>
   </selfTest>
 </mepat>

@@ -722,9 +722,7 @@ AAAAAA==
       <expected name="status">["ok"]</expected>
       <expected name="specimen">[1]</expected>
       <expected name="specimens">[1]</expected>
-      <expected name="sides">[1]</expected>
       <expected name="corrected">[true]</expected>
-      <expected name="camera">[false]</expected>
       <expected name="strokes">[20]</expected>
       <expected name="equivalent_strokes">[8.89]</expected>
       <expected name="equivalent_strokes_low">[null]</expected>
@@ -735,13 +733,8 @@ AAAAAA==
       <expected name="efficiency_low">[null]</expected>
       <expected name="efficiency_high">[null]</expected>
       <expected name="efficiency_bound">[null]</expected>
-      <expected name="healthy_low">[null]</expected>
-      <expected name="healthy_high">[null]</expected>
-      <expected name="verdict">[null]</expected>
       <expected name="tag">["Limited"]</expected>
       <expected name="tags">[null]</expected>
-      <expected name="hue_variance">[0.002972]</expected>
-      <expected name="root_hue_variance">[0.0545]</expected>
       <expected name="doubts">[[]]</expected>
     </expectedResults>
   </selfTest>

@@ -831,9 +831,7 @@ AAAAAA==
       <expected name="status">["ok"]</expected>
       <expected name="specimen">[1]</expected>
       <expected name="specimens">[1]</expected>
-      <expected name="sides">[1]</expected>
       <expected name="corrected">[true]</expected>
-      <expected name="camera">[false]</expected>
       <expected name="strokes">[20]</expected>
       <expected name="equivalent_strokes">[8.89]</expected>
       <expected name="equivalent_strokes_low">[4.19]</expected>
@@ -844,13 +842,8 @@ AAAAAA==
       <expected name="efficiency_low">[0.2095]</expected>
       <expected name="efficiency_high">[0.5505]</expected>
       <expected name="efficiency_bound">[null]</expected>
-      <expected name="healthy_low">[0.891]</expected>
-      <expected name="healthy_high">[1.247]</expected>
-      <expected name="verdict">["below"]</expected>
       <expected name="tag">["Limited"]</expected>
       <expected name="tags">[["Impeded", "Limited"]]</expected>
-      <expected name="hue_variance">[0.002972]</expected>
-      <expected name="root_hue_variance">[0.0545]</expected>
       <expected name="doubts">[[]]</expected>
     </expectedResults>
   </selfTest>

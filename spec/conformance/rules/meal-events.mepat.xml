@@ -238,23 +238,6 @@ CtfjXkApXI/C9QhfQPYoXI/CNV9AKVyPwvUAYUCPwvUoXBdhQArXo3A9gmJAcT0K16OYYkA=
       <expected name="energy_low">[59.1]</expected>
       <expected name="energy_high">[353.56]</expected>
       <expected name="energy_for_sums">[170.33]</expected>
-      <expected name="duration_seconds">[135.7]</expected>
-      <expected name="bites">[11]</expected>
-      <expected name="chews">[121]</expected>
-      <expected name="swallows">[14]</expected>
-      <expected name="chews_from">[null]</expected>
-      <expected name="chews_per_bite">[11.0]</expected>
-      <expected name="weighed_mass">[null]</expected>
-      <expected name="mass_from">["estimated"]</expected>
-      <expected name="eating_rate">[59.571]</expected>
-      <expected name="bite_size">[12.248]</expected>
-      <expected name="chews_per_gram">[0.898]</expected>
-      <expected name="eating_rate_low">[38.14]</expected>
-      <expected name="eating_rate_high">[107.266]</expected>
-      <expected name="bite_size_low">[7.842]</expected>
-      <expected name="bite_size_high">[22.055]</expected>
-      <expected name="chews_per_gram_low">[0.499]</expected>
-      <expected name="chews_per_gram_high">[1.403]</expected>
       <expected name="unknown_labels">[[]]</expected>
     </expectedResults>
   </selfTest>

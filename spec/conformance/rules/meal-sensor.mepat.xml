@@ -349,23 +349,6 @@ AAAAAAAAOUA=
       <expected name="energy_low">[17.99]</expected>
       <expected name="energy_high">[122.9]</expected>
       <expected name="energy_for_sums">[55.41]</expected>
-      <expected name="duration_seconds">[58.35]</expected>
-      <expected name="bites">[5]</expected>
-      <expected name="chews">[48]</expected>
-      <expected name="swallows">[8]</expected>
-      <expected name="chews_from">[null]</expected>
-      <expected name="chews_per_bite">[9.6]</expected>
-      <expected name="weighed_mass">[null]</expected>
-      <expected name="mass_from">["estimated"]</expected>
-      <expected name="eating_rate">[52.308]</expected>
-      <expected name="bite_size">[10.174]</expected>
-      <expected name="chews_per_gram">[0.944]</expected>
-      <expected name="eating_rate_low">[32.504]</expected>
-      <expected name="eating_rate_high">[100.082]</expected>
-      <expected name="bite_size_low">[6.322]</expected>
-      <expected name="bite_size_high">[19.466]</expected>
-      <expected name="chews_per_gram_low">[0.493]</expected>
-      <expected name="chews_per_gram_high">[1.519]</expected>
       <expected name="unknown_labels">[[]]</expected>
     </expectedResults>
   </selfTest>

@@ -58,7 +58,7 @@
       <numbers name="sweep_octaves">0.2</numbers>
       <numbers name="rise_seconds">0.035</numbers>
       <numbers name="gurgle_rumble_db">100</numbers>
-      <numbers name="kurtosis">3.6</numbers>
+      <numbers name="kurtosis">1000</numbers>
       <numbers name="gurgle_db">0.8</numbers>
       <numbers name="tonality">-1</numbers>
       <numbers name="rumble_db">100</numbers>

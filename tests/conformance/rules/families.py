@@ -107,7 +107,12 @@ def variant(
         ),
     )
     record = record or record_of(bundle.self_tests[0])
-    return replace(bundle, self_tests=(make_self_test(bundle, record),))
+    test = make_self_test(bundle, record)
+    if bundle.format == "1.0":  # it expects only the keys that results had then
+        keys = bundle.self_tests[0].results.values
+        values = {key: test.results.values[key] for key in keys if key in test.results.values}
+        test = replace(test, results=replace(test.results, values=values))
+    return replace(bundle, self_tests=(test,))
 
 
 def load_each_bundle_once():

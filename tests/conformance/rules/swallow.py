@@ -77,7 +77,10 @@ family("swallow", SECOND)(_blend("capsule", "whisper", WHO), "unsure")
 NO_GURGLE, NO_CLICKS, NO_GULP = {"tonality": -1}, {"flicker_db": 100}, {"sweep_octaves": 10}
 ANY_COLOUR = dict.fromkeys(("hiss_db", "sharp_hiss_db", "rumble_db", "gurgle_rumble_db"), 100)
 ONE_WAY = {
-    "gulps": NO_GURGLE | NO_CLICKS | {"low_db": 100, "gulp_middle_db": 100, "sweep_octaves": 0.2},
+    "gulps": NO_GURGLE
+    | NO_CLICKS
+    | {"kurtosis": 1000}
+    | {"low_db": 100, "gulp_middle_db": 100, "sweep_octaves": 0.2},
     "clicks": NO_GURGLE | NO_GULP | {"click_middle_db": 100, "sharp_kurtosis": 1},
     "gurgles": NO_CLICKS | NO_GULP | {"kurtosis": 1000, "rise_seconds": 0, "tonality": 4},
 }
