@@ -275,8 +275,10 @@ def format_cases():
     files = {name: (code, broken(plain, name)) for name, (code, _) in BREAKAGES.items()}
     files["changed-after-signing"] = ("signature", resaved.replace(b"Conformance", b"Changed"))
     for name, (code, data) in files.items():
-        (SUITE / f"invalid/{name}.mepat.xml").write_bytes(data)
-        yield validate(f"invalid/{name}", f"invalid/{name}.mepat.xml", code)
+        # newer.mepat.xml is frozen with format 1.0, and is newer only to a reader of that.
+        file = f"invalid/{'newer-format' if name == 'newer' else name}.mepat.xml"
+        (SUITE / file).write_bytes(data)
+        yield validate(f"invalid/{name}", file, code)
 
 
 if __name__ == "__main__":

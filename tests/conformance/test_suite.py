@@ -23,7 +23,8 @@ from mepat_schema import CONFORMANCE, XSD
 
 CASES = conformance.suite()
 VALID = sorted((CONFORMANCE / "valid").iterdir())
-INVALID = sorted((CONFORMANCE / "invalid").iterdir())
+NEWER_THAN_1_0 = CONFORMANCE / "invalid/newer.mepat.xml"  # frozen, and valid from format 1.1
+INVALID = sorted({*(CONFORMANCE / "invalid").iterdir()} - {NEWER_THAN_1_0})
 
 checked_once = functools.cache(loading.checked_bundle)
 
@@ -114,8 +115,9 @@ def test_run_refuses_what_validate_does_in_the_same_words(cli, path):
 
 
 def test_a_newer_bundle_gets_one_line(cli):
-    [line] = cli("validate", CONFORMANCE / "invalid/newer.mepat.xml").out.splitlines()
+    [line] = cli("validate", CONFORMANCE / "invalid/newer-format.mepat.xml").out.splitlines()
     assert "format 99.0; this mepat reads 1.1. Upgrade mepat." in line
+    assert mepat.load(NEWER_THAN_1_0).bundle.format == "1.1"
 
 
 def test_the_command_passes_a_right_program_and_fails_wrong_ones(cli, tmp_path):

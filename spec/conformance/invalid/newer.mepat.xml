@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="99.0" test="meal" method="default" uid="6a34d414-57fd-51c4-a532-bcadadea82e2" created="2027-01-04">
+<mepat format="1.1" test="meal" method="default" uid="6a34d414-57fd-51c4-a532-bcadadea82e2" created="2027-01-04">
   <about generated="true" personal="false" unproven="false">
     <title>Conformance: meal-default</title>
     <intendedUse>not stated</intendedUse>
