@@ -23,7 +23,7 @@ def print_and_exit(work: Callable[[], "Outcome"], as_json: bool) -> None:
     for reason in outcome.refused:
         print(f"REFUSED {reason}", file=sys.stderr)
     for warning in outcome.warnings:
-        print(f"scikit-learn warned: {warning}", file=sys.stderr)
+        print(warning, file=sys.stderr)
     if as_json:
         print(json.dumps(outcome.as_dict()))
     else:

@@ -13,6 +13,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.frozen import FrozenEstimator
 
 from mepat.core.models import score
+from mepat_calibrations.export.forests import leaf_sizes
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.export.translation import parts_of, translated
 from mepat_calibrations.validation.cross_validation import cross_validate
@@ -51,6 +52,11 @@ class Exported:
     def stages(self) -> tuple[Stage]:
         """The stage as a cascade of one."""
         return (self.stage,)
+
+    @property
+    def smallest_leaf(self) -> int | None:
+        """The fewest training rows in a leaf of any of its trees; None if it has no tree."""
+        return min((n for part in parts_of(self.model) for n in leaf_sizes(part)), default=None)
 
     def scores(self, rows: Dataset) -> NDArray[Any]:
         """By the stage: a column with a regressor's prediction, or one for each class."""

@@ -92,6 +92,16 @@ def binned(model: Any, x: Tensor) -> Tensor:
     return _linked(model, summed(trees, start.size, x) + start)
 
 
+def leaf_sizes(part: Any) -> list[int]:
+    """How many training rows each leaf of a fitted tree or boosted model holds; else nothing."""
+    if isinstance(part, BINNED):
+        nodes = np.concatenate([each.nodes for iteration in part._predictors for each in iteration])
+        return nodes["count"][nodes["is_leaf"] > 0].tolist()
+    members = part.estimators_.ravel() if isinstance(part, BOOSTED) else [part]
+    trees = [each.tree_ for each in members if hasattr(each, "tree_")]
+    return [n for each in trees for n in each.n_node_samples[each.children_left < 0].tolist()]
+
+
 def _grown(member: Any, column: int, target: int, weight: float) -> Tree:
     nodes = member.tree_
     left, right, values = nodes.children_left, nodes.children_right, nodes.value[:, 0, column]

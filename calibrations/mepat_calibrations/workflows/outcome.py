@@ -25,7 +25,7 @@ class Outcome:
     report: Path | None = None
     transfer: Transfer | None = None  # the verdict of `evaluate`
     estimators: Mapping[str, Any] = field(default_factory=dict)  # the lab's own, fitted, by stage
-    warnings: Sequence[str] = ()  # scikit-learn's, while it fitted those
+    warnings: Sequence[str] = ()  # about those: scikit-learn's, and of small leaves
     to_check: Sequence[Section] = ()  # the report's lists of likely mistakes in the inputs
 
     def as_dict(self) -> dict[str, Any]:

@@ -21,6 +21,8 @@ from mepat_protocol.read import read_bundle
 
 SUBFOLDER = "bundles"
 LONGEST_NAME = 200  # bytes of a download's name, as file systems allow 255
+LEAF_ROWS = 5  # a tree's leaf of fewer training rows tells too much of a participant
+LEAF_COUNT = "rows_in_smallest_leaf"  # the count in which a bundle with trees states it
 
 
 def publish(*paths: AnyPath, folder: AnyPath, force: bool = False) -> tuple[list[Path], list[str]]:
@@ -64,6 +66,14 @@ def _admitted(path: Path, earlier: dict[str, Bundle], force: bool) -> tuple[Bund
     if bundle.about.personal:
         cause = f"{path}: a personal bundle describes one person, and is never published."
         raise Refusal(cause, code="personal-bundle")
+    for part in filter(None, (bundle, bundle.recipe.detector)):
+        if (rows := part.performance.counts.get(LEAF_COUNT, LEAF_ROWS)) < LEAF_ROWS:
+            raise Refusal(
+                f"{path}: a leaf of its {part.test} model holds only {rows} of the study's rows, "
+                "so a participant's values could be read from it.",
+                f"Calibrate again, with min_samples_leaf={LEAF_ROWS} or more in the estimator.",
+                code="small-leaves",
+            )
     if missing := list(_not_stated(bundle)):
         remedy = "Fill in study.toml, and calibrate again with {study}."
         raise Refusal(

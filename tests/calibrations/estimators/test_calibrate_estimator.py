@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 import mepat
 from mepat.assays.swallow.units import WAVELET_NAMES
 from mepat.core.models import score
+from mepat.sharing.catalogue import publish
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import default as chewing_default
 from mepat_calibrations.chewing import simulate as chewing
@@ -39,7 +40,12 @@ def meals(tmp_path_factory):
     folder = tmp_path_factory.mktemp("meals")
     (folder / "model.py").write_text(MODEL)
     (folder / "broken.py").write_text("x = 1\nimport no_such_library\n")
-    return meal.write_study(folder, generate_meals(0, 6, size=15), 0, signals=False)
+    sheet = meal.write_study(folder, generate_meals(0, 6, size=15), 0, signals=False)
+    rows = list(csv.DictReader(sheet.read_text().splitlines()))
+    columns = ("subject", "annotations", "mass")  # energy would double the work
+    lines = [columns, *([row[name] for name in columns] for row in rows)]
+    sheet.write_text("".join(",".join(line) + "\n" for line in lines))
+    return sheet
 
 
 def calibrated(test, sheet, folder, **options):
@@ -67,6 +73,12 @@ def test_a_clinic_gets_the_prediction_of_a_forest_fitted_by_hand(meals, tmp_path
     assert (outcome.bundle.method, outcome.bundle.format) == ("estimator", "1.1")
     assert "StandardScaler then RandomForestRegressor" in outcome.performance.scheme
     assert "default method" in outcome.report.read_text(encoding="utf-8")
+
+    assert outcome.performance.counts["rows_in_smallest_leaf"] == 1
+    assert outcome.warnings[0].startswith("Keep this bundle in the lab")
+    published, [refusal] = publish(outcome.path, folder=tmp_path / "catalogue")
+    assert not published
+    assert "min_samples_leaf=5" in refusal
 
     bare = "import sys; sys.modules.update(sklearn=None, onnx=None, skl2onnx=None, scipy=None); "
     bare += "from mepat.cli.main import main; main(sys.argv[1:])"

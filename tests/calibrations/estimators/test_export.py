@@ -165,6 +165,20 @@ def test_what_cannot_be_exported_is_named(model, cause, monkeypatch):
         fit_exported(table().take(np.arange(60)), Estimator(model))
 
 
+@pytest.mark.parametrize(
+    ("model", "rows"),
+    [
+        (linear_model.Ridge(), None),
+        (make_pipeline(StandardScaler(), ensemble.RandomForestRegressor(2)), 1),
+        (ensemble.ExtraTreesRegressor(2, min_samples_leaf=5), 5),
+        (ensemble.GradientBoostingRegressor(n_estimators=2, min_samples_leaf=60), 60),
+        (ensemble.HistGradientBoostingRegressor(max_iter=2, min_samples_leaf=60), 60),
+    ],
+)
+def test_the_smallest_leaf_is_counted_in_rows(model, rows):
+    assert fit_exported(table().take(FITTED_ON), Estimator(model)).smallest_leaf == rows
+
+
 def test_an_export_that_differs_is_refused(monkeypatch):
     right = estimators.translated
     monkeypatch.setattr(estimators, "translated", lambda model, x: right(model, x) + 2e-5)
