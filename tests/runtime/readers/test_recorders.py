@@ -128,6 +128,7 @@ FILES = {
         "Accelerometer Y",
     ),
     "Empatica": (f"{UNIX}, {UNIX}, {UNIX}\n40.0, 40.0, 40.0\n" + rows("3,{v},60"), "2"),
+    "Empatica, dated": (f"{START},{START},{START}\n40.0,40.0,40.0\n" + rows("{v},3,60"), "1"),
     "Empatica, one column": (f"{UNIX}\n40.000000\n" + rows("{v}"), None),
     "Arduino": ("09:29:58.1 -> Ready at 9600 baud\n" + rows("{d:%H:%M:%S.%f} -> {v},300"), "1"),
     "Arduino, labels": (rows("{d:%H:%M:%S.%f} -> A0: 3\tA1: {v}"), "A1"),
@@ -223,6 +224,15 @@ def test_blank_lines_shift_no_time(read, monkeypatch, row, empty, end):
     lines[:20] = [empty] * 20
     signal = read(end.join([row.format(v="jaw").replace("1", "b"), *lines, "", ""]), "jaw", rate=40)
     assert (len(signal.values), gaps(signal)) == (600, [[0, 20], [100, 300]])
+
+
+@pytest.mark.parametrize(
+    ("row", "empty"), [("{v}", ""), ("{v}", "NaN"), ("{v},1", ","), ("{v},1", ",1")]
+)
+def test_a_recording_may_open_with_many_missing_samples(read, row, empty):
+    heading = row.format(v="jaw").replace("1", "b")
+    signal = read(f"{heading}\n" + f"{empty}\n" * 1000 + rows(row), "jaw", rate=RATE)
+    assert (signal.values[1000:].tolist(), gaps(signal)) == (VALUES, [[0, 1000]])
 
 
 def test_a_workbooks_empty_cells_and_errors_shift_no_time(read, tmp_path):

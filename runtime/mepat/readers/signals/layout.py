@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from mepat.readers.signals.columns import names_time
 from mepat.readers.time_units import SECONDS_IN, heading_words
 
 HEAD_CHARACTERS = 1 << 16
+HEAD_LINES = 400
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf")
 COMMENT = ("#", "%", "//")
 # Numbers whose thousands are set apart beyond doubt, each with the mark to take out.
@@ -104,7 +106,10 @@ def _is_sample(cells: list[str]) -> bool:
 def first_lines(head: str) -> list[str]:
     """The whole lines that show a table's layout, from its first HEAD_CHARACTERS."""
     lines = head.split("\n")
-    return (lines[:-1] if len(head) == HEAD_CHARACTERS else lines)[:400]
+    lines = lines[:-1] if len(head) == HEAD_CHARACTERS else lines
+    # Only lines with a digit count, since a recording may open with many missing samples.
+    ends = (end for end, line in enumerate(lines, 1) if re.search(r"\d", line))
+    return lines[: next(islice(ends, HEAD_LINES - 1, None), None)]
 
 
 def layout_of(lines: list[str]) -> Layout:

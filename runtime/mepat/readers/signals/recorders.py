@@ -231,16 +231,22 @@ def _actigraph(lines: list[str]) -> Header | None:
 
 
 def _empatica(lines: list[str]) -> Header | None:
-    """The E4: a row of start times in seconds since 1970, then a row of rates."""
+    """The E4: a row of start times in UTC, as dates or seconds since 1970, then a row of rates."""
     mark = separator_of(lines[0])
-    if not re.match(r"\d{10}\b", lines[0]) or len(lines) < 3:
+    if not re.match(r"\d{10}\b|\d{4}-\d\d-\d\d \d", lines[0]) or len(lines) < 3:
         return None
-    starts, rates = ([number(cell) for cell in cells_of(line, mark)] for line in lines[:2])
+    starts = [_seconds_since_1970(cell) for cell in cells_of(lines[0], mark)]
+    rates = [number(cell) for cell in cells_of(lines[1], mark)]
     if len({*starts, *rates}) != 2 or len(starts) != len(rates) or not 0 < rates[0] < 1e4:
         return None
     axes = "xyz" if len(rates) == 3 else [""] * len(rates)
     tracks = [Track(str(n + 1), n, None, rates[0], axis) for n, axis in enumerate(axes)]
     return Header(2, mark, tracks, datetime.fromtimestamp(starts[0], UTC))
+
+
+def _seconds_since_1970(cell: str) -> float:
+    moment = _moment(cell, "%Y-%m-%d %H:%M:%S")
+    return moment.replace(tzinfo=UTC).timestamp() if moment else number(cell)
 
 
 def _arduino(lines: list[str]) -> Header | None:
