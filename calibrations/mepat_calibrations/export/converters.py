@@ -15,7 +15,12 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import RidgeClassifier, RidgeClassifierCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, PowerTransformer
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    PolynomialFeatures,
+    PowerTransformer,
+)
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
 from mepat_calibrations.export import forests
@@ -52,6 +57,11 @@ def _linear_decision(model: Any, x: Tensor) -> Tensor:
 def _discriminant(model: Any, x: Tensor) -> Tensor:
     values = _linear_decision(model, x)
     return values.apply("Sigmoid") if values.width == 2 else values.softmax(np.eye(values.width))
+
+
+def _min_max(step: Any, x: Tensor) -> Tensor:
+    x = x * step.scale_ + step.min_  # in scikit-learn's order, for the same last bit
+    return x.clip(*step.feature_range) if step.clip else x
 
 
 def _polynomial(step: Any, x: Tensor) -> Tensor:
@@ -132,6 +142,7 @@ _CONVERTERS: dict[Any, Converter] = {
     forests.BINNED: forests.binned,
     (RidgeClassifier, RidgeClassifierCV, LinearSVC): _linear_decision,
     LinearDiscriminantAnalysis: _discriminant,
+    MinMaxScaler: _min_max,
     PolynomialFeatures: _polynomial,
     GaussianNB: _naive_bayes,
     FunctionTransformer: _function,

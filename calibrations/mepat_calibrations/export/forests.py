@@ -27,6 +27,7 @@ AVERAGED = (
 BOOSTED = (ensemble.GradientBoostingRegressor, ensemble.GradientBoostingClassifier)
 BINNED = (ensemble.HistGradientBoostingRegressor, ensemble.HistGradientBoostingClassifier)
 # A binned threshold can equal a row's value, so the last digits of a product must not decide.
+# After a mere scaler they must: a count halfway between two rows' goes the way that it was rounded.
 ROUNDING = 1e-12
 
 
@@ -82,10 +83,10 @@ def binned(model: Any, x: Tensor) -> Tensor:
     """Histogram gradient boosting's prediction, or its probability of each class."""
     if model.is_categorical_ is not None:
         raise NotImplementedError("categorical features")
-    trees = []
+    trees, rounding = [], 0 if x.exact else ROUNDING
     for iteration in model._predictors:
         for target, nodes in enumerate(each.nodes for each in iteration):
-            threshold = nodes["num_threshold"] + ROUNDING * np.abs(nodes["num_threshold"])
+            threshold = nodes["num_threshold"] + rounding * np.abs(nodes["num_threshold"])
             parts = (nodes["feature_idx"], threshold, nodes["left"], nodes["right"], nodes["value"])
             trees.append(Tree(nodes["is_leaf"] > 0, *parts, target))
     start = model._baseline_prediction

@@ -15,6 +15,9 @@ from mepat_protocol.graph import ATTRIBUTES, INPUT, IR_VERSION, OPSET, OUTPUT, R
 from mepat_protocol.onnx_fields import DOUBLE
 from mepat_protocol.trees import TREE_DOMAIN, TREE_OPSET, TREES
 
+# These give the same bits in numpy and in onnxruntime. A matrix product or a logarithm need not.
+EXACT = ("Abs", "Add", "Concat", "Div", "Max", "Min", "Mul", "Neg", "Sqrt", "Sub")
+
 
 class Tensor:
     """A matrix with a row for each unit. Constants are scalars or rows; after `@`, matrices."""
@@ -24,6 +27,7 @@ class Tensor:
     def __init__(self, graph: GraphProto, name: str, width: int = 0) -> None:
         """`width` is its number of columns, which only `columns` and `sum` need to know."""
         self.graph, self.name, self.width = graph, name, width
+        self.exact = name == INPUT  # whether only EXACT operators lead to it
 
     def apply(self, operator: str, *others: "Tensor | ArrayLike") -> "Tensor":
         """One of mepat_protocol.graph.OPERATORS, with this as its first operand."""
@@ -36,7 +40,9 @@ class Tensor:
             for each in operands
         ]
         width = {"MatMul": widths[-1], "Concat": sum(widths), "ReduceMax": 1}.get(operator)
-        return self._node(operator, inputs, width or max(widths), **ATTRIBUTES.get(operator, {}))
+        result = self._node(operator, inputs, width or max(widths), **ATTRIBUTES.get(operator, {}))
+        result.exact = operator in EXACT and all(getattr(each, "exact", True) for each in operands)
+        return result
 
     def trees(self, **attributes: Any) -> "Tensor":
         """For each of `n_targets`, the sum of the leaves that a row reaches in a TreeEnsemble."""
@@ -45,7 +51,9 @@ class Tensor:
 
     def columns(self, indices: ArrayLike) -> "Tensor":
         """These columns, in this order."""
-        return self @ np.eye(self.width)[:, np.ravel(indices)]
+        result = self @ np.eye(self.width)[:, np.ravel(indices)]
+        result.exact = self.exact  # a product with ones and zeros rounds nothing
+        return result
 
     def sum(self) -> "Tensor":
         """Each row's sum."""

@@ -123,6 +123,19 @@ def test_rows_on_a_split_after_a_scaler_go_the_same_way():
     np.testing.assert_allclose(exported.scores(rows)[:, 0], exported.model.predict(counts), 1e-12)
 
 
+@pytest.mark.parametrize("step", TRANSFORMERS, ids=lambda step: type(step).__name__)
+def test_rows_on_a_binned_threshold_go_the_same_way(step):
+    """Odd counts lie on thresholds between rows. With over 255 values, rows lie on them too."""
+    rng = np.random.default_rng(0)
+    features = np.column_stack([np.arange(600) % 110 + 7.0, rng.uniform(1, 9, (600, 3))])
+    rows = Dataset.of("abcd", features, features @ [9, 9, 1, 1], np.arange(600))
+    boosting = ensemble.HistGradientBoostingRegressor(max_iter=3, min_samples_leaf=3)
+    exported = fit_exported(
+        rows.take(np.arange(0, 600, 2)), Estimator(make_pipeline(step, boosting))
+    )
+    np.testing.assert_allclose(exported.scores(rows)[:, 0], exported.model.predict(features), 1e-12)
+
+
 def test_a_tree_does_not_answer_for_what_is_not_a_number():
     model = make_pipeline(preprocessing.FunctionTransformer(np.log), DecisionTreeRegressor())
     exported = fit_exported(table(), Estimator(model))
