@@ -51,7 +51,7 @@ class Destinations:
         makers: SideFiles,
         side_files: "_SideFiles",
     ) -> Iterator[Result]:
-        from mepat.batches.journal import Journal  # its lock's library is slow to import
+        from mepat.batches.journal import Journal
 
         check_free(table, force=True, inputs=side_files.inputs)
         check_table_name(table)

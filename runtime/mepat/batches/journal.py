@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from portalocker import AlreadyLocked, Lock, LockException
 
 from mepat.batches.batch import Batch
 from mepat.core.cases import Case
@@ -34,22 +34,26 @@ class Journal:
     def locked(self) -> Iterator[None]:
         """Keep other runs off this output. The system frees the lock if the process dies."""
         path = self.output.with_name(f"{self.output.name}.lock")
-        lock = FileLock(path, blocking=False)
+        lock = Lock(path, fail_when_locked=True)
         try:
+            path.parent.mkdir(parents=True, exist_ok=True)
             lock.acquire()
-        except Timeout as error:
+        except AlreadyLocked as error:
             raise MepatError(
                 f"Another mepat is writing {self.output} right now.",
                 "Wait until it has finished, or give this batch another -o.",
             ) from error
         except OSError as error:
             raise cannot_write(self.output, error) from error
+        except LockException as error:
+            cause = f"{self.output} cannot be locked on this drive ({error})."
+            raise MepatError(cause, "Write it to a folder on this computer.") from error
         try:
             yield
         finally:
-            with suppress(OSError):  # Windows keeps an open file; there, releasing removes it
-                path.unlink()
             lock.release()
+            with suppress(OSError):  # on Windows, another run may just have opened it
+                path.unlink()
 
     def resume(self) -> list[str]:
         """Take over an interrupted batch's cases, unless their files have changed since.

@@ -21,7 +21,6 @@ _PACKAGES = {
     "PIL": "pillow",
     "pi_heif": "pi-heif",
     "pympi": "pympi-ling",
-    "pywt": "pywavelets",
     "sklearn": "scikit-learn",
     "google": "protobuf",
 }

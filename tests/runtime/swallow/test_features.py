@@ -114,3 +114,11 @@ def test_silence_gives_finite_features():
     silence = wavelets.normalise(np.zeros(1024))
     for values in (flow.flow_features, wavelets.statistics, wavelets.autoregression):
         assert np.isfinite(values(silence)).all()
+
+
+@pytest.mark.parametrize("length", [2, 5, 8, 33, 1000])
+def test_the_wavelet_levels_are_those_of_pywavelets(length):
+    rest = np.random.default_rng(length).standard_normal(length)
+    for found in wavelets.decompose(rest, "db4"):
+        rest, detail = pywt.dwt(rest, "db4", "symmetric")
+        np.testing.assert_allclose(found, detail, atol=1e-12)

@@ -10,6 +10,17 @@ AR_ORDER = 7
 AR_NAMES = tuple(f"ar{lag}" for lag in range(1, AR_ORDER + 1))
 _TINY = 1e-30
 
+# Daubechies' low-pass analysis filter with four vanishing moments, the format's only wavelet.
+LOW_PASS = {
+    "db4": np.array(
+        [
+            *(-0.010597401785069032, 0.0328830116668852, 0.030841381835560764),
+            *(-0.18703481171909309, -0.027983769416859854, 0.6308807679298589),
+            *(0.7148465705529157, 0.2303778133088965),
+        ]
+    )
+}
+
 
 def normalise(phase: np.ndarray) -> np.ndarray:
     """The phase less its mean, over its extreme value: gain, offset and polarity drop out."""
@@ -19,11 +30,12 @@ def normalise(phase: np.ndarray) -> np.ndarray:
 
 def decompose(phase: np.ndarray, wavelet: str) -> list[np.ndarray]:
     """The detail coefficients of levels 1 (the highest octave) to 6, with symmetric ends."""
-    import pywt
-
+    low = LOW_PASS[wavelet]
+    high = -low[::-1] * (-1) ** np.arange(len(low))
     details = []
     for _ in range(LEVELS):
-        phase, detail = pywt.dwt(phase, wavelet, "symmetric")
+        padded = np.pad(phase, len(low) - 1, "symmetric")
+        phase, detail = (np.convolve(padded, each, "valid")[1::2] for each in (low, high))
         details.append(detail)
     return details
 
