@@ -102,7 +102,7 @@ def test_the_same_scanner_transfers(parent, same, original):
 
 
 def test_a_narrow_margin_asks_for_more_people(cli, parent, same):
-    finished = cli("evaluate", parent, part(same, lambda who, _: who >= "p10"), "--margin", 0.1)
+    finished = cli("evaluate", parent, part(same, lambda who, _: who <= "p05"), "--margin", 0.1)
     assert finished.code == 0
     assert "Further people needed: about" in finished.out
     assert "mepat's generator" in finished.out

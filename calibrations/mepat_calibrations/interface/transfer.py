@@ -20,6 +20,15 @@ LEAST_ROOM = 1 / 3  # of the margin: no study can settle a figure that lies on t
 MOST_COUNTED = 10_000
 
 
+def widened(figure: Figure, count: int) -> Figure:
+    """A figure resampled from `count` people, with its interval widened to Student's."""
+    if figure.low is None or figure.high is None or count < 2:
+        return figure
+    wider = float(stdtrit(count - 1, 0.975)) / Z_95 * math.sqrt(count / (count - 1))
+    ends = (figure.value + (end - figure.value) * wider for end in (figure.low, figure.high))
+    return Figure(figure.value, *ends)
+
+
 @dataclass(frozen=True)
 class Check:
     """A figure that has to stay from `least` to `most`. A sound transfer gives `expected`."""
@@ -35,11 +44,7 @@ class Check:
     def of(cls, name: str, found: Performance, count: int, *limits: Any) -> "Check":
         """From a resampled figure, whose interval is widened to Student's for a small count."""
         figure = found.figures.get(name)
-        if figure and figure.low is not None and figure.high is not None and count > 1:
-            wider = float(stdtrit(count - 1, 0.975)) / Z_95 * math.sqrt(count / (count - 1))
-            ends = (figure.value + (e - figure.value) * wider for e in (figure.low, figure.high))
-            figure = Figure(figure.value, *ends)
-        return cls(name, figure, count, *limits)
+        return cls(name, figure and widened(figure, count), count, *limits)
 
     def _clearance(self, value: float) -> float:
         """How far inside the limits a value lies; negative outside."""

@@ -12,7 +12,7 @@ from mepat.core.trust import Keys
 from mepat.documents.performance import confusion_section, how_good, performance_section
 from mepat.documents.sections import Section, check_html_name, page
 from mepat_calibrations.interface.calibration import calibration_of
-from mepat_calibrations.interface.transfer import FAILS, Fault, judge_transfer
+from mepat_calibrations.interface.transfer import FAILS, Fault, judge_transfer, widened
 from mepat_calibrations.validation.work import Work
 from mepat_calibrations.workflows.calibrate import OptionValue, labelled_cases
 from mepat_calibrations.workflows.outcome import Outcome
@@ -79,6 +79,7 @@ def worse_than_stated(bundle: Bundle, found: Performance) -> list[Fault]:
     stated = calibration_of(bundle.test).transfer.stated(bundle, found)
     for name in glossary.headline:
         definition, here, there = glossary[name], found.figures.get(name), stated.get(name)
+        here = here and widened(here, found.counts["people"])
         if here and there and clearly_worse(here, there, definition.better):
             seen, expected = definition.number(here.value), definition.number(there.value)
             said = f"{definition.title}: {seen} here, where the bundle leads one to expect "
