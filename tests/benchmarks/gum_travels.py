@@ -102,6 +102,9 @@ CHANGES = {
     ),
     "linear gamma": lambda scan, _: (255 * to_linear(scan) + 0.5).astype(np.uint8),
     "cropped by 30 or 40%": cropped,
+    "cropped, then given a border": lambda scan, mask: cv2.copyMakeBorder(
+        cropped(scan, mask), 80, 80, 80, 80, cv2.BORDER_CONSTANT, value=LID
+    ),
     "written on": written,
     "overlapping by 5 mm": overlapping,
     "glare": lit(lambda light, x, y: light + np.exp(-(x * x + y * y) / 25)),

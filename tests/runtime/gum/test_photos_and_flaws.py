@@ -71,9 +71,9 @@ def test_a_photo_says_so_and_is_measured_with_no_scale(run, tmp_path):
     assert again.equivalent_strokes == pytest.approx(photo.equivalent_strokes, abs=0.3)
 
 
-def overlapping():
+def overlapping(by=50):
     page = np.full((len(SCAN), 2 * len(SCAN), 3), LID, np.uint8)
-    shift = np.count_nonzero(OUTLINE[MIDDLE]) - 50  # by 5 mm
+    shift = np.count_nonzero(OUTLINE[MIDDLE]) - by  # 10 pixels are 1 mm
     for left in (0, shift):
         page[:, left : left + len(SCAN)][OUTLINE > 0] = SCAN[OUTLINE > 0]
     return page
@@ -92,6 +92,9 @@ FLAWED = [
         lambda: cv2.circle(np.full_like(SCAN, 25), (MIDDLE,) * 2, 150, (225, 140, 150), -1),
     ),
     ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
+    ("wafer-cut-off", lambda: np.where(X < 60, SCAN, np.uint8(LID))),
+    ("wafers-overlap", lambda: overlapping(75)),
+    ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 60, 0.25, 1))),
     ("glare", lambda: lit(lambda light: light + 1.5 * np.exp(-(X * X + Y * Y) / 2000))),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 20, 0.5, 1))),
     ("blurred", lambda: cv2.GaussianBlur(SCAN, (0, 0), 7)),
@@ -102,6 +105,10 @@ FLAWED = [
 @pytest.mark.parametrize(("code", "picture"), FLAWED)
 def test_a_flaw_is_refused_with_its_cause(run, code, picture):
     assert {each.code for each in run(picture())} == {code}
+
+
+def test_two_wafers_that_mostly_overlap_are_doubted(run):
+    assert run(overlapping(115))[0].doubts == ["may be two wafers"]
 
 
 @pytest.mark.parametrize("ground", [LID, (250, 250, 250)])
@@ -136,3 +143,9 @@ def test_an_oval_of_two_halves_gives_the_values_worked_out_by_hand():
     step = np.log((1 / 0.7515 + 0.05) / (0.503 / 0.7515 + 0.05))
     assert features["vivid_green"] - features["pale_green"] == pytest.approx(step, abs=0.005)
     assert features["tint_spread"] == pytest.approx(np.hypot(step, step / 2) / 2, rel=0.05)
+
+
+@pytest.mark.parametrize(("code", "picture"), FLAWED[:4])
+def test_a_flaw_with_no_bundle_is_doubted_and_meets_no_cut_off(code, picture):
+    assert all(each.doubts for each in mepat.measure("gum", picture(), dpi=250))
+    assert {each.code for each in mepat.measure("gum", picture(), dpi=250, cut_off=0.002)} == {code}

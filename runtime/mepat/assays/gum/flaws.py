@@ -5,14 +5,14 @@ is taken out, so that the two colours of a poor chewer are no flaw.
 """
 
 import math
-from itertools import combinations
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from mepat.assays.gum import regions
-from mepat.assays.gum.cie import to_lab
-from mepat.assays.gum.mixing import Wafer
+from mepat.assays.gum import edges, regions
+from mepat.assays.gum.cie import to_lab, to_linear
+from mepat.assays.gum.mixing import PLANES, Wafer
 from mepat.assays.gum.specimens import Side
 from mepat_protocol.errors import Refusal
 
@@ -20,8 +20,9 @@ LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME, BESIDE = 0.2, 0.02  # the same along one side, within that share of its width
-MOST_WAIST = 0.33  # the depth of two facing notches, over the gap between them
-DEEPEST_NOTCH = 0.45  # of the radius, unless it is a narrow tear
+LONGEST_STRAIGHT = 1.3  # radii; a disc less 30% of its width has 2.1
+MOST_CUSPS = 22.0  # see edges.cusps
+MOST_SHADED = 0.15  # of a ring round the outline
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
 LEAST_DETAIL = 0.005
@@ -64,6 +65,19 @@ def check_side(side: Side) -> None:
             remedy if side.scan.camera else "Lay the wafer flat on the glass and close the lid.",
             code="blurred",
         )
+
+
+def as_doubts(sides: Sequence[Side], *, refuse: bool) -> list[str]:
+    """The sides' flaws in words, where mere features are asked for; with `refuse`, a Refusal."""
+    found = []
+    for side in sides:
+        try:
+            check_side(side)
+        except Refusal as flaw:
+            if refuse:
+                raise
+            found.append(flaw.cause.rstrip("."))
+    return list(dict.fromkeys(found))
 
 
 def glare(again: str) -> Refusal:
@@ -133,7 +147,19 @@ def _check_outline(side: Side) -> None:
     if side.share_on_frame > MOST_ON_FRAME or _share_beside_frame(side) > MOST_BESIDE_FRAME:
         cause = "the wafer is cut off by the edge of the picture."
         raise Refusal(cause, "Take it again, with room all round.", code="wafer-cut-off")
-    if not scan.corrected and (side.crowded or _is_pinched(side.outline)):
+    if scan.corrected:
+        return
+    whole = len(regions.contours(side.outline)) == 1  # a tear may be straight
+    if whole and edges.straight_length(side.outline) > LONGEST_STRAIGHT:
+        raise Refusal(
+            "one edge of the wafer is dead straight, as if a part were cut off or covered.",
+            "Take it again, whole and with nothing over it. If it is whole, give its outline "
+            "with {mask}.",
+            code="wafer-cut-off",
+        )
+    if _goes_on_in_shade(side.standard):
+        raise _shadow("Take the photo" if scan.camera else "Scan it")
+    if side.crowded or edges.is_pinched(side.outline) or side.cusps > MOST_CUSPS:
         raise Refusal(
             "it looks like two wafers that overlap, or like a part of one.",
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
@@ -150,25 +176,19 @@ def _share_beside_frame(side: Side) -> float:
     return float((gaps < BESIDE * math.sqrt(cv2.countNonZero(side.outline))).mean(axis=1).max())
 
 
-def _is_pinched(outline: regions.Mask) -> bool:
-    """Whether two of its three deepest notches face each other closely, or one bends it in two."""
-    edge = max(regions.contours(outline), key=len)
-    if (solidity := cv2.contourArea(edge) / max(cv2.contourArea(cv2.convexHull(edge)), 1)) > 0.95:
+def _goes_on_in_shade(wafer: Wafer) -> bool:
+    """Whether, on a dark ground, the outline stops short of gum that has less light."""
+    outside = regions.distance_to((wafer.depth > 0).view(np.uint8))
+    ring = (outside > 3) & (outside <= 5)
+    light = cv2.erode(cv2.extractChannel(wafer.planes, 2), None)[ring]
+    if (dark := light < -2).sum() <= 0.4 * len(light):
         return False
-    corners = np.sort(cv2.convexHull(edge, returnPoints=False).ravel())
-    points = edge[:, 0] @ np.array([1, 1j])
-    stretch = np.searchsorted(corners, np.arange(len(points)), side="right")
-    start, end = points[corners[stretch - 1]], points[corners[stretch % len(corners)]]
-    depths = np.abs(((points - start) * (end - start).conj()).imag) / (np.abs(end - start) + 1e-9)
-    order = np.argsort(-depths, kind="stable")
-    firsts = np.unique(stretch[order] % len(corners), return_index=True)[1]
-    pinches = (
-        math.sqrt(depths[one] * depths[other]) / max(abs(points[one] - points[other]), 1)
-        for one, other in combinations(order[np.sort(firsts)[:3]], 2)
-        if 0.25 < abs(one - other) / len(points) < 0.75
-    )
-    deep = depths.max() > DEEPEST_NOTCH * math.sqrt(cv2.contourArea(edge) / math.pi)
-    return bool(deep and solidity < 0.9) or max(pinches, default=0) > MOST_WAIST
+    # Glare on the film is grey, or has the ground's tint in coloured light. Gum has neither.
+    ground = to_linear(wafer.rgb[ring][dark][None])[0].mean(axis=0) + 1e-4
+    own = min(math.hypot(*PLANES[:2] @ np.log(wafer.mean / each)) for each in (1, ground))
+    green, blue, _ = cv2.blur(wafer.planes, (3, 3))[ring].T
+    shaded = (regions.length(green, blue) < own / 2) & (light > -1.6) & (light < -0.25)
+    return bool(shaded.mean() > MOST_SHADED)
 
 
 def _unexplained(detail: np.ndarray) -> np.ndarray:

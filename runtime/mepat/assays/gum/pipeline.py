@@ -10,6 +10,7 @@ from mepat.assays.gum import (
     cascades,
     colour,
     efficiency,
+    flaws,
     one_side,
     same_colours,
     tint,
@@ -153,9 +154,13 @@ class GumPipeline(Pipeline[Specimen]):
         measured = []
         for specimen in self.units(_read(case, recipe), recipe):
             features = dict(zip(recipe.features, self.features(specimen, recipe)[0], strict=True))
+            doubts = specimen.doubts
+            if grid is vocabulary.GRID:  # the other grid has refused what is flawed
+                judged = any(case.get(each) is not None for each in CUT_OFFS)
+                doubts += flaws.as_doubts(specimen.sides, refuse=judged)
             values = hue_values(specimen.pixels())
             values |= against_cut_off(values, case.values)
-            values |= {"doubts": specimen.doubts, "features": features}
+            values |= {"doubts": doubts, "features": features}
             measured.append((specimen, self.known(specimen) | values))
         return measured
 

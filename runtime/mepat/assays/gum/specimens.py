@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum import clutter, regions, search
+from mepat.assays.gum import clutter, edges, regions, search
 from mepat.assays.gum.cie import to_lab
 from mepat.assays.gum.mean_shift import mean_shift_outline
 from mepat.assays.gum.mixing import Wafer
@@ -26,6 +26,7 @@ COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
 MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
+DOUBTFUL_CUSPS = 10.0  # see edges.cusps
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Side:
     outline: Mask
     measured: Mask  # the outline less a margin, where pixels blend with the background
     crowded: bool = False  # another wafer's outline touches it
+    scale_free: bool = False  # it was found with no scale
 
     @property
     def rgb(self) -> NDArray[np.uint8]:
@@ -62,6 +64,11 @@ class Side:
     def standard(self) -> Wafer:
         """The side at the standard size and shape."""
         return Wafer.of(self.scan.rgb, self.window, self.outline)
+
+    @cached_property
+    def cusps(self) -> float:
+        """How much the standard wafer's shape is that of two which overlap."""
+        return edges.cusps((self.standard.depth > 0).view(np.uint8))
 
     @cached_property
     def share_on_frame(self) -> float:
@@ -91,6 +98,7 @@ class Specimen:
                 "ragged": regions.solidity(side.outline) < RAGGED,
                 "in pieces": len(regions.contours(side.outline)) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
+                "may be two wafers": side.scale_free and side.cusps > DOUBTFUL_CUSPS,
             }
             found += [doubt for doubt, holds in checks.items() if holds]
         return list(dict.fromkeys(found))
@@ -124,7 +132,9 @@ def _sides(record: Record, page: str, recipe: Recipe) -> list[Side]:
     scale_free = is_scale_free(recipe)
     scan, outlines, margin = (_at_own_scale if scale_free else _on_grid)(record, page, recipe)
     sides = [
-        Side(scan, at, outline, measured, scale_free and _touches(at, outline, outlines))
+        Side(
+            scan, at, outline, measured, scale_free and _touches(at, outline, outlines), scale_free
+        )
         for at, outline in outlines
         if (measured := cv2.erode(outline, regions.disc(margin), borderValue=(0,))).any()
     ]
