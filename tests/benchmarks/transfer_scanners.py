@@ -1,4 +1,4 @@
-"""The figures of docs/transfer.md: other scanners, simulated on people outside the calibration.
+"""What docs/transfer.md describes: other scanners, simulated on people outside the calibration.
 
 MEPAT_DATA=... python tests/benchmarks/transfer_scanners.py [SPLITS]
 

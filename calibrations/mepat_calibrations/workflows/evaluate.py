@@ -9,7 +9,12 @@ from mepat.core.files import check_free, write_file
 from mepat.core.glossary import glossary_of
 from mepat.core.options import AnyPath
 from mepat.core.trust import Keys
-from mepat.documents.performance import confusion_section, how_good, performance_section
+from mepat.documents.performance import (
+    confusion_section,
+    how_good,
+    performance_section,
+    shown_marks,
+)
 from mepat.documents.sections import Section, check_html_name, page
 from mepat_calibrations.interface.calibration import calibration_of
 from mepat_calibrations.interface.transfer import FAILS, Fault, judge_transfer, widened
@@ -68,7 +73,7 @@ def evaluate(
         here = how_good(loaded.test, found, "here")
         opening = [*verdict.text, here, *to_check_first(checking)]
         title = f"Evaluation of a {loaded.test} bundle"
-        write_file(path, page(title, sections, loaded.about.marks, opening))
+        write_file(path, page(title, sections, shown_marks(loaded), opening))
     status, reason = ("worse", transfer.statement) if transfer.verdict == FAILS else ("ok", None)
     return Outcome(status, reason, loaded, found, work.refused, report=path, transfer=transfer)
 

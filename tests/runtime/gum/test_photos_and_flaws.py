@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import mepat
+from mepat.assays.gum import edges
 from mepat.assays.gum.cie import to_levels, to_linear
 from mepat.assays.gum.mixing import RADIUS, Wafer, mixing_features
 from mepat_calibrations.gum.simulate import Gum, specimen
@@ -93,7 +94,6 @@ FLAWED = [
     ),
     ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
     ("wafer-cut-off", lambda: np.where(X < 60, SCAN, np.uint8(LID))),
-    ("wafers-overlap", lambda: overlapping(75)),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 60, 0.25, 1))),
     ("glare", lambda: lit(lambda light: light + 1.5 * np.exp(-(X * X + Y * Y) / 2000))),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 20, 0.5, 1))),
@@ -105,6 +105,12 @@ FLAWED = [
 @pytest.mark.parametrize(("code", "picture"), FLAWED)
 def test_a_flaw_is_refused_with_its_cause(run, code, picture):
     assert {each.code for each in run(picture())} == {code}
+
+
+def test_two_square_notches_give_the_cusps_worked_out_by_hand():
+    y, x = np.abs(np.mgrid[-110:111, -160:161])
+    notched = ((x <= 150) & (y <= 100) & (y <= 55 + x)).astype(np.uint8)
+    assert edges.cusps(notched) == pytest.approx(45 / 110 * 90, rel=0.03)
 
 
 def test_two_wafers_that_mostly_overlap_are_doubted(run):

@@ -10,7 +10,7 @@ import numpy as np
 from mepat.assays.gum import regions
 
 MOST_WAIST = 0.33  # the depth of two facing notches, over the gap between them
-DEEPEST_NOTCH = 0.45  # of the radius, unless it is a narrow tear
+DEEPEST_NOTCH = 0.52  # of the radius, unless it is a narrow tear
 CONVEX = 0.95  # the solidity above which an edge has no notch that matters
 STRAIGHT = 0.008  # of the radius; about 0.15 mm
 

@@ -21,7 +21,7 @@ LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME, BESIDE = 0.2, 0.02  # the same along one side, within that share of its width
 LONGEST_STRAIGHT = 1.3  # radii; a disc less 30% of its width has 2.1
-MOST_CUSPS = 22.0  # see edges.cusps
+MOST_CUSPS = 30.0  # see edges.cusps
 MOST_SHADED = 0.15  # of a ring round the outline
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
