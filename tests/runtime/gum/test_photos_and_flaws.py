@@ -93,7 +93,6 @@ FLAWED = [
         lambda: cv2.circle(np.full_like(SCAN, 25), (MIDDLE,) * 2, 150, (225, 140, 150), -1),
     ),
     ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
-    ("wafer-cut-off", lambda: np.where(X < 60, SCAN, np.uint8(LID))),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 60, 0.25, 1))),
     ("glare", lambda: lit(lambda light: light + 1.5 * np.exp(-(X * X + Y * Y) / 2000))),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 20, 0.5, 1))),
@@ -111,6 +110,10 @@ def test_two_square_notches_give_the_cusps_worked_out_by_hand():
     y, x = np.abs(np.mgrid[-110:111, -160:161])
     notched = ((x <= 150) & (y <= 100) & (y <= 55 + x)).astype(np.uint8)
     assert edges.cusps(notched) == pytest.approx(45 / 110 * 90, rel=0.03)
+
+
+def test_a_wafer_that_is_partly_covered_is_doubted(run):
+    assert run(np.where(X < 60, SCAN, np.uint8(LID)))[0].doubts == ["may be cut or covered"]
 
 
 def test_two_wafers_that_mostly_overlap_are_doubted(run):

@@ -20,7 +20,6 @@ LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME, BESIDE = 0.2, 0.02  # the same along one side, within that share of its width
-LONGEST_STRAIGHT = 1.3  # radii; a disc less 30% of its width has 2.1
 MOST_CUSPS = 30.0  # see edges.cusps
 MOST_SHADED = 0.15  # of a ring round the outline
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
@@ -149,14 +148,6 @@ def _check_outline(side: Side) -> None:
         raise Refusal(cause, "Take it again, with room all round.", code="wafer-cut-off")
     if scan.corrected:
         return
-    whole = len(regions.contours(side.outline)) == 1  # a tear may be straight
-    if whole and edges.straight_length(side.outline) > LONGEST_STRAIGHT:
-        raise Refusal(
-            "one edge of the wafer is dead straight, as if a part were cut off or covered.",
-            "Take it again, whole and with nothing over it. If it is whole, give its outline "
-            "with {mask}.",
-            code="wafer-cut-off",
-        )
     if _goes_on_in_shade(side.standard):
         raise _shadow("Take the photo" if scan.camera else "Scan it")
     if side.crowded or edges.is_pinched(side.outline) or side.cusps > MOST_CUSPS:

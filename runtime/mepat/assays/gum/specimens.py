@@ -27,6 +27,8 @@ PAGE_MM = (10.0, 450.0)
 MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
 DOUBTFUL_CUSPS = 10.0  # see edges.cusps
+# In radii; a disc less 30% of its width has 2.1. It is no refusal, as barely chewed gum may too.
+LONGEST_STRAIGHT = 1.1
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ class Specimen:
                 "in pieces": len(regions.contours(side.outline)) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
                 "may be two wafers": side.scale_free and side.cusps > DOUBTFUL_CUSPS,
+                "may be cut or covered": side.scale_free
+                and edges.straight_length(side.outline) > LONGEST_STRAIGHT,
             }
             found += [doubt for doubt, holds in checks.items() if holds]
         return list(dict.fromkeys(found))
