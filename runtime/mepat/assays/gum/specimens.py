@@ -95,13 +95,14 @@ class Specimen:
         """Reasons to look at the outline."""
         found = []
         for side in self.sides:
+            by_shape = side.scale_free and not side.scan.corrected
             checks = {
                 "touches the edge of the scan": side.share_on_frame > 0.02,
                 "ragged": regions.solidity(side.outline) < RAGGED,
                 "in pieces": len(regions.contours(side.outline)) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
-                "may be two wafers": side.scale_free and side.cusps > DOUBTFUL_CUSPS,
-                "may be cut or covered": side.scale_free
+                "may be two wafers": by_shape and side.cusps > DOUBTFUL_CUSPS,
+                "may be cut or covered": by_shape
                 and edges.straight_length(side.outline) > LONGEST_STRAIGHT,
             }
             found += [doubt for doubt, holds in checks.items() if holds]
