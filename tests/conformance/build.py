@@ -1,4 +1,4 @@
-"""Makes spec/conformance/ from generated data: python tests/conformance/build.py
+"""Makes a suite like spec/conformance/ from generated data: python tests/conformance/build.py DIR
 
 A released suite is a record of what stored bundles mean. Add to it; never make it again.
 """
@@ -34,7 +34,12 @@ from mepat_calibrations.swallow import sounds
 from mepat_protocol.document import serialise
 from mepat_protocol.signature import sign
 
-SUITE = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parents[2] / "spec/conformance")
+RELEASED = Path(__file__).resolve().parents[2] / "spec/conformance"
+if len(sys.argv) != 2 or not sys.argv[1] or sys.argv[1].startswith("-"):
+    sys.exit("Name the folder to make the suite in: python tests/conformance/build.py DIR")
+SUITE = Path(sys.argv[1]).resolve()
+if SUITE.is_relative_to(RELEASED):
+    sys.exit(f"{RELEASED} is frozen. Name another folder, and copy the new cases from there.")
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
 PUBLIC = KEY.public_key().public_bytes_raw().hex()
 TOLERANCES = {"features": [1e-3, 1e-5], "results": [1e-3, 0.02]}
