@@ -171,8 +171,10 @@ def namesakes(bench: Workbench, name: str) -> dict[str, Any]:
 
 @computing
 def history(bench: Workbench, patient: int) -> list[dict[str, Any]]:
-    """A patient's series of visits."""
-    return [asdict(each) for each in bench.records.history(patient)]
+    """A patient's series of visits, each with the title of its `bundle`, if it has one."""
+    found = bench.records.history(patient)
+    titles = {each["digest"]: each["title"] for each in bench.records.bundles.listed()}
+    return [asdict(each) | {"bundle": titles.get(each.under)} for each in found]
 
 
 @computing

@@ -64,7 +64,8 @@ export function seriesOf(series) {
     return element("tr", {}, [inWords(visit.date) || "No date", visit.name ?? "–", result, change].map((text) => element("td", {}, text)));
   };
   const head = element("tr", {}, ["Date", "Visit", "Result", "Change"].map((text) => element("th", { scope: "col" }, text)));
-  const bundle = document.querySelector(`#bundles [value="${under}"]`)?.textContent;
+  // The menu tells two bundles of one title apart, but lacks one that another tab has opened.
+  const bundle = document.querySelector(`#bundles [value="${under}"]`)?.textContent ?? series.bundle;
   return element(
     "div",
     { class: "series" },
