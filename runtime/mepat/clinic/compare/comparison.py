@@ -175,7 +175,7 @@ def comparison_of(entries: Sequence[Entry], request: Request) -> Comparison:
 
 def quantity_named(name: str, outcomes: Outcomes) -> Quantity:
     """The test's quantity of this name, or else any column's."""
-    known = (each for each in outcomes.quantities if each.name == name)
+    known = (each for each in (*outcomes.quantities, *outcomes.measured) if each.name == name)
     return next(known, Quantity(name, name, lowest=-math.inf))
 
 

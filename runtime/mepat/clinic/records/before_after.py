@@ -51,5 +51,6 @@ def before_and_after(finished: Sequence[Finished], visits: Sequence[str] = ()) -
 def _measured(setup: Setup, results: Sequence[Result]) -> list[str]:
     """The first of a test's quantities that has a value with no bundle, if any has."""
     rows = [flat(each.as_dict()) for each in results]
-    names = (each.name for each in (*outcomes_of(setup.test).quantities, *setup.view.measured))
+    outcomes = outcomes_of(setup.test)
+    names = (each.name for each in (*outcomes.quantities, *outcomes.measured))
     return [name for name in names if any(row.get(name) is not None for row in rows)][:1]

@@ -45,9 +45,9 @@ class Series:
 def history(finished: Iterable[Finished]) -> list[Series]:
     """The series of one patient's cases, each of its test's main quantity."""
     found: dict[tuple[str, Quantity, str], dict[Any, list[tuple[int, Values]]]] = {}
-    for case, setup, results in finished:
+    for case, _, results in finished:
         outcomes = outcomes_of(case.test)
-        known = (*outcomes.quantities, *setup.view.measured)
+        known = (*outcomes.quantities, *outcomes.measured)
         for result in (each for each in results if not each.reason):
             row = flat(result.as_dict())
             quantity = next((q for q in known if row.get(q.name) is not None), None)

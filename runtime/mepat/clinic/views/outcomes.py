@@ -98,6 +98,8 @@ class Outcomes:
     paper: PaperAnalysis | None = None
     name_in_text: str = ""  # the test, as a paper's sentence names it
     material: str = "test food or sensor"
+    # What to follow over visits where, with no bundle, none of `quantities` has a value.
+    measured: tuple[Quantity, ...] = ()
 
     def share_keys(self, line: Line) -> list[str]:
         """The keys of a result, or of a row of changes, whose numbers are shown as percentages."""

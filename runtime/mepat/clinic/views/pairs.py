@@ -41,9 +41,9 @@ def pair_fault(first: Path, second: Path) -> str | None:
     return None
 
 
-def pair_doubt(first: str, second: str) -> str | None:
-    """Why two names, with their folders, seem to be of different meals."""
-    return None if _meal(first) == _meal(second) else "their names are of different meals"
+def pair_doubt(first: str, second: str, occasions: str = "meals") -> str | None:
+    """Why two names, with their folders, seem to be of different `occasions`."""
+    return None if _meal(first) == _meal(second) else f"their names are of different {occasions}"
 
 
 def _meal(name: str) -> list[str]:

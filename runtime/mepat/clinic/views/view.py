@@ -17,7 +17,6 @@ from mepat_protocol.errors import WrongCall
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from mepat.clinic.views.outcomes import Quantity
     from mepat.clinic.views.tracks import Timeline
     from mepat.core.cases import Case
     from mepat.core.engine import Files, Shown, SideFiles
@@ -116,8 +115,6 @@ class PatientView(ABC, Generic[ResultType]):
     picture_caption: str
     day_notes: Sequence[str] = ()  # what a reader of its table by day must know
     has_timeline = False
-    # What to follow over visits where, with no bundle, none of its outcomes has a value.
-    measured: Sequence[Quantity] = ()
     # By a refusal's code, or else its setting: what the page says in place of its remedy.
     remedies: Mapping[str, str] = {}
     # The test's usual steps, for the page to show where no bundle states its own.

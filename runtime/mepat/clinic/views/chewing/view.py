@@ -47,8 +47,10 @@ class ChewingView(PatientView[ChewingResult]):
         "Let the patient eat as usual, then save the recording with its times.",
     )
     pair_fault = staticmethod(pairs.pair_fault)
-    pair_doubt = staticmethod(pairs.pair_doubt)
     second_first = staticmethod(pairs.second_first)
+
+    def pair_doubt(self, first: str, second: str) -> str | None:
+        return pairs.pair_doubt(first, second, "recordings")
 
     def describe(self, values: Values) -> str:
         line = self._counts(values | (values.get("features") or {}))

@@ -134,6 +134,7 @@ OUTCOMES = Outcomes(
     _method,
     name_in_text="two-colour chewing gum mixing test",
     material="gum",
+    measured=(Quantity("hue_variance", "Variance of hue"),),
     condition="strokes",
     variant="sides",
     serving=serving,

@@ -12,7 +12,6 @@ from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.specimens import Specimen
 from mepat.clinic.views.gum import brush, overlays, wording
-from mepat.clinic.views.outcomes import Quantity
 from mepat.clinic.views.view import Explanation, Form, PatientView, fields_of
 from mepat.core.cases import Case
 from mepat.core.engine import Files, Shown
@@ -29,7 +28,6 @@ class GumView(PatientView[GumResult]):
 
     title = "Chewing efficiency"
     picture_caption = "The pressed gum. Only what lies inside the yellow outline was measured."
-    measured = (Quantity("hue_variance", "Variance of hue"),)
     remedies = {
         "no-wafer": "Scan it again on a plain background of another colour, or draw its outline.",
         "outline-too-small": "Correct the outline here.",
