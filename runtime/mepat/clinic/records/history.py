@@ -94,8 +94,11 @@ def day_tables(finished: Iterable[Finished]) -> DayTables:
             continue
         if why := _why_left_out(case, setup):
             tables.left_out.append(f"{case.name}: {why}")
-        else:
-            groups[case.patient_id or 0, case.under].append((case, setup, results))
+            continue
+        groups[case.patient_id or 0, case.under].append((case, setup, results))
+        if case.state == "refused" and not any(map(setup.view.has_day_figures, results)):
+            cause = str(results[0].cause).removeprefix(f"{case.name}: ")
+            tables.left_out.append(f"{case.name}: it was refused: {cause}")
     for group in groups.values():
         case, setup, _ = group[0]
         assert setup.calibrated

@@ -132,6 +132,10 @@ class PatientView(ABC, Generic[ResultType]):
         """One row for each day that the results span."""
         raise WrongCall(f"The {bundle.test} test has no table by day.", "Leave out {by_day}.")
 
+    def has_day_figures(self, result: ResultType) -> bool:
+        """Whether the table by day accounts for a result, which may be a refused one."""
+        return True
+
     def day_cells(self, row: Values) -> dict[str, Any] | None:
         """A row of the table by day as a clinician reads it, by heading; None if it has no data."""
         return {name: cell for name, cell in row.items() if name not in ("day", "subject")}

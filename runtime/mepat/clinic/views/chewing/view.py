@@ -86,6 +86,9 @@ class ChewingView(PatientView[ChewingResult]):
     def by_day(self, results: Sequence[ChewingResult], bundle: Bundle) -> list[Values]:
         return days.by_day(results)
 
+    def has_day_figures(self, result: ChewingResult) -> bool:
+        return bool(result.days)
+
     def day_cells(self, row: Values) -> Values | None:
         if not row["recorded_seconds"]:
             return None

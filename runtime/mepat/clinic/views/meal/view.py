@@ -95,6 +95,9 @@ class MealView(PatientView[MealResult]):
             raise WrongCall("This bundle has no table by day.", remedy)
         return days.by_day(results, bundle.classifier.decision.texts("targets"))
 
+    def has_day_figures(self, result: MealResult) -> bool:
+        return result.wear is not None
+
     def day_cells(self, row: Values) -> Values | None:
         if not (row["wear_seconds"] or row["refused"]):
             return None
