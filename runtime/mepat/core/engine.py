@@ -149,7 +149,21 @@ def found_in(case: Case, under: Bundle | str) -> Found:
     if not found:
         cause = "nothing that this test can judge was found."
         raise Refusal(cause, "Check the input.", code="nothing-found")
+    if stated := case.get("date", None):
+        _check_date(stated, under if isinstance(under, str) else under.test, found)
     return found
+
+
+def _check_date(stated: str, test: str, found: Found) -> None:
+    """Refuse a stated date that lies outside the days on the recording's own clock."""
+    kind = assay_of(test).result
+    known = (each.known if isinstance(each, Refusal) else each for _, each in found)
+    days = sorted({day for values in known for day in kind.clock_days(values)})
+    if days and not days[0] <= stated <= days[-1]:
+        span = " to ".join(dict.fromkeys((days[0], days[-1])))
+        cause = f"its date is given as {stated}, but its own clock says {span}."
+        remedy = "Correct {date} or leave it out, and check the file and its time zone."
+        raise Refusal(cause, remedy, code="date-against-clock")
 
 
 def _result(

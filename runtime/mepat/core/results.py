@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from pathlib import Path, PureWindowsPath
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -27,6 +28,7 @@ class Result:
     """What every result has. Each test's subclass adds its values, which are None if refused."""
 
     clock_key: ClassVar[str | None] = None  # the value that starts with the recording's own date
+    checks_date: ClassVar[bool] = False  # whether a stated date must be among its `clock_days`
 
     test: str
     inputs: tuple[str, ...]
@@ -66,6 +68,18 @@ class Result:
         """The date, as YYYY-MM-DD, that the recording's clock gave to a result's `values`."""
         found = re.match(r"(\d{4})-\d\d-\d\d", str(values.get(cls.clock_key or "")))
         return found[0] if found and int(found[1]) >= FIRST_CLOCK_YEAR else None
+
+    @classmethod
+    def clock_days(cls, values: Mapping[str, Any]) -> list[str]:
+        """The dates that a result's `values` touch by a clock that was set, as YYYY-MM-DD."""
+        if not (cls.checks_date and cls.clock_key):
+            return []
+        spans = [values, *(values.get("days") or values.get("wear") or ())]
+        moments = [values.get(cls.clock_key), *(each.get("day") for each in spans)]
+        if cls.clock_date(values) and values.get("started") and values.get("duration_seconds"):
+            lasting = timedelta(seconds=values["duration_seconds"])
+            moments.append(datetime.fromisoformat(values["started"]) + lasting)
+        return [day for each in moments if (day := cls.clock_date({cls.clock_key: each}))]
 
     @property
     def status(self) -> str:

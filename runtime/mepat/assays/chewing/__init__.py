@@ -16,6 +16,7 @@ class ChewingResult(Result):
     """One recording. Bouts, episodes and spans with no data have `start` and `end` in seconds."""
 
     clock_key = "started"
+    checks_date = True
 
     chews: int | None = None
     chewing_seconds: float | None = None

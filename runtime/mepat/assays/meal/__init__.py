@@ -40,6 +40,7 @@ class MealResult(Result):
     """One meal, in g and kcal, with 90% intervals and the estimates to use in sums."""
 
     clock_key = "day"
+    checks_date = True
 
     mass: float | None = None
     mass_low: float | None = None

@@ -71,6 +71,11 @@ class Setup:
         """The test's own options that take a case's date."""
         return [each.name for each in self._whole_form.fields if each.kind == "date"]
 
+    @property
+    def checks_date(self) -> bool:
+        """Whether a run checks a typed date against the recording's clock."""
+        return assay_of(self.test).result.checks_date
+
     @cached_property
     def has_days(self) -> bool:
         """Whether its results add up to a table by day."""

@@ -179,7 +179,8 @@ class Cases:
             columns |= (
                 {"date": typed, "date_source": "typed"} if typed else _dated(case.files, None)
             )
-            outdated = not typed or bool(self._store.setup(case).date_options)
+            setup = self._store.setup(case)
+            outdated = not typed or bool(setup.date_options) or setup.checks_date
         if given := {k: _merged(now.get(k), v) for k, v in changes.items() if k not in LABELS}:
             settings = without_empty({**case.settings, **self._store.setup(case).checked(given)})
             columns |= {"settings": settings, "typed": sorted({*case.typed, *given} & {*settings})}

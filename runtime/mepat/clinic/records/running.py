@@ -119,6 +119,8 @@ class Runner:
         options.pop(ALONE.name, None)
         if case.date and [case.date] != named_dates(each.name for each in case.files):
             options |= dict.fromkeys(setup.date_options, case.date)  # a name may hold the time too
+        if case.date_source == "typed" and setup.checks_date:
+            options["date"] = case.date
         first, *others = (str(each.path) for each in case.files)
         if setup.form.second and others:
             options[setup.form.second] = others[0]
