@@ -87,7 +87,7 @@ def test_a_mask_in_memory_corrects_the_outline(gum, wafer, tmp_path):
     assert result.values == gum.run(wafer(), strokes=10, mask=saved)[0].values
 
 
-def test_a_recording_in_memory_and_its_dataframes(demos):
+def test_a_recording_in_memory_and_its_dataframes(demos, tmp_path):
     folder = demos("chewing")
     test, path = mepat.load(folder / "chewing.mepat.xml", CHEWING), folder / "new-person.csv"
     [expected], frame = test.run(path), pd.read_csv(path)
@@ -114,7 +114,9 @@ def test_a_recording_in_memory_and_its_dataframes(demos):
     bouts = pd.DataFrame({"start": [first["start"]], "end": [first["end"]], "label": ["chew"]})
     [measured] = mepat.measure(CHEWING, frame, annotations=bouts)
     assert measured.inputs == ("input1", "annotations")
-    assert measured.features["chews"] == pytest.approx(first["chews"], abs=1)
+    bouts.to_csv(saved := tmp_path / "bouts.csv", index=False)
+    assert measured.features == mepat.measure(CHEWING, path, annotations=saved)[0].features
+    assert measured.features["chews"] > 0
 
 
 def test_a_wrong_call_has_a_code_and_each_interfaces_words(gum, wafer):

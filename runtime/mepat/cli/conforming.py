@@ -24,7 +24,7 @@ def answer(arguments: Sequence[str]) -> tuple[int, str]:
     status, output = 0, io.StringIO()
     with contextlib.redirect_stdout(output), contextlib.redirect_stderr(io.StringIO()):
         try:
-            command.main([*rest, *more], name)
+            command.main([*rest, *more], name, **shared.CONTEXT)
         except SystemExit as ended:
             status = int(ended.code or 0)
         except (MepatError, OSError) as error:

@@ -21,6 +21,7 @@ from mepat.cli import (
     serving,
     sharing,
 )
+from mepat.cli.options import CONTEXT
 from mepat.core.cases import natural_order
 from mepat.core.extras import explaining_imports
 from mepat_protocol.errors import MepatError, WrongCall
@@ -71,7 +72,7 @@ PROGRAM = Program(
         )
         for name, command in part.app.commands.items()
     },
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings=CONTEXT,
 )
 click.version_option(package_name="mepat")(PROGRAM)
 

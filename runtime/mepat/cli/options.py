@@ -126,6 +126,7 @@ def _is_markup(path: Path) -> bool:
 
 BUNDLE = argument("bundle", type=PATH, callback=_not_an_input)
 BUNDLE_OR_TEST = argument("bundle", metavar="BUNDLE|gum", type=PATH, callback=_not_an_input)
+CONTEXT: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 BUNDLES = argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
 JSON = flag("--json", "as_json", help="Print JSON Lines.")
 FORCE = flag("--force", help="Overwrite earlier output.")

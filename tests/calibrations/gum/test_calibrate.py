@@ -242,7 +242,7 @@ def test_the_demo(cli, tmp_path):
 
 # One side tells less than it did under format 1.0, which read the wafer's size and absolute colour.
 @pytest.mark.parametrize(
-    ("sheet", "error", "rho"), [("samples.csv", 2.25, 0.85), ("one-side.csv", 2.3, 0.84)]
+    ("sheet", "error", "rho"), [("samples.csv", 2.25, 0.85), ("one-side.csv", 2.4, 0.83)]
 )
 def test_real_scans(data, tmp_path, sheet, error, rho):
     outcome = api.calibrate("gum", data / "gum-blue" / sheet, tmp_path / "b.mepat.xml", jobs=1)

@@ -79,7 +79,7 @@ def test_a_closed_image_is_refused_unless_it_was_loaded(tmp_path, suffix):
 
 
 def test_dropped_rows_are_missing_samples():
-    whole = pd.Series(VALUES)
+    whole = pd.Series(VALUES, copy=True)
     whole[:20] = whole[100:200] = whole[300:302] = np.nan
     expected = read_signal(InMemory(whole), rate=100).values[20:]
     for data in (whole.dropna(), whole.dropna().rename_axis("sample").to_frame("strain")):

@@ -30,6 +30,7 @@ PERCENTILES = (1, 5, 15, 30, 70, 85, 95, 99)
 END_SHARE = 0.05
 FLOOR = 0.002
 BURNT = 246  # of 255
+_PAST_PADDING = np.array([[0, 0, 1], [0, 0, 1]])  # moves an affine map by one pixel each way
 
 BAND_KINDS = (
     *("marbling_rms", "marbling_mean", "marbling_typical"),  # of the tints
@@ -70,10 +71,10 @@ class Wafer:
         size = (np.ceil(corners.max(axis=0)).clip(0, WIDEST) + BORDER + 1 - low).astype(int)
         # Four samples make each pixel.
         placing = np.column_stack([stretch / 2, middle + stretch @ (low - 0.25)])
-        cover = _sampled(outline * np.uint8(255), placing, size, cv2.BORDER_CONSTANT)
+        cover = _sampled(np.pad(outline * np.uint8(255), 1), placing + _PAST_PADDING, size)
         placing[:, 2] += window[1].start, window[0].start
         inside = (cover > 127).view(np.uint8)
-        return cls(_sampled(rgb, placing, size, cv2.BORDER_REPLICATE), regions.depth(inside))
+        return cls(_sampled(rgb, placing, size), regions.depth(inside))
 
     @cached_property
     def measured(self) -> Mask:
@@ -107,9 +108,28 @@ class Wafer:
         return list(_bands(self.planes, self.measured))
 
 
-def _sampled(image: np.ndarray, placing: np.ndarray, size: np.ndarray, border: int) -> np.ndarray:
-    (width, height), flags = size.tolist(), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    fine = cv2.warpAffine(image, placing, (2 * width, 2 * height), flags=flags, borderMode=border)
+def _sampled(image: np.ndarray, placing: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Each pixel as the mean of four bilinear samples of `image`, repeated beyond its frame.
+
+    `placing` is the affine map from a sample to its place in the image. OpenCV's own warp is not
+    used, since its rounding differs from release to release.
+    """
+    (width, height), (rows, columns) = size.tolist(), image.shape[:2]
+    across, down = np.arange(2 * width), np.arange(2 * height)[:, None]
+    x, y = (
+        (a * across + (b * down + c)).clip(0, last).ravel()
+        for (a, b, c), last in zip(placing, (columns - 1, rows - 1), strict=True)
+    )
+    left, top = np.minimum(x.astype(np.intp), columns - 2), np.minimum(y.astype(np.intp), rows - 2)
+    pixels, first = image.reshape(rows * columns, -1), top * columns + left
+    a, b, c, d = (
+        pixels.take(first + step, 0).T.astype(np.float32, order="C")
+        for step in (0, 1, columns, columns + 1)
+    )
+    rightwards, downwards = (x - left).astype(np.float32), (y - top).astype(np.float32)
+    upper, lower = a + (b - a) * rightwards, c + (d - c) * rightwards
+    planes = np.rint(upper + (lower - upper) * downwards).astype(np.uint8)
+    fine = cv2.merge([*planes.reshape(-1, 2 * height, 2 * width)])
     return cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
 
 
