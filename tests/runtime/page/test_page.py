@@ -87,7 +87,7 @@ def test_an_outline_is_corrected_undone_and_cancelled_by_keyboard(page, gum_bund
 
     def paint():
         tab_to("canvas")
-        for key in ["Space", *["ArrowRight"] * 10, "Space"]:
+        for key in ["Space", *["ArrowRight"] * 2, "Space"]:  # a stroke that stays on the wafer
             page.keyboard.press(key)
         expect(page.locator("#outcome")).to_contain_text("corrected by hand")
 
