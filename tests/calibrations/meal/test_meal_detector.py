@@ -34,7 +34,7 @@ def bundle(tmp_path_factory):
 def write_day(path, parts, begins="2024-03-01T23:50:00"):
     """`parts` in turn, at 25 Hz with dates; NaN is a gap."""
     values = np.concatenate(parts)[::4]
-    times = np.datetime64(begins, "ms") + 40 * np.arange(len(values))
+    times = np.datetime64(begins, "ms") + np.timedelta64(40, "ms") * np.arange(len(values))
     rows = [f"{t},{v:.1f}" for t, v in zip(times, values, strict=True) if v == v]
     path.write_text("\n".join(["time,strain", *rows]))
     return path

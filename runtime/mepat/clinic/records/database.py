@@ -91,7 +91,7 @@ class Database:
         self.path, self._lock = folder / FILE_NAME, threading.RLock()
         with self._explaining():
             self._connection = sqlite3.connect(
-                self.path, WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         self._connection.row_factory = sqlite3.Row
         try:

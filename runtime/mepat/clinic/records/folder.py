@@ -116,7 +116,7 @@ def _own(folder: Path) -> Path:
 
 def _locked(path: Path) -> sqlite3.Connection:
     """SQLite's lock is the same on every system, and ends with its program."""
-    connection = sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     try:
         connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error:
