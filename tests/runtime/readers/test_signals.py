@@ -10,6 +10,7 @@ from scipy.io import savemat
 from mepat.readers import limits, signals
 from mepat.readers.dates import column_seconds
 from mepat.readers.signals import blocks, read_signal, timing
+from mepat.readers.signals.layout import Layout
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
 
@@ -388,3 +389,27 @@ def test_a_column_of_dates_agrees_with_the_standard_library():
 def test_an_unclosed_quote_swallows_no_rows(read):
     with pytest.raises(Refusal, match="opens a quote"):
         read(table("time,strain,note", "{t:.2f},{v},ok").replace("5.00,1600.0,", '5.00,1600.0,"'))
+
+
+@pytest.mark.parametrize("mark", [",", ";", "\t", " "])
+def test_the_quick_parser_reads_numbers_as_python_does(mark):
+    rng = np.random.default_rng(0)
+    numbers = (rng.standard_normal((300, 3)) * 10.0 ** rng.integers(-9, 22, (300, 3))).tolist()
+    forms = ["{:.0f}", "{:.2f}", "{!r}", "{:.17e}", "{:E}"]
+    cells = [[rng.choice(forms).format(each) for each in row] for row in numbers]
+    text = "".join(mark.join(row) + "\n" for row in cells)
+    layout = Layout(mark, ["time", "x", "y"], 1, cells[:1])
+    values, stamps = blocks._read_numbers(
+        text if mark == "," else text.replace(".", ","), layout, 2, 0
+    )
+    assert values.tolist() == [float(row[2]) for row in cells]
+    assert stamps.tolist() == [float(row[0]) for row in cells]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["1,2,3\n4\n", "1,true\n", "1,null\n", '1,"2"\n', "1,[2]\n", "1,\n", "\n1,2\n", "1,2\n3"],
+)
+def test_the_quick_parser_leaves_ragged_rows_and_words_to_the_others(rows):
+    layout = Layout(",", ["time", "x"], 1, [["0", "1"]])
+    assert blocks._read_numbers("0,1\n" + rows, layout, 1, 0) is None

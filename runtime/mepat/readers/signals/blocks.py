@@ -1,15 +1,18 @@
 """The samples below a long table's header, read in blocks so that a week fits in memory.
 
-`numpy.loadtxt` reads a clean block. One that it cannot read is taken cell by cell.
+Each block goes to the quickest parser that can read it: orjson for nothing but numbers,
+`numpy.loadtxt` for dates, quotes and gaps, and the csv module, cell by cell, for anything else.
 """
 
 import csv
 import re
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO
 
 import numpy as np
+import orjson
 
 from mepat.readers import limits
 from mepat.readers.dates import column_seconds
@@ -25,6 +28,7 @@ from mepat.readers.signals.layout import (
 from mepat_protocol.errors import Refusal
 
 BLOCK_CHARACTERS = 1 << 18  # small enough to stay in the cache
+_NARROW = 4  # columns; in a wider table it is quicker to skip the unwanted ones
 _MOMENT = "S48"  # longer than any date with its time and zone
 _COMMENT_LINE = re.compile(r"\n(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*")  # and not #DIV/0!
 
@@ -50,7 +54,11 @@ def read_samples(
     for text in _blocks(stream, layout.separator, tidy):
         if blank_is_sample:
             text = ("\n" + text).replace("\n\n", "\nnan\n").replace("\n\n", "\nnan\n")[1:]
-        block = _read_clean(text, layout, sensor, time) or _read_cells(text, layout, sensor, time)
+        block = (
+            _read_numbers(text, layout, sensor, time)
+            or _read_clean(text, layout, sensor, time)
+            or _read_cells(text, layout, sensor, time)
+        )
         end = count + len(block[0])
         if end > limits.SIGNAL_SAMPLES:
             cause = f"over the limit of {limits.SIGNAL_SAMPLES:,} samples."
@@ -81,6 +89,25 @@ def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iter
             yield empty + text[:end]
             empty = ""
         empty += text[end:]
+
+
+def _read_numbers(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
+    """A narrow block whose every cell is a number, read as one JSON array; None for any other."""
+    width, mark = len(layout.names), layout.separator.encode()
+    if width > _NARROW or (time is not None and is_moment(layout.first_time(time))):
+        return None
+    data = text.encode(errors="replace")
+    if mark != b",":
+        data = data.replace(b",", b".")
+    marks = data.translate(None, b"0123456789.+-eE")
+    if marks != (mark * (width - 1) + b"\n") * (len(marks) // width) or data[-1:] != b"\n":
+        return None
+    try:
+        cells = orjson.loads(b"[%b]" % data[:-1].translate(bytes.maketrans(mark + b"\n", b",,")))
+    except orjson.JSONDecodeError:  # an empty cell, or a number written as .5 or +5
+        return None
+    table = np.frombuffer(struct.pack(f"{len(cells)}d", *cells)).reshape(-1, width)
+    return table[:, sensor], np.empty(0) if time is None else table[:, time]
 
 
 def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
