@@ -10,7 +10,7 @@ from typing import Any
 from mepat.batches.batch import Batch
 from mepat.batches.tables import check_table_name, event_rows, flat, write_table
 from mepat.core.engine import SideFiles
-from mepat.core.files import Names, check_free, check_writable, write_file
+from mepat.core.files import Names, check_free, check_replaceable, check_writable, write_file
 from mepat.core.results import Result
 from mepat_protocol.errors import MepatError, WrongCall
 
@@ -58,7 +58,7 @@ class Destinations:
         journal = Journal(table, batch)
         with journal.locked():
             for path in (table, events_path(table)):
-                check_free(path, force=self.force, inputs=side_files.inputs)
+                check_replaceable(path, force=self.force, inputs=side_files.inputs)
             if self.resume:
                 side_files.outdated.update(journal.resume())
                 side_files.names.taken.update(journal.side_files())
@@ -118,7 +118,7 @@ class _SideFiles:
                 if not (path.is_file() and path.read_bytes() == content):
                     alike = self._inputs_by_inode[path.stat().st_ino] if path.exists() else ()
                     force = self.destinations.force or str(path).lower() in self.outdated
-                    check_free(path, force=force, inputs=alike)
+                    check_replaceable(path, force=force, inputs=alike)
                     write_file(path, content)
                 written.append(str(path).lower())
         return written

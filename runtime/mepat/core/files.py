@@ -56,10 +56,15 @@ def _draft_in(folder: Path) -> Path:
 
 
 def check_free(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Stop unless `path` may be written. An input is never overwritten, even by force."""
+    """Stop unless `path` may be written, and its folder takes new files."""
+    check_replaceable(path, force=force, inputs=inputs)
+    check_writable(path.parent)
+
+
+def check_replaceable(path: Path, *, force: bool, inputs: Iterable[Path] = ()) -> None:
+    """Stop if something at `path` must stay. An input is never overwritten, even by force."""
     if path.is_dir():
         raise MepatError(f"{path} is a folder. Give a file's name.")
-    check_writable(path.parent)
     if not path.exists():
         return
     if any(each.exists() and path.samefile(each) for each in inputs):

@@ -1,7 +1,6 @@
 """study.toml: what only the lab knows, and how its files are to be read."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,6 +42,8 @@ def read_study(path: str | os.PathLike[str] | None) -> Study:
     if path is None:
         return Study()
     path = Path(path)
+    import tomllib
+
     try:
         sections = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

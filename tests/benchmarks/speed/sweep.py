@@ -32,9 +32,8 @@ def sized(test, folder, size, browser):
     files = [folder / cell for each in rows for cell in each.cells if "/" in cell]
     study, new = (cold_reading(each, folder / "listing") for each in (files, work.inputs))
     fit = ("calibrate", test, work.sheet, "-o", bundle, "--keep-unproven", "--force")
-    slow = test == "chewing" and size > 1  # its nested search over 60 people takes over 6 minutes
-    paper = "not timed" if slow else command(*fit, "--no-cache", "--method=paper").over(study)
-    yield "`calibrate --method paper`", paper
+    paper = command(*fit, "--no-cache", "--method=paper")
+    yield "`calibrate --method paper`", paper.over(study)
     yield "`calibrate`", command(*fit, repeats=1).over(study)
     yield "`calibrate` again, another seed", command(*fit, "--seed=1").over(study)
     yield "`evaluate`", command("evaluate", bundle, work.sheet).over(study)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Generic
 from mepat.core.assay import assay_of
 from mepat.core.registry import part_of
 from mepat.core.results import ResultType, Values
-from mepat.documents.performance import how_good
 from mepat_protocol.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -154,6 +153,8 @@ class PatientView(ABC, Generic[ResultType]):
 
     def accuracy(self, bundle: Bundle) -> str:
         """The bundle's main figures in a sentence or two; empty if it states none."""
+        from mepat.documents.performance import how_good
+
         return how_good(bundle.test, bundle.performance)
 
     @abstractmethod
