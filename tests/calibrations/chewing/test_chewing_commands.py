@@ -151,7 +151,7 @@ def test_the_papers_method(cli, tmp_path, monkeypatch, small_search):
     assert found["bouts"]
     assert all(each["start"] % 30 == 0 for each in found["bouts"])
 
-    monkeypatch.setattr(signals, "read_signal", None)  # other settings reuse the features
+    monkeypatch.setattr(signals, "read_signals", None)  # other settings reuse the features
     [again] = cli(*call, "--seed", 1, "--lag", 0).lines
     assert again["performance"]["paper_accuracy_30s"] > 0.7
 

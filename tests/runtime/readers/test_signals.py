@@ -9,7 +9,7 @@ from scipy.io import savemat
 
 from mepat.readers import limits, signals
 from mepat.readers.dates import column_seconds
-from mepat.readers.signals import blocks, read_signal, timing
+from mepat.readers.signals import blocks, read_signal, read_signals, timing
 from mepat.readers.signals.layout import Layout
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
@@ -400,7 +400,7 @@ def test_the_quick_parser_reads_numbers_as_python_does(mark):
     text = "".join(mark.join(row) + "\n" for row in cells)
     layout = Layout(mark, ["time", "x", "y"], 1, cells[:1])
     values, stamps = blocks._read_numbers(
-        text if mark == "," else text.replace(".", ","), layout, 2, 0
+        text if mark == "," else text.replace(".", ","), layout, [2], 0
     )
     assert values.tolist() == [float(row[2]) for row in cells]
     assert stamps.tolist() == [float(row[0]) for row in cells]
@@ -412,4 +412,20 @@ def test_the_quick_parser_reads_numbers_as_python_does(mark):
 )
 def test_the_quick_parser_leaves_ragged_rows_and_words_to_the_others(rows):
     layout = Layout(",", ["time", "x"], 1, [["0", "1"]])
-    assert blocks._read_numbers("0,1\n" + rows, layout, 1, 0) is None
+    assert blocks._read_numbers("0,1\n" + rows, layout, [1], 0) is None
+
+
+@pytest.mark.parametrize(
+    "row", ["{t:.2f},{v},-{v},{i}", "{d},{v},-{v},{i}", '{t:.2f},{v}, "-{v}",{i}']
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_several_columns_are_read_together_each_with_its_own_times(tmp_path, row, order):
+    header, *lines = table("time,x,y,z", row).splitlines()
+    lines[500], lines[501] = lines[501], lines[500]
+    path = tmp_path / "imu.csv"
+    path.write_text("\n".join([header, *lines[::order]]))
+    z, x, y = read_signals(path, ["z", "x", "y"])
+    assert [(each.column, each.rate) for each in (x, y, z)] == [("x", 100), ("y", 100), ("z", 100)]
+    np.testing.assert_array_equal(
+        [x.values, y.values, z.values], [VALUES, -VALUES, np.arange(1000)]
+    )

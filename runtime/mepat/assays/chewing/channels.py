@@ -15,6 +15,8 @@ from mepat_protocol.errors import Refusal
 
 RIDGE = 0.01  # of a channel's mean power; copies of one channel then have one best mix
 
+Reader = Callable[[Sequence[str]], list[Signal]]  # the named columns of one recording
+
 
 def needed_columns(recipe: Recipe) -> tuple[str, ...]:
     """The columns that the recipe was calibrated on; none if it takes a file's only one."""
@@ -28,9 +30,9 @@ def read_channels(case: Case, needed: Sequence[str], mend: Mend | None) -> list[
     samples with uneven times before they are interpolated.
     """
 
-    def read(column: str | None) -> Signal:
+    def read(columns: Sequence[str | None]) -> list[Signal]:
         settings = {name: case.get(name) for name in ("rate", "timezone")}
-        return signals.read_signal(case["recording"], column=column, mend=mend, **settings)
+        return signals.read_signals(case["recording"], columns, mend=mend, **settings)
 
     given = case.get("column")
     if given is not None:
@@ -39,7 +41,7 @@ def read_channels(case: Case, needed: Sequence[str], mend: Mend | None) -> list[
         found = _needed(read, needed)
     else:
         try:
-            found = [read(None)]
+            found = read([None])
         except Refusal as refusal:
             if not needed or refusal.code != "several-columns":
                 raise
@@ -53,9 +55,9 @@ def read_channels(case: Case, needed: Sequence[str], mend: Mend | None) -> list[
     return found
 
 
-def _named(read: Callable[[str], Signal], given: str) -> list[Signal]:
+def _named(read: Reader, given: str) -> list[Signal]:
     try:
-        return [read(given)]  # a heading may itself hold a comma
+        return read([given])  # a heading may itself hold a comma
     except Refusal as refusal:
         if "," not in given or refusal.code != "missing-column":
             raise
@@ -66,12 +68,12 @@ def _named(read: Callable[[str], Signal], given: str) -> list[Signal]:
             "Give {column} as in x,y,z.",
             code="channel-count",
         )
-    return [read(name) for name in names]
+    return read(names)
 
 
-def _needed(read: Callable[[str], Signal], needed: Sequence[str]) -> list[Signal]:
+def _needed(read: Reader, needed: Sequence[str]) -> list[Signal]:
     try:
-        return [read(name) for name in needed]
+        return read(needed)
     except Refusal as refusal:
         if refusal.code == "missing-column":
             refusal.remedy = (

@@ -97,7 +97,7 @@ def _read_frame(frame: Any, column: str | None, rate: float | None) -> Channel:
     texts = [str(cells.iloc[0]) for n, cells in columns.items() if kinds[n] == "O" and len(cells)]
     if len(columns) < frame.shape[1] or any(is_moment(t) or t[:1].isdigit() for t in texts):
         text = frame.to_csv(index=False, lineterminator="\n")
-        return read_stream(io.StringIO(text), column, rate)
+        return next(read_stream(io.StringIO(text), [column], rate))
     vectors = {
         name: cells.to_numpy(float, na_value=np.nan)
         for name, cells in columns.items()

@@ -7,8 +7,9 @@ Each block goes to the quickest parser that can read it: orjson for nothing but 
 import csv
 import re
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import IO
 
 import numpy as np
@@ -28,52 +29,53 @@ from mepat.readers.signals.layout import (
 from mepat_protocol.errors import Refusal
 
 BLOCK_CHARACTERS = 1 << 18  # small enough to stay in the cache
-_NARROW = 4  # columns; in a wider table it is quicker to skip the unwanted ones
+_MOST_UNWANTED = 3  # columns besides the sensors'; with more it is quicker to skip than to parse
 _MOMENT = "S48"  # longer than any date with its time and zone
 _COMMENT_LINE = re.compile(r"\n(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*")  # and not #DIV/0!
 
-Samples = tuple[np.ndarray, np.ndarray]  # values, and their stamps if the table has any
+Samples = list[np.ndarray]  # each sensor's values, then their stamps, which may be none
 
 
 def read_samples(
     stream: IO[str],
     layout: Layout,
-    sensor: int,
+    sensors: Sequence[int],
     time: int | None,
     rows: int = 0,
     tidy: Callable[[str], str] = str,
 ) -> Samples:
-    """The sensor's values and their stamps. Rows of text alone are skipped where there are times.
+    """The `sensors`' values, then the stamps. With times, rows of text alone are skipped.
 
     Room is made for `rows` at first; what is never written to costs no memory. `tidy` takes
     whole lines, and removes what a recorder writes between the samples.
     """
-    values, stamps, count = np.empty(rows), np.empty(0 if time is None else rows), 0
+    columns, count = [*(np.empty(rows) for _ in sensors), np.empty(0 if time is None else rows)], 0
     # With one column and no times, a blank line is the only trace of a missing sample.
     blank_is_sample = time is None and len(layout.names) == 1
     for text in _blocks(stream, layout.separator, tidy):
         if blank_is_sample:
             text = ("\n" + text).replace("\n\n", "\nnan\n").replace("\n\n", "\nnan\n")[1:]
         block = (
-            _read_numbers(text, layout, sensor, time)
-            or _read_clean(text, layout, sensor, time)
-            or _read_cells(text, layout, sensor, time)
+            _read_numbers(text, layout, sensors, time)
+            or _read_clean(text, layout, sensors, time)
+            or _read_cells(text, layout, sensors, time)
         )
         end = count + len(block[0])
         if end > limits.SIGNAL_SAMPLES:
             cause = f"over the limit of {limits.SIGNAL_SAMPLES:,} samples."
             raise over_limit(cause, "Split it.")
-        for column, part in zip((values, stamps), block, strict=True):
+        for column, part in zip(columns, block, strict=True):
             if len(part) and end > len(column):
                 column.resize(end * 5 // 4, refcheck=False)
             column[count : count + len(part)] = part
         count = end
-    values, stamps = values[:count], stamps[:count]
+    columns = [each[:count] for each in columns]
+    *values, stamps = columns
     if blank_is_sample and layout.double_spaced:
-        return values[::2].copy(), stamps
-    if len(stamps) > 1 and stamps[-1] < stamps[-2] and np.isnan(values[-1]):
-        return values[:-1], stamps[:-1]  # the logger stopped in the middle of a line
-    return values, stamps
+        return [each[::2].copy() for each in columns]
+    if len(stamps) > 1 and stamps[-1] < stamps[-2] and any(np.isnan(each[-1]) for each in values):
+        return [each[:-1] for each in columns]  # the logger stopped in the middle of a line
+    return columns
 
 
 def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iterator[str]:
@@ -91,10 +93,13 @@ def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iter
         empty += text[end:]
 
 
-def _read_numbers(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
+def _read_numbers(
+    text: str, layout: Layout, sensors: Sequence[int], time: int | None
+) -> Samples | None:
     """A narrow block whose every cell is a number, read as one JSON array; None for any other."""
     width, mark = len(layout.names), layout.separator.encode()
-    if width > _NARROW or (time is not None and is_moment(layout.first_time(time))):
+    dated = time is not None and is_moment(layout.first_time(time))
+    if dated or width > _MOST_UNWANTED + len(sensors):
         return None
     data = text.encode(errors="replace")
     if mark != b",":
@@ -107,16 +112,18 @@ def _read_numbers(text: str, layout: Layout, sensor: int, time: int | None) -> S
     except orjson.JSONDecodeError:  # an empty cell, or a number written as .5 or +5
         return None
     table = np.frombuffer(struct.pack(f"{len(cells)}d", *cells)).reshape(-1, width)
-    return table[:, sensor], np.empty(0) if time is None else table[:, time]
+    return [*(table[:, each] for each in sensors), np.empty(0) if time is None else table[:, time]]
 
 
-def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Samples | None:
+def _read_clean(
+    text: str, layout: Layout, sensors: Sequence[int], time: int | None
+) -> Samples | None:
     """A block in which every row has plain numbers and a time; None for any other."""
     mark = layout.separator
-    kinds = {sensor: "f8"}
+    kinds = [(each, "f8") for each in sensors]
     if time is not None:
-        kinds[time] = _MOMENT if is_moment(layout.first_time(time)) else "f8"
-        kinds |= {} if layout.date is None else {layout.date: _MOMENT}
+        kinds += [(time, _MOMENT if is_moment(layout.first_time(time)) else "f8")]
+        kinds += [] if layout.date is None else [(layout.date, _MOMENT)]
     if '"' in text and text.count('"') % 2:
         return None
     if mark != ",":
@@ -127,18 +134,19 @@ def _read_clean(text: str, layout: Layout, sensor: int, time: int | None) -> Sam
         text = '"'.join(parts)
     for attempt in (str, lambda text: _gaps_as_nan(text, mark))[: 1 if time is None else 2]:
         with suppress(ValueError):
-            table = np.loadtxt(
+            columns = np.loadtxt(
                 attempt(text).split("\n"),
-                dtype=[(str(index), kind) for index, kind in kinds.items()],
-                usecols=list(kinds),
+                dtype=[("", kind) for _, kind in kinds],
+                usecols=[index for index, _ in kinds],
+                unpack=True,
                 delimiter=None if mark == " " else mark,
                 comments=None,
                 quotechar='"' if '"' in text else None,
                 ndmin=1,
             )
-            values, *columns = (table[str(index)] for index in kinds)
-            stamps = np.empty(0) if time is None else _stamps(layout, time, *columns)
-            return (values, stamps) if np.isfinite(stamps).all() else None
+            values, times = columns[: len(sensors)], columns[len(sensors) :]
+            stamps = np.empty(0) if time is None else _stamps(layout, time, *times)
+            return [*values, stamps] if np.isfinite(stamps).all() else None
     return None
 
 
@@ -158,7 +166,7 @@ def _stamps(
     return column_seconds(times, dates, layout.first_time(time), layout.date_order)
 
 
-def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Samples:
+def _read_cells(text: str, layout: Layout, sensors: Sequence[int], time: int | None) -> Samples:
     """Any block. With no time column, an empty cell is a missing sample."""
     lines = [line.strip(" ") for line in text.split("\n")]
     reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
@@ -170,8 +178,7 @@ def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Sam
     def cells(index: int) -> list[str]:
         return [row[index].strip(' \t\xa0"') if index < len(row) else "" for row in rows]
 
-    written = cells(sensor)
-    values, stamps = _numbers(written), np.empty(0)
+    values, stamps = np.array([_numbers(cells(each)) for each in sensors]), np.empty(0)
     kept = np.ones(len(rows), bool)
     if time is not None:
         times = cells(time)
@@ -182,21 +189,22 @@ def _read_cells(text: str, layout: Layout, sensor: int, time: int | None) -> Sam
         else:
             stamps = _numbers(times)
         kept = np.isfinite(stamps)
-        for row in np.flatnonzero(~kept & ~np.isnan(values))[:1]:
+        for row in np.flatnonzero(~kept & ~np.isnan(values).all(axis=0))[:1]:
             cell = times[row] if layout.date is None else f"{cells(layout.date)[row]} {times[row]}"
             raise bad_time(
                 f"'{cell[:40]}' in column '{layout.names[time]}' is not a time.",
                 "Write seconds, or dates as 2024-05-31T14:30:00.25.",
             )
         stamps = stamps[kept]
-    for row in np.flatnonzero(kept & np.isnan(values)):
-        if written[row].lower() not in (*MISSING, "-nan"):
-            raise Refusal(
-                f"'{written[row][:40]}' in column '{layout.names[sensor]}' is not a number.",
-                "Correct it, or leave the cell empty for no data.",
-                code="bad-number",
-            )
-    return values[kept], stamps
+    for sensor, own in zip(sensors, values, strict=True):
+        for written in compress(cells(sensor), kept & np.isnan(own)):
+            if written.lower() not in (*MISSING, "-nan"):
+                raise Refusal(
+                    f"'{written[:40]}' in column '{layout.names[sensor]}' is not a number.",
+                    "Correct it, or leave the cell empty for no data.",
+                    code="bad-number",
+                )
+    return [*values[:, kept], stamps]
 
 
 def _numbers(cells: list[str]) -> np.ndarray:

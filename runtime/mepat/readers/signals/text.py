@@ -1,10 +1,10 @@
-"""One channel of a long table: CSV in any usual dialect and encoding, or xlsx."""
+"""Channels of a long table: CSV in any usual dialect and encoding, or xlsx."""
 
 import csv
 import io
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -33,15 +33,15 @@ from mepat.readers.signals.timing import check_size
 from mepat_protocol.errors import Refusal
 
 
-def read_table(path: Path, column: str | None, rate: float | None) -> Channel:
-    """The channel named `column`, or the only one. `rate` (Hz) serves to check the length."""
+def read_table(path: Path, columns: Sequence[str | None], rate: float | None) -> Iterator[Channel]:
+    """The channels named `columns`; None is the only one. `rate` (Hz) helps to check the length."""
     with _open(path) as stream:
-        return read_stream(stream, column, rate, path)
+        yield from read_stream(stream, columns, rate, path)
 
 
 def read_stream(
-    stream: IO[str], column: str | None, rate: float | None, path: Path | None = None
-) -> Channel:
+    stream: IO[str], columns: Sequence[str | None], rate: float | None, path: Path | None = None
+) -> Iterator[Channel]:
     """As `read_table`, from the text itself. A file's `path` lets its length be checked first."""
     origin = stream.tell()
     lines = first_lines(stream.read(HEAD_CHARACTERS))
@@ -54,19 +54,24 @@ def read_stream(
 
     try:
         if header := recorder_header(lines):
-            if path:
-                _check_lines(path, header.track(column).rate)
-            return _read_track(below, lines, header, column)
+            for column in columns:
+                if path:
+                    _check_lines(path, header.track(column).rate)
+                yield _read_track(below, lines, header, column)
+            return
         layout, rows = layout_of(lines), 0
-        sensor, time = _columns(layout, column)
+        found = [_columns(layout, column) for column in columns]
+        sensors, time = [sensor for sensor, _ in found], found[0][1]
         if path and isinstance(stream, io.TextIOWrapper):
             _check_lines(path, rate if time is None else None)
             if time is not None:
-                _check_span(path, stream.encoding, layout, sensor, time)
+                _check_span(path, stream.encoding, layout, sensors[0], time)
             line = sum(len(cell) + 1 for cell in layout.rows[-1])
             rows = min(path.stat().st_size // line, limits.SIGNAL_SAMPLES)  # a guess
-        samples = blocks.read_samples(below(layout), layout, sensor, time, rows)
-        return replace(_channel(*samples, layout, time), name=layout.names[sensor])
+        *values, stamps = blocks.read_samples(below(layout), layout, sensors, time, rows)
+        for sensor in sensors:  # each channel's stamps are changed in place
+            own = values.pop(0), stamps.copy() if values else stamps
+            yield replace(_channel(*own, layout, time), name=layout.names[sensor])
     except csv.Error as error:
         raise unreadable(f"not a readable table ({error}).", "Save it again as CSV.") from error
 
@@ -86,7 +91,7 @@ def _read_track(
     layout = Layout(header.separator, names, header.skipped, [example], header.date_order)
 
     def read(index: int, time: int | None) -> blocks.Samples:
-        return blocks.read_samples(below(layout), layout, index, time, tidy=header.tidy)
+        return blocks.read_samples(below(layout), layout, [index], time, tidy=header.tidy)
 
     values, stamps = read(track.index, track.time)
     if header.padded:
@@ -172,7 +177,8 @@ def _check_span(path: Path, encoding: str, layout: Layout, sensor: int, time: in
     ends = io.StringIO(text.getvalue() + "\n".join(tail))
     times = None
     with suppress(ValueError, Refusal):  # the whole reading will name the fault
-        times = _channel(*blocks.read_samples(ends, layout, sensor, time), layout, time).times
+        values, stamps = blocks.read_samples(ends, layout, [sensor], time)
+        times = _channel(values, stamps, layout, time).times
     if times is not None and len(times) > len(layout.rows):
         last = times[len(layout.rows) :]
         step = float(np.ptp(last)) / len(last)
