@@ -8,7 +8,19 @@ import numpy as np
 from PIL import ExifTags, Image
 
 GROUNDS = ("scan on table", "scan on card", "black card", "grey card", "white card", "table")
-CARDS = {"black card": 30, "grey card": 120, "white card": 240, "scan on card": 240}
+CARDS = {
+    "black card": 30,
+    "grey card": 120,
+    "white card": 240,
+    "pale card": 222,
+    "scan on card": 240,
+}
+CLOTHS = {
+    "blue cloth": (50, 85, 160),
+    "green drape": (60, 140, 125),
+    "blue drape": (125, 180, 215),
+    "white cloth": (228, 230, 228),
+}
 _LEVELS = np.arange(256, dtype=np.float32) / 255
 _LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
 
@@ -20,6 +32,16 @@ def _table(rng, size):
     )
     colour = np.array([165, 120, 80]) * rng.uniform(0.5, 1.2)
     return cv2.merge([cv2.convertScaleAbs(grain, alpha=0.07 * c, beta=c) for c in colour])
+
+
+def _cloth(rng, size, colour):
+    """With a weave, and soft folds."""
+    weave, folds = (
+        cv2.resize(rng.standard_normal(cells, np.float32), size, interpolation=cv2.INTER_CUBIC)
+        for cells in ((300, 400), (14, 8))
+    )
+    relief = cv2.addWeighted(weave, 0.04, folds, 0.04, 1)
+    return cv2.merge([cv2.convertScaleAbs(relief, alpha=c) for c in colour])
 
 
 def _placing(rng, size, scan_shape, across):
@@ -36,8 +58,9 @@ def _placing(rng, size, scan_shape, across):
 
 def photo(scan, mask, rng, ground, size=(4032, 3024), across=None):
     """A scan, or the wafer cut out by its mask, as a phone might see it. Both are arrays."""
-    placing = _placing(rng, size, scan.shape, across or rng.uniform(400, 900))
-    frame = _table(rng, size)
+    across = across or rng.uniform(400, 900)
+    placing = _placing(rng, size, scan.shape, across)
+    frame = _cloth(rng, size, CLOTHS[ground]) if ground in CLOTHS else _table(rng, size)
     if ground in CARDS:
         corners = (np.array([[[-1, -1], [1, -1], [1, 1], [-1, 1]]]) * (1.1, 0.8) + 0.5) * len(scan)
         card = cv2.perspectiveTransform(corners, placing).astype(np.int32)
@@ -46,6 +69,11 @@ def photo(scan, mask, rng, ground, size=(4032, 3024), across=None):
     smooth = cv2.GaussianBlur(scan, (0, 0), 0.6)
     layer, cover = (cv2.warpPerspective(each, placing, size) for each in (smooth, cover))
     cover = cover.astype(np.float32) / 255
+    if rng.random() < 0.5:  # it is 1 mm thick, and casts a shadow
+        shift = np.column_stack([np.eye(2), rng.uniform(-1, 1, 2) * across / 400])
+        cast = cv2.warpAffine(cv2.resize(cover, None, fx=1 / 8, fy=1 / 8), shift, None)
+        cast = cv2.resize(np.uint8(255 - 35 * cv2.GaussianBlur(cast, (0, 0), across / 800)), size)
+        frame = cv2.multiply(frame, cv2.merge([cast] * 3), scale=1 / 255)
     return _exposed(cv2.blendLinear(layer, frame, cover, 1 - cover), rng)
 
 

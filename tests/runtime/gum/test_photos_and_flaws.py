@@ -1,5 +1,7 @@
 """What should not move a result, and what is not one whole, clean wafer."""
 
+import io
+
 import cv2
 import numpy as np
 import pytest
@@ -84,6 +86,15 @@ def written(colour):
     return cv2.putText(SCAN.copy(), "P7", (MIDDLE - 50, MIDDLE + 20), 0, 2.5, colour, 5)
 
 
+def on_white(grain=0):
+    """A third of the wafer is unmixed and wrinkled, and has the colour of its card or cloth."""
+    noise = np.random.default_rng(0).normal(size=(70, 70))
+    relief = cv2.resize(noise, OUTLINE.shape, interpolation=cv2.INTER_CUBIC)[..., None]
+    pale = 205 + relief * np.where(OUTLINE[..., None], 14, grain)
+    dyed = (OUTLINE[..., None] > 0) & (X + 25 * np.sin(Y / 30) < 50)
+    return np.where(dyed, SCAN, pale.clip(0, 255).astype(np.uint8))
+
+
 FLAWED = [
     ("wafer-marked", lambda: written((20, 20, 25))),
     ("wafer-marked", lambda: written((30, 50, 150))),
@@ -92,7 +103,12 @@ FLAWED = [
         "not-gum",
         lambda: cv2.circle(np.full_like(SCAN, 25), (MIDDLE,) * 2, 150, (225, 140, 150), -1),
     ),
+    ("wafers-overlap", lambda: overlapping(115)),
     ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
+    ("wafer-cut-off", lambda: np.where(X < 60, SCAN, np.uint8(LID))),
+    ("wafer-cut-off", lambda: np.where(X + Y / 2 < 60, SCAN, np.uint8(LID))),
+    ("shadow", lambda: lit(lambda light: light * np.where(np.hypot(X - 250, Y) < 140, 0.3, 1))),
+    ("faint-outline", lambda: on_white(grain=14)),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 60, 0.25, 1))),
     ("glare", lambda: lit(lambda light: light + 1.5 * np.exp(-(X * X + Y * Y) / 2000))),
     ("shadow", lambda: lit(lambda light: light * np.where(X + Y / 3 > 20, 0.5, 1))),
@@ -106,18 +122,50 @@ def test_a_flaw_is_refused_with_its_cause(run, code, picture):
     assert {each.code for each in run(picture())} == {code}
 
 
-def test_two_square_notches_give_the_cusps_worked_out_by_hand():
+def test_necks_have_the_values_worked_out_by_hand():
     y, x = np.abs(np.mgrid[-110:111, -160:161])
-    notched = ((x <= 150) & (y <= 100) & (y <= 55 + x)).astype(np.uint8)
-    assert edges.cusps(notched) == pytest.approx(45 / 110 * 90, rel=0.03)
+    disc = edges.Edge((np.hypot(x, y) <= 100).astype(np.uint8))
+    # A diameter over the root of half the area; the edge turns inwards by 4/96 of a circle.
+    assert disc.neck == pytest.approx(2 / np.sqrt(np.pi / 2) + 0.1 * np.pi / 12, rel=0.02)
+    # Two squares on their corners, crossing at right angles.
+    corners = [
+        [0, 40],
+        [60, 100],
+        [160, 0],
+        [60, -100],
+        [0, -40],
+        [-60, -100],
+        [-160, 0],
+        [-60, 100],
+    ]
+    both = cv2.fillPoly(np.zeros(x.shape, np.uint8), [np.add(corners, (160, 110))], 1)
+    assert edges.Edge(both).neck == pytest.approx(80 / np.sqrt(18_400) - 0.1 * np.pi / 2, abs=0.03)
 
 
-def test_a_wafer_that_is_partly_covered_is_doubted(run):
-    assert run(np.where(X < 60, SCAN, np.uint8(LID)))[0].doubts == ["may be cut or covered"]
+def test_a_straight_edge_has_the_length_of_its_chord():
+    y, x = np.mgrid[-55:56, -55:56]
+    cover = np.minimum(48 - np.hypot(x, y), 24 - 0.8 * x - 0.6 * y).clip(-0.5, 0.5) + 0.5
+    rgb = cv2.merge([np.uint8(200 * cover)] * 3)
+    radius = np.sqrt(cover.sum() / np.pi)
+    length = edges.Edge(np.uint8(cover > 0.5)).straight_length(rgb)
+    assert length == pytest.approx(48 * np.sqrt(3) / radius, rel=0.04)
+
+
+def test_white_gum_on_a_white_card_is_told_by_its_grain():
+    [result] = mepat.measure("gum", on_white(), side_files=["masks"])
+    found = np.asarray(Image.open(io.BytesIO(*result.files["masks"].values()))) > 0
+    assert (found & (OUTLINE > 0)).sum() / (found | (OUTLINE > 0)).sum() > 0.95
+
+
+def test_a_wafer_that_is_a_little_covered_is_doubted(run):
+    covered = np.where(
+        np.flatnonzero(OUTLINE.any(axis=0))[-1] - MIDDLE - 25 > X, SCAN, np.uint8(LID)
+    )
+    assert run(covered)[0].doubts == ["may be cut or covered"]
 
 
 def test_two_wafers_that_mostly_overlap_are_doubted(run):
-    assert run(overlapping(115))[0].doubts == ["may be two wafers"]
+    assert run(overlapping(140))[0].doubts == ["may be two wafers"]
 
 
 @pytest.mark.parametrize("ground", [LID, (250, 250, 250)])

@@ -1,91 +1,97 @@
-"""What an outline's shape tells of a wafer that is cut short, or of two that overlap."""
+"""What the edge of a standard wafer tells: of two that overlap, a straight cut, or a false edge.
+
+Lengths are in the standard wafer's pixels, of about 0.45 mm, unless they are in radii.
+"""
 
 import math
-from collections.abc import Iterator
-from itertools import combinations
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from mepat.assays.gum import regions
 
-MOST_WAIST = 0.33  # the depth of two facing notches, over the gap between them
-DEEPEST_NOTCH = 0.52  # of the radius, unless it is a narrow tear
-CONVEX = 0.95  # the solidity above which an edge has no notch that matters
-STRAIGHT = 0.008  # of the radius; about 0.15 mm
+TEAR = 5.5  # the radius that bridges one
+NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side of a corner
+LEAST_LOBE = 0.2  # of the area
+CORNER_WEIGHT = 0.1  # for each radian by which the edge turns outwards at a neck's ends
+SHORTEST_SIDE, STRAIGHT = 30, 0.2  # pixels
+ACROSS = np.arange(-5, 6)  # the rows of `Edge.band`, in pixels outwards
 
 
 class Edge:
-    """A mask's longest edge, with its points as x + iy."""
+    """A mask's outer edge, across any tears, with its points as x + iy."""
 
     def __init__(self, outline: regions.Mask) -> None:
-        self.contour = max(regions.contours(outline), key=len)
+        if len(pieces := regions.contours(outline)) > 1:
+            pieces = regions.contours(regions.closed(outline, TEAR))
+        self.contour = max(pieces, key=len)
         self.points = self.contour[:, 0] @ np.array([1, 1j])
-        area = cv2.contourArea(self.contour)
-        self.hull = cv2.convexHull(self.contour)
-        self.radius = math.sqrt(area / math.pi)
-        self.solidity = area / max(cv2.contourArea(self.hull), 1)
+        self.area = max(cv2.contourArea(self.contour), 1)
+        self._shape = outline.shape
 
-    def notches(self) -> dict[int, float]:
-        """The three deepest points under a side of the hull, by their place; depths in pixels."""
-        points = self.points
-        corners = np.sort(cv2.convexHull(self.contour, returnPoints=False).ravel())
-        stretch = np.searchsorted(corners, np.arange(len(points)), side="right") % len(corners)
-        start, end = points[corners[stretch - 1]], points[corners[stretch]]
-        depths = np.abs(((points - start) * (end - start).conj()).imag) / (abs(end - start) + 1e-9)
-        order = np.argsort(-depths, kind="stable")
-        deepest = order[np.sort(np.unique(stretch[order], return_index=True)[1])[:3]]
-        return dict(zip(deepest.tolist(), depths[deepest].tolist(), strict=True))
+    @cached_property
+    def neck(self) -> float:
+        """The shortest chord, over the root of the lesser area that it cuts off.
 
-    def facing(self, notches: dict[int, float]) -> Iterator[tuple[int, int, float]]:
-        """The pairs of notches that lie across the wafer, with the pixels between them."""
-        for one, other in combinations(notches, 2):
-            if 0.25 < abs(one - other) / len(self.points) < 0.75:
-                yield one, other, max(abs(self.points[one] - self.points[other]), 1)
+        A disc has 1.6, and two that overlap about 0.9. It is less where the chord ends in notches,
+        since two rounded wafers cross in sharp ones.
+        """
+        points = self.points[np.arange(NECK_POINTS) * len(self.points) // NECK_POINTS]
+        before, after = (np.roll(points, each) for each in (CORNER_REACH, -CORNER_REACH))
+        notch = CORNER_WEIGHT / 2 * np.angle((after - points) * (points - before).conj())
+        swept = np.cumsum((points.conj() * np.roll(points, 1)).imag) / 2
+        ends = np.column_stack([points.real, points.imag, swept, notch]).astype(np.float32).T
+        (x, y, swept_to, turn), (x0, y0, swept_from, turn0) = ends[:, None], ends[..., None]
+        part = np.abs(swept_to - swept_from + (x0 * y - y0 * x) / 2)
+        lobe = np.minimum(part, float(swept[-1]) - part)
+        ratios = regions.length(x - x0, y - y0) / np.sqrt(np.maximum(lobe, 1)) - turn - turn0
+        return float(ratios[lobe > LEAST_LOBE * swept[-1]].min(initial=2))
 
-    def turn(self, place: int) -> float:
-        """The degrees by which the edge turns there, within a quarter of the radius each way."""
-        reach = int(self.radius / 4)
-        before, at, after = self.points.take([place - reach, place, place + reach], mode="wrap")
-        return abs(float(np.angle((after - at) * (at - before).conjugate(), deg=True)))
+    def band(self, picture: np.ndarray) -> np.ndarray:
+        """The picture along the edge, unrolled: a row for each of ACROSS, a column a point."""
+        return picture.reshape(-1, 3).take(self._band_places, 0)
 
+    @cached_property
+    def _band_places(self) -> np.ndarray:
+        along = np.roll(self.points, -4) - np.roll(self.points, 4)
+        places = self.points + ACROSS[:, None] * (1j * along / np.maximum(abs(along), 1))
+        x, y = (
+            np.rint(each).clip(0, size - 1).astype(np.intp)
+            for each, size in zip((places.real, places.imag), self._shape[::-1], strict=True)
+        )
+        return y * self._shape[1] + x
 
-def is_pinched(outline: regions.Mask) -> bool:
-    """Whether two of its three deepest notches face each other closely, or one bends it in two."""
-    if (edge := Edge(outline)).solidity > CONVEX:
-        return False
-    depths = edge.notches()
-    waists = (math.sqrt(depths[a] * depths[b]) / gap for a, b, gap in edge.facing(depths))
-    deep = max(depths.values()) > DEEPEST_NOTCH * edge.radius
-    return (deep and edge.solidity < 0.9) or max(waists, default=0) > MOST_WAIST
-
-
-def cusps(outline: regions.Mask) -> float:
-    """Of two facing notches, the lesser depth over their gap, times the lesser turn in degrees.
-
-    Where two rounded wafers cross, both notches are sharp. Those of one bent wafer are seldom so.
-    """
-    if (edge := Edge(outline)).solidity > CONVEX:
-        return 0.0
-    depths = edge.notches()
-    scores = (
-        min(depths[a], depths[b]) / gap * min(edge.turn(a), edge.turn(b))
-        for a, b, gap in edge.facing(depths)
-    )
-    return float(max(scores, default=0))
+    def straight_length(self, rgb: np.ndarray) -> float:
+        """How far the picture's edge keeps within 0.1 mm of a straight line, in radii."""
+        corners = cv2.approxPolyDP(cv2.convexHull(self.contour), 1.2, True)[:, 0].tolist()
+        ends = [complex(*each) for each in corners]
+        sides = [(a, b - a) for a, b in zip(ends, [*ends[1:], ends[0]], strict=True)]
+        lengths = (_straight(rgb, a, side) for a, side in sides if abs(side) >= SHORTEST_SIDE)
+        return max(lengths, default=0) / math.sqrt(self.area / math.pi)
 
 
-def straight_length(outline: regions.Mask) -> float:
-    """How much of the hull's longest side the edge follows in a straight line, in radii."""
-    edge = Edge(outline)
-    corners = cv2.approxPolyDP(edge.hull, 0.02 * edge.radius, True)[:, 0] @ np.array([1, 1j])
-    sides = np.roll(corners, -1) - corners
-    longest = np.abs(sides).argmax()
-    if (length := abs(sides[longest]) / max(edge.radius, 1)) < 1:
-        return 0.0
-    placed = (edge.points - corners[longest]) / sides[longest] * length
-    placed = placed[(placed.real > 0) & (placed.real < length) & (abs(placed.imag) < 0.1)]
-    if len(placed) < 3:
-        return 0.0
-    off = placed.imag - np.polyval(np.polyfit(placed.real, placed.imag, 1), placed.real)
-    return float(length * np.mean(abs(off - np.median(off)) < STRAIGHT))
+def running_mean(values: np.ndarray, count: int) -> np.ndarray:
+    """The mean of each `count` neighbours round an edge; `count` is odd."""
+    wrapped = values.take(np.arange(-(count // 2), len(values) + count // 2), mode="wrap")
+    return np.convolve(wrapped, np.full(count, 1 / count), "valid")
+
+
+def _straight(rgb: np.ndarray, start: complex, side: complex) -> int:
+    """At how many steps along a side the steepest change of colour lies on one line."""
+    steps = np.arange(-6, abs(side) + 6)
+    places = start + side / abs(side) * (steps[:, None] + 1j * np.arange(-4, 5))
+    # At whole 32nds every product is exact, and so the same in each release of OpenCV.
+    x, y = ((np.rint(each * 32) / 32).astype(np.float32) for each in (places.real, places.imag))
+    cuts = cv2.remap(rgb.astype(np.float32), x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    changes = np.sqrt(np.square(cuts[:, 1:] - cuts[:, :-1]).sum(axis=2))
+    steepest = changes[:, 1:-1].argmax(axis=1)
+    before, at, after = (changes[np.arange(len(steps)), steepest + each] for each in range(3))
+    offsets = steepest + (after - before) / (before + at + after + 1e-6)
+    half = len(steps) // 2
+    off = offsets - steps * regions.median(offsets[half : 2 * half] - offsets[:half]) / half
+    off -= regions.median(off)
+    if (near := abs(off) < 1.5 * STRAIGHT).sum() > 3:
+        along = steps - steps[near].mean()
+        off -= off[near].mean() + along * (along[near] @ off[near]) / (along[near] @ along[near])
+    return int((abs(off) < STRAIGHT).sum())

@@ -10,18 +10,22 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from mepat.assays.gum import edges, regions
-from mepat.assays.gum.cie import to_lab, to_linear
-from mepat.assays.gum.mixing import PLANES, Wafer
+from mepat.assays.gum import edges, grain, regions
+from mepat.assays.gum.cie import to_lab
+from mepat.assays.gum.mixing import Wafer
+from mepat.assays.gum.regions import quantile
 from mepat.assays.gum.specimens import Side
 from mepat_protocol.errors import Refusal
 
 LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
-MOST_BESIDE_FRAME, BESIDE = 0.2, 0.02  # the same along one side, within that share of its width
-MOST_CUSPS = 30.0  # see edges.cusps
-MOST_SHADED = 0.15  # of a ring round the outline
+MOST_BESIDE_FRAME = 0.2  # the same, close along one side
+NARROWEST_NECK = 1.11  # see Edge.neck
+LONGEST_STRAIGHT = 0.95  # radii; a disc less 30% of its width has 2.1
+MOST_SHADED, SHADED_STRETCH = 8, 31  # points of the edge
+MOST_FAINT, FAINT = 0.045, 5.0  # of the edge; L*a*b* units
+ROUGH, WOVEN = 0.6, 0.85  # those for each pixel
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
 LEAST_DETAIL = 0.005
@@ -42,7 +46,7 @@ def check_side(side: Side) -> None:
             f"{again} again, with the pressed gum on a dark, plain card.",
             code="not-gum",
         )
-    if -_quantile(fine, 0.005) > DARKEST_MARK or _stray_tint(wafer) > STRANGEST_TINT:
+    if -quantile(fine, 0.005) > DARKEST_MARK or _stray_tint(wafer) > STRANGEST_TINT:
         raise Refusal(
             "the wafer has writing, dirt or a crack on it.",
             "Write on a label beside it, never over it. Use a clean film, or leave the mark out "
@@ -51,11 +55,11 @@ def check_side(side: Side) -> None:
         )
     burnt = side.scan.camera and wafer.burnt_share > MOST_BURNT
     if (
-        _quantile(np.abs(coarse), 0.95) > HARDEST_SHADOW
+        quantile(np.abs(coarse), 0.95) > HARDEST_SHADOW
         or burnt
-        or (_quantile(middling, 0.99) > BRIGHTEST_GLARE)
+        or (quantile(middling, 0.99) > BRIGHTEST_GLARE)
     ):
-        lower, upper = (_quantile(middling, each) for each in (0.01, 0.99))
+        lower, upper = (quantile(middling, each) for each in (0.01, 0.99))
         raise glare(again) if burnt or upper > -1.5 * lower else _shadow(again)
     if _sharpness(wafer) < LEAST_SHARPNESS:
         remedy = "Hold the camera still, about 20 cm away, and tap the wafer to focus."
@@ -83,7 +87,7 @@ def glare(again: str) -> Refusal:
     """The refusal of a wafer with a patch of reflected or burnt-out light."""
     return Refusal(
         "glare or too much light hides a part of the wafer's colour.",
-        f"{again} again with no flash, less brightness, and no lamp mirrored in the film.",
+        f"{again} again in even, soft light, with no flash, and no lamp mirrored in the film.",
         code="glare",
     )
 
@@ -135,7 +139,7 @@ def _check_outline(side: Side) -> None:
     if across < (least := LEAST_ACROSS_IN_PHOTO if scan.camera else LEAST_ACROSS):
         raise Refusal(
             f"the wafer is {across:.0f} pixels across, and it takes {least}.",
-            "Hold the camera closer, and send the photo at its full size."
+            "Lay it on a dark card, hold the camera closer, and send the photo at its full size."
             if scan.camera
             else "Scan at 150 dpi or more, or hold the camera closer.",
             code="too-coarse",
@@ -143,43 +147,71 @@ def _check_outline(side: Side) -> None:
     if not side.standard.measured.any():
         cause = "the outline is too small or thin to measure."
         raise Refusal(cause, "Check it with {overlays}.", code="outline-too-small")
-    if side.share_on_frame > MOST_ON_FRAME or _share_beside_frame(side) > MOST_BESIDE_FRAME:
+    if side.share_on_frame > MOST_ON_FRAME or side.share_beside_frame > MOST_BESIDE_FRAME:
         cause = "the wafer is cut off by the edge of the picture."
         raise Refusal(cause, "Take it again, with room all round.", code="wafer-cut-off")
-    if scan.corrected:
-        return
-    if _goes_on_in_shade(side.standard):
-        raise _shadow("Take the photo" if scan.camera else "Scan it")
-    if side.crowded or edges.is_pinched(side.outline) or side.cusps > MOST_CUSPS:
+    if not scan.corrected:
+        _check_edge(side)
+
+
+def _check_edge(side: Side) -> None:
+    """Refuse an outline that was found, if it is not the edge of one whole wafer."""
+    again = "Take the photo" if side.scan.camera else "Scan it"
+    if _goes_on_in_shade(side.edge.band(side.standard.planes)):
+        raise _shadow(again)
+    if not side.crowded and _is_faint(side.edge.band(side.standard.rgb), side.share_beside_frame):
+        raise Refusal(
+            "the gum's edge cannot be told from what it lies on, which is too like it.",
+            f"{again} again on a dark, plain card, or draw its outline with {{mask}}.",
+            code="faint-outline",
+        )
+    if side.crowded or side.edge.neck < NARROWEST_NECK:
         raise Refusal(
             "it looks like two wafers that overlap, or like a part of one.",
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
             code="wafers-overlap",
         )
+    if side.straight_length > LONGEST_STRAIGHT and side.share_beside_frame < MOST_BESIDE_FRAME / 2:
+        raise Refusal(
+            "one edge of the wafer is as straight as a ruler, so a part is cut off or covered.",
+            f"{again} again, uncovered on a dark card. If it is whole, draw its outline with "
+            "{mask}.",
+            code="wafer-cut-off",
+        )
 
 
-def _share_beside_frame(side: Side) -> float:
-    """The most of the outline that runs close along one of the picture's four sides."""
-    x, y = np.concatenate(regions.contours(side.outline))[:, 0].T
-    x, y = x + side.window[1].start, y + side.window[0].start
-    height, width, _ = side.scan.rgb.shape
-    gaps = np.array([x, y, width - 1 - x, height - 1 - y])
-    return float((gaps < BESIDE * math.sqrt(cv2.countNonZero(side.outline))).mean(axis=1).max())
+def _goes_on_in_shade(band: np.ndarray) -> bool:
+    """Whether a stretch of the edge has gum with less light beyond it, from the planes' band.
 
-
-def _goes_on_in_shade(wafer: Wafer) -> bool:
-    """Whether, on a dark ground, the outline stops short of gum that has less light."""
-    outside = regions.distance_to((wafer.depth > 0).view(np.uint8))
-    ring = (outside > 3) & (outside <= 5)
-    light = cv2.erode(cv2.extractChannel(wafer.planes, 2), None)[ring]
-    if (dark := light < -2).sum() <= 0.4 * len(light):
+    Such gum is even, has the wafer's tint, and is lighter than the ground. Film is streaky.
+    """
+    light = band[edges.ACROSS > 0, :, 2]
+    least, most = light.min(axis=0), light.max(axis=0)
+    dim = (least > max(regions.median(least) + 0.4, -1.6)) & (most < -0.1) & (most - least < 0.5)
+    if dim.sum() <= MOST_SHADED:
         return False
-    # Glare on the film is grey, or has the ground's tint in coloured light. Gum has neither.
-    ground = to_linear(wafer.rgb[ring][dark][None])[0].mean(axis=0) + 1e-4
-    own = min(math.hypot(*PLANES[:2] @ np.log(wafer.mean / each)) for each in (1, ground))
-    green, blue, _ = cv2.blur(wafer.planes, (3, 3))[ring].T
-    shaded = (regions.length(green, blue) < own / 2) & (light > -1.6) & (light < -0.25)
-    return bool(shaded.mean() > MOST_SHADED)
+    inner, outer = band[:3, :, :2].mean(axis=0), band[-3:, :, :2].mean(axis=0)
+    apart = np.minimum(regions.length(*outer.T), regions.length(*(outer - inner).T))
+    shaded = edges.running_mean(dim & (apart < 0.3), SHADED_STRETCH) * SHADED_STRETCH
+    return round(shaded.max()) > MOST_SHADED
+
+
+def _is_faint(band: np.ndarray, on_frame: float) -> bool:
+    """Whether gum may go on unseen, from the sRGB band and the share of it beside the frame.
+
+    It may where the edge parts neither two colours nor rough gum from a smooth ground, and on a
+    ground that is as white and as rough as gum all round.
+    """
+    lab = to_lab(band)
+    inner, outer = lab[:3].mean(axis=0), lab[-3:].mean(axis=0)
+    if not (as_light := outer[:, 0] > inner[:, 0] - FAINT).any():
+        return False
+    # Slopes are taken along the edge, as the wafer's shadow changes only across it.
+    slopes = np.linalg.norm(np.roll(lab[-3:], 1, 1) - np.roll(lab[-3:], -1, 1), axis=2) / 2
+    slope = np.min([edges.running_mean(each, 9) for each in slopes], axis=0)
+    alike = (np.linalg.norm(outer - inner, axis=1) < FAINT) & (slope > ROUGH)
+    white = as_light & (regions.length(*outer.T[1:]) < grain.MOST_CHROMA) & (slope > WOVEN)
+    return bool(alike.mean() - on_frame > MOST_FAINT or white.mean() > 0.5)
 
 
 def _unexplained(detail: np.ndarray) -> np.ndarray:
@@ -193,7 +225,7 @@ def _stray_tint(wafer: Wafer) -> float:
     """How far the outermost tints lie off the line on which the wafer's mixtures do."""
     tints = wafer.bands[0][0][:2]
     offsets = tints - tints.mean(axis=1, keepdims=True)
-    return _quantile(np.abs(np.linalg.eigh(offsets @ offsets.T)[1][:, 0] @ offsets), 0.995)
+    return quantile(np.abs(np.linalg.eigh(offsets @ offsets.T)[1][:, 0] @ offsets), 0.995)
 
 
 def _sharpness(wafer: Wafer) -> float:
@@ -205,8 +237,3 @@ def _sharpness(wafer: Wafer) -> float:
         for rgb in (wafer.rgb, cv2.GaussianBlur(wafer.rgb, (9, 9), 1.5))
     )
     return math.sqrt(sharp / max(blurred, 1))
-
-
-def _quantile(values: np.ndarray, share: float) -> float:
-    place = int(share * (len(values) - 1))
-    return float(np.partition(values, place)[place])

@@ -115,3 +115,9 @@ def median(values: np.ndarray) -> np.ndarray:
     """Along the first axis. np.median would import numpy.ma, a twentieth of a cold start."""
     ordered = np.sort(values, axis=0)
     return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
+def quantile(values: np.ndarray, share: float) -> float:
+    """The value at that share of the way up a flat array, with no interpolation."""
+    place = int(share * (len(values) - 1))
+    return float(np.partition(values, place)[place])

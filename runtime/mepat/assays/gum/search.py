@@ -5,13 +5,13 @@ right beside it, on a grid on which it has the size of a usual wafer.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from mepat.assays.gum import clutter, regions
+from mepat.assays.gum import clutter, grain, regions
+from mepat.assays.gum.blobs import PALE, Polygon, blobs, holds, is_black
 from mepat.assays.gum.cie import to_lab
 from mepat.assays.gum.mean_shift import mean_shift_outline
 from mepat.assays.gum.outline import Contrast, find_wafers, order_of
@@ -22,17 +22,12 @@ from mepat_protocol.bundle import Recipe
 USUAL_MM2 = 1200.0  # the area that every wafer is taken to have
 PIXEL_MM = 0.5  # of the grid that it is outlined on
 THUMBNAIL_PIXELS = (40, 270)  # the least shorter side, and the most that the longer should have
-LEVEL_STEPS = (12.0, 5.0, 5.0)  # between the thresholds of L*, a* and b*
-LEAST_BLOB_PIXELS = 30
-LEAST_EDGE = 2.0  # L*a*b* units for each pixel, along four fifths of a blob's edge
-MOST_BLACK = 0.08  # of a blob; with more it is a dark card, or takes in some of one
-BLANK = 0.9  # the span of L* among nine pixels of the thumbnail
 SURROUND = 0.3  # of the root of a blob's area: how far round it the background is looked at
-DARK, PALE, ALIKE, FAINT = 30.0, 45.0, 12.0, 2.5  # L*a*b* units
+DARK, ALIKE, FAINT = 30.0, 12.0, 2.5  # L*a*b* units
 LEAST_KEPT_PIXELS = 12_000  # of the largest wafer, where the scan has as many
 TORN_SHARE = 1 / 3  # a piece of a given outline that is smaller than this is no wafer of its own
 
-Polygon = np.ndarray  # corners × 1 × (x, y)
+Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,17 @@ class Found:
     """A wafer's mask on a grid of its own, which covers `box` of the finest level."""
 
     mask: Mask
-    box: tuple[int, int, int, int]  # left, top, right, bottom
+    box: Box
+    on_pale: bool = False  # its ground may be as pale as gum
+
+    def within(self, box: Box, size: tuple[int, int]) -> Mask:
+        """The mask on a grid of that width and height, which covers another box."""
+        places = []
+        for axis, count in enumerate(size):
+            at = box[axis] + (np.arange(count) + 0.5) * (box[axis + 2] - box[axis]) / count
+            own, (start, stop) = self.mask.shape[1 - axis], self.box[axis::2]
+            places.append(np.floor((at - start) * own / (stop - start)).clip(-1, own).astype(int))
+        return np.pad(self.mask, (0, 1)).take(places[1], 0).take(places[0], 1)
 
     @property
     def pitch(self) -> float:
@@ -75,15 +80,15 @@ def found_wafers(levels: list[np.ndarray], recipe: Recipe) -> tuple[np.ndarray, 
     wafers: list[Found] = []
     hulls: list[Polygon] = []
     tried: list[Polygon] = []
-    for blob in _blobs(levels[-1], 2 ** (len(levels) - 1), hulls):
+    for blob in blobs(levels[-1], 2 ** (len(levels) - 1), hulls):
         area = cv2.contourArea(blob)
         if area < max((each.area for each in wafers), default=0) / 5:
             break
-        if any(cv2.contourArea(each) < 1.3 * area and _holds(each, blob) for each in tried):
+        if any(cv2.contourArea(each) < 1.3 * area and holds(each, blob) for each in tried):
             continue
         tried = clutter.limited([*tried, blob])
         for wafer in _outlined(levels, blob, recipe):
-            if not any(_holds(hull, wafer.hull) for hull in hulls):
+            if not any(holds(hull, wafer.hull) for hull in hulls):
                 wafers.append(wafer)
                 hulls.append(wafer.hull)
     largest = max((each.area for each in wafers), default=0)
@@ -123,107 +128,6 @@ def _level_for(area: float, pixels: float, levels: list[np.ndarray]) -> int:
     return min(int(math.log(max(area / pixels, 1), 4)), len(levels) - 1)
 
 
-def _holds(hull: Polygon, other: Polygon) -> bool:
-    """Whether the middle of the other's bounding box lies in the hull."""
-    left, top, width, height = cv2.boundingRect(other)
-    return cv2.pointPolygonTest(hull, (left + width / 2, top + height / 2), False) >= 0
-
-
-def _blobs(thumbnail: np.ndarray, factor: int, taken: list[Polygon]) -> Iterator[Polygon]:
-    """Hulls of compact, sharp-edged level sets, largest first, in the finest level's coordinates.
-
-    Cards and plates with something on them are passed over, as is all within `taken`. Blank
-    paper is tried only if nothing was taken.
-    """
-    lab = to_lab(cv2.medianBlur(thumbnail, 3))
-    rim = regions.median(np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]]))
-    framed = cv2.copyMakeBorder(lab, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=rim.tolist())
-    edges = []
-    for plane, usual, step in zip(cv2.split(framed), rim.tolist(), LEVEL_STEPS, strict=True):
-        low, high = ((each - usual) / step - 0.5 for each in cv2.minMaxLoc(plane)[:2])
-        for level in (np.arange(math.ceil(low), high) + 0.5) * step + usual:
-            beyond = (plane > level if level > usual else plane < level).view(np.uint8)
-            found = cv2.findContours(beyond, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(-1, -1))
-            edges += [(cv2.contourArea(edge), edge) for edge in found[0] if len(edge) > 15]
-    edges.sort(key=lambda each: -each[0])
-    edges = [each for each in edges if each[0] >= LEAST_BLOB_PIXELS]
-
-    def placed(edge: Polygon) -> Polygon:
-        return ((cv2.convexHull(edge) + 0.5) * factor).astype(np.float32)
-
-    last_resort = []
-    for index, (area, edge) in enumerate(edges):
-        if any(_holds(each / factor, edge) for each in taken) or not _is_blob(edge, area, lab):
-            continue
-        if rim[0] <= PALE and not _is_compact(edge, area):  # the film's glare clings to it
-            within = (e for a, e in edges[index:] if a > 0.62 * area and _is_compact(e, a))
-            tighter = next((e for e in within if _holds(placed(edge), placed(e))), None)
-            if tighter is not None and _is_blob(tighter, cv2.contourArea(tighter), lab):
-                yield from () if _is_made(placed(tighter)) else [placed(tighter)]
-            if any(_holds(each / factor, edge) for each in taken):
-                continue
-        hull = placed(edge)
-        inner = (e for a, e in edges[index:] if a < 0.8 * area and _holds(hull, placed(e)))
-        blank = _is_blank(edge, lab)
-        if (blank or _is_made(hull)) and any(_is_blob(e, cv2.contourArea(e), lab) for e in inner):
-            continue
-        if blank:
-            last_resort.append(hull)
-        else:
-            yield hull
-    yield from () if taken else last_resort[:1]
-
-
-def _is_compact(edge: Polygon, area: float) -> bool:
-    return area > 0.92 * cv2.contourArea(cv2.convexHull(edge))
-
-
-def _is_blob(edge: Polygon, area: float, lab: np.ndarray) -> bool:
-    hull = cv2.convexHull(edge)
-    short, long = sorted(cv2.minAreaRect(hull)[1])
-    if area < 0.7 * cv2.contourArea(hull) or long > clutter.MOST_ELONGATION * short:
-        return False
-    x, y = edge[:, 0].T
-    inside = (np.minimum(x, y) > 0) & (x < lab.shape[1] - 1) & (y < lab.shape[0] - 1)
-    if inside.mean() < 0.4:
-        return False
-    x, y = x[inside], y[inside]
-    squares = ((lab[y, x + 1] - lab[y, x - 1]) ** 2 + (lab[y + 1, x] - lab[y - 1, x]) ** 2).sum(1)
-    if np.mean(squares > (2 * LEAST_EDGE) ** 2) < 0.8:
-        return False
-    return not _is_black(*_within(edge, lab))
-
-
-def _within(edge: Polygon, lab: np.ndarray) -> tuple[np.ndarray, Mask]:
-    """The picture in an edge's bounding box, and the pixels inside the edge."""
-    left, top, width, height = cv2.boundingRect(edge)
-    within = np.zeros((height, width), np.uint8)
-    cv2.drawContours(within, [edge], -1, (1,), cv2.FILLED, offset=(-left, -top))
-    return lab[top : top + height, left : left + width], cv2.erode(within, None, borderValue=(0,))
-
-
-def _is_blank(edge: Polygon, lab: np.ndarray) -> bool:
-    """Whether half of what lies inside an edge is as even as paper."""
-    lab, within = _within(edge, lab)
-    spans = cv2.morphologyEx(cv2.extractChannel(lab, 0), cv2.MORPH_GRADIENT, np.ones((3, 3)))
-    return 2 * cv2.countNonZero((spans < BLANK).view(np.uint8) & within) > within.sum()
-
-
-def _is_black(lab: np.ndarray, mask: Mask) -> bool:
-    """Whether more of the mask is black than writing or cracks explain."""
-    light, red, yellow = cv2.split(lab)
-    dark = light < max(0.4 * cv2.minMaxLoc(light, mask)[1], 20)
-    black = (dark & (red * red + yellow * yellow < 10**2)).view(np.uint8) & mask
-    return cv2.countNonZero(black) >= MOST_BLACK * cv2.countNonZero(mask)
-
-
-def _is_made(hull: Polygon) -> bool:
-    """A polygon or an ellipse, as no gum is: a card, a part of one, or a plate."""
-    corners = cv2.approxPolyDP(hull, 0.012 * cv2.arcLength(hull, True), True)
-    straight = len(corners) <= 6 and cv2.contourArea(corners) > 0.955 * cv2.contourArea(hull)
-    return straight or clutter.is_paper(hull) or regions.irregularity(hull) < 0.0005
-
-
 def _outlined(levels: list[np.ndarray], blob: Polygon, recipe: Recipe) -> list[Found]:
     """The wafers at a blob. If the blob was only a part, or much more, they are outlined again."""
     wafers = _wafers_at(levels, blob, recipe)
@@ -235,57 +139,78 @@ def _outlined(levels: list[np.ndarray], blob: Polygon, recipe: Recipe) -> list[F
             break
         blob = hull
         wafers = _wafers_at(levels, blob, recipe) or wafers
-    return wafers
+    return [_completed(levels, each) if each.on_pale else each for each in wafers]
 
 
-def _wafers_at(levels: list[np.ndarray], blob: Polygon, recipe: Recipe) -> list[Found]:
-    area, pixels = cv2.contourArea(blob), USUAL_MM2 / PIXEL_MM**2
+def _around(
+    levels: list[np.ndarray], hull: Polygon, surround: float
+) -> tuple[np.ndarray, Box, float]:
+    """The picture round a hull, on a grid on which that has the usual size; its box and pitch."""
+    area, pixels = cv2.contourArea(hull), USUAL_MM2 / PIXEL_MM**2
     index = _level_for(area, pixels, levels)
-    factor, reach = 2**index, SURROUND * math.sqrt(area)
-    left, top = np.maximum((blob.min(axis=(0, 1)) - reach) // factor, 0).astype(int).tolist()
-    right, bottom = ((blob.max(axis=(0, 1)) + reach) // factor + 1).astype(int).tolist()
+    factor, reach = 2**index, surround * math.sqrt(area)
+    left, top = np.maximum((hull.min(axis=(0, 1)) - reach) // factor, 0).astype(int).tolist()
+    right, bottom = ((hull.max(axis=(0, 1)) + reach) // factor + 1).astype(int).tolist()
     crop = levels[index][top:bottom, left:right]
     (height, width), pitch = crop.shape[:2], math.sqrt(area / pixels)
     size = (max(round(width * factor / pitch), 1), max(round(height * factor / pitch), 1))
-    rgb = cv2.resize(crop, size, interpolation=cv2.INTER_LINEAR)
     box = (left * factor, top * factor, (left + width) * factor, (top + height) * factor)
+    return cv2.resize(crop, size, interpolation=cv2.INTER_LINEAR), box, pitch
+
+
+def _wafers_at(levels: list[np.ndarray], blob: Polygon, recipe: Recipe) -> list[Found]:
+    rgb, box, pitch = _around(levels, blob, SURROUND)
     corners = np.rint((blob - box[:2]) / pitch - 0.5).astype(np.int32)
-    seed = cv2.fillConvexPoly(np.zeros(size[::-1], np.uint8), corners, (1,))
-    masks = _masks_at(to_lab(rgb), seed, Contrast.of(recipe[OUTLINE.name], PIXEL_MM))
+    seed = cv2.fillConvexPoly(np.zeros(rgb.shape[:2], np.uint8), corners, (1,))
+    masks, pale = _masks_at(to_lab(rgb), seed, Contrast.of(recipe[OUTLINE.name], PIXEL_MM))
     if MEAN_SHIFT.name in recipe:
-        masks = [mean_shift_outline(rgb, each, recipe[MEAN_SHIFT.name], PIXEL_MM) for each in masks]
-    return [Found(each, box) for each in masks]
+        step = recipe[MEAN_SHIFT.name]
+        return [Found(mean_shift_outline(rgb, each, step, PIXEL_MM), box) for each in masks]
+    return [Found(each, box, pale) for each in masks]
 
 
-def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> list[Mask]:
-    """The wafers that lie on the blob `seed`, in a picture of its surroundings."""
+def _completed(levels: list[np.ndarray], wafer: Found) -> Found:
+    """A wafer on a pale ground, with the white gum that its colour did not show."""
+    whole = wafer
+    for _ in range(4):
+        rgb, box, _ = _around(levels, whole.hull, 2 * SURROUND)
+        known = whole.within(box, rgb.shape[1::-1])
+        mask = grain.with_pale_gum(to_lab(rgb), known)
+        if mask is known:
+            break
+        whole = Found(mask, box)
+        if _is_clear(mask) and mask.sum() < 1.25 * known.sum():
+            break
+    rounder = regions.solidity(whole.mask) > min(regions.solidity(wafer.mask) - 0.01, 0.9)
+    return whole if rounder and _is_clear(whole.mask) else wafer
+
+
+def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> tuple[list[Mask], bool]:
+    """The wafers on the blob `seed`, in a picture round it, and whether their ground is pale."""
     card, sample, lightness = _ground(lab, seed)
 
     def under(contrast: Contrast) -> list[Mask]:
         masks = find_wafers(lab, contrast, card, sample)
         masks = [each for each in masks if 5 * cv2.countNonZero(each & seed) > each.sum()]
-        return [_without_labels(each, lab) for each in masks if not _is_black(lab, each)]
+        return [_without_labels(each, lab) for each in masks if not is_black(lab, each)]
 
-    if lightness <= PALE:  # where the film's glare is the background, the lid is no darker gum
+    if pale := lightness > PALE:  # white gum is no darker than a shadow
+        lenient = replace(contrast, least_darker=FAINT, tint=contrast.tint / 2)
+    else:  # the lid is no darker gum, and gum in shadow is no lighter than the film's glare
         contrast = replace(contrast, least_darker=math.inf)
+        lenient = replace(contrast, lightness_share=contrast.lightness_share / 2)
     masks = under(contrast)
     found = np.bitwise_or.reduce(masks) if masks else None
-    if lightness <= PALE and found is not None and 5 * found.sum() > 4 * seed.sum():
-        return masks
-    # White gum on a white card is no darker than a shadow, and gum in shadow no lighter than glare.
-    # Both are told by making a larger and no more ragged wafer.
-    lenient = (
-        replace(contrast, least_darker=FAINT, tint=contrast.tint / 2)
-        if lightness > PALE
-        else replace(contrast, lightness_share=contrast.lightness_share / 2)
-    )
+    if found is not None and (pale or 5 * found.sum() > 4 * seed.sum()):
+        return masks, pale
     if len(faint := under(lenient)) != 1 or not _is_clear(faint[0]):
-        return masks
+        return masks, pale
     if found is None:
-        return faint
+        return faint, pale
+    # Gum in shadow is told by making a larger and no more ragged wafer.
     rounder = regions.solidity(faint[0]) - regions.solidity(found)
     larger = faint[0].sum() > 1.15 * found.sum()
-    return faint if rounder > 0.015 or (larger and rounder > -0.01) else masks
+    return faint if rounder > 0.015 or (larger and rounder > -0.01) else masks, pale
 
 
 def _is_clear(mask: Mask) -> bool:

@@ -26,9 +26,8 @@ COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
 MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
-DOUBTFUL_CUSPS = 10.0  # see edges.cusps
-# In radii; a disc less 30% of its width has 2.1. It is no refusal, as barely chewed gum may too.
-LONGEST_STRAIGHT = 1.1
+DOUBTFUL_NECK, DOUBTFUL_STRAIGHT = 1.19, 0.8  # see edges.Edge
+BESIDE = 0.02  # of the root of the area
 
 
 @dataclass(frozen=True)
@@ -68,17 +67,33 @@ class Side:
         return Wafer.of(self.scan.rgb, self.window, self.outline)
 
     @cached_property
-    def cusps(self) -> float:
-        """How much the standard wafer's shape is that of two which overlap."""
-        return edges.cusps((self.standard.depth > 0).view(np.uint8))
+    def edge(self) -> edges.Edge:
+        """That of the standard wafer."""
+        return edges.Edge((self.standard.depth > 0).view(np.uint8))
+
+    @cached_property
+    def straight_length(self) -> float:
+        """Of the edge's straightest stretch, in radii."""
+        return self.edge.straight_length(self.standard.rgb)
+
+    @cached_property
+    def _gaps(self) -> np.ndarray:
+        """From each point of the outline to the scan's left, top, right and bottom, in pixels."""
+        x, y = np.concatenate(regions.contours(self.outline))[:, 0].T
+        x, y = x + self.window[1].start, y + self.window[0].start
+        height, width, _ = self.scan.rgb.shape
+        return np.array([x, y, width - 1 - x, height - 1 - y])
 
     @cached_property
     def share_on_frame(self) -> float:
         """How much of the outline runs along the edge of the scan."""
-        x, y = np.concatenate(regions.contours(self.outline))[:, 0].T
-        x, y = x + self.window[1].start, y + self.window[0].start
-        height, width, _ = self.scan.rgb.shape
-        return float(np.mean((np.minimum(x, y) == 0) | (x >= width - 2) | (y >= height - 2)))
+        return float((self._gaps <= [[0], [0], [1], [1]]).any(axis=0).mean())
+
+    @cached_property
+    def share_beside_frame(self) -> float:
+        """The most of the outline that runs close along one of the scan's four sides."""
+        near = self._gaps < BESIDE * math.sqrt(cv2.countNonZero(self.outline))
+        return float(near.sum(axis=1).max() / near.shape[1])
 
 
 @dataclass(frozen=True)
@@ -101,9 +116,8 @@ class Specimen:
                 "ragged": regions.solidity(side.outline) < RAGGED,
                 "in pieces": len(regions.contours(side.outline)) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
-                "may be two wafers": by_shape and side.cusps > DOUBTFUL_CUSPS,
-                "may be cut or covered": by_shape
-                and edges.straight_length(side.outline) > LONGEST_STRAIGHT,
+                "may be two wafers": by_shape and side.edge.neck < DOUBTFUL_NECK,
+                "may be cut or covered": by_shape and side.straight_length > DOUBTFUL_STRAIGHT,
             }
             found += [doubt for doubt, holds in checks.items() if holds]
         return list(dict.fromkeys(found))
