@@ -124,22 +124,17 @@ def test_a_flaw_is_refused_with_its_cause(run, code, picture):
 
 def test_necks_have_the_values_worked_out_by_hand():
     y, x = np.abs(np.mgrid[-110:111, -160:161])
-    disc = edges.Edge((np.hypot(x, y) <= 100).astype(np.uint8))
-    # A diameter over the root of half the area; the edge turns inwards by 4/96 of a circle.
-    assert disc.neck == pytest.approx(2 / np.sqrt(np.pi / 2) + 0.1 * np.pi / 12, rel=0.02)
-    # Two squares on their corners, crossing at right angles.
-    corners = [
-        [0, 40],
-        [60, 100],
-        [160, 0],
-        [60, -100],
-        [0, -40],
-        [-60, -100],
-        [-160, 0],
-        [-60, 100],
-    ]
-    both = cv2.fillPoly(np.zeros(x.shape, np.uint8), [np.add(corners, (160, 110))], 1)
-    assert edges.Edge(both).neck == pytest.approx(80 / np.sqrt(18_400) - 0.1 * np.pi / 2, abs=0.03)
+    oval = edges.Edge((np.hypot(x / 1.5, y) <= 100).astype(np.uint8))
+    assert oval.neck() == pytest.approx((2 / np.sqrt(np.pi / 2), 0), rel=0.01)  # as a disc's
+    # A square with two notches of 90°. They take 2 · 50², and some of its second moments.
+    notched = edges.Edge(((x <= 100) & (y <= 100) & (y <= 50 + x)).astype(np.uint8))
+    across, down = (
+        200**4 / 12 - 2 * 50**4 / 6,
+        200**4 / 12 - 2 * 2500 * ((250 / 3) ** 2 + 50**2 / 18),
+    )
+    neck, notches = notched.neck()
+    assert neck == pytest.approx(100 * (across / down) ** 0.25 / np.sqrt(17_500), rel=0.04)
+    assert notches == pytest.approx(np.pi / 2, rel=0.1)
 
 
 def test_a_straight_edge_has_the_length_of_its_chord():

@@ -1,4 +1,4 @@
-"""What the edge of a standard wafer tells: of two that overlap, a straight cut, or a false edge.
+"""What a wafer's edge tells: of two that overlap, a straight cut, or a false edge.
 
 Lengths are in the standard wafer's pixels, of about 0.45 mm, unless they are in radii.
 """
@@ -11,10 +11,10 @@ import numpy as np
 
 from mepat.assays.gum import regions
 
-TEAR = 5.5  # the radius that bridges one
-NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side of a corner
+TEAR = 0.07  # of the root of the area: the radius that bridges one
+NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side of a notch
+SHORT_CHORD = 1.35  # see Edge.neck
 LEAST_LOBE = 0.2  # of the area
-CORNER_WEIGHT = 0.1  # for each radian by which the edge turns outwards at a neck's ends
 SHORTEST_SIDE, STRAIGHT = 30, 0.2  # pixels
 ACROSS = np.arange(-5, 6)  # the rows of `Edge.band`, in pixels outwards
 
@@ -24,29 +24,39 @@ class Edge:
 
     def __init__(self, outline: regions.Mask) -> None:
         if len(pieces := regions.contours(outline)) > 1:
-            pieces = regions.contours(regions.closed(outline, TEAR))
+            pieces = regions.contours(
+                regions.closed(outline, round(TEAR * math.sqrt(outline.sum())))
+            )
         self.contour = max(pieces, key=len)
         self.points = self.contour[:, 0] @ np.array([1, 1j])
         self.area = max(cv2.contourArea(self.contour), 1)
         self._shape = outline.shape
 
-    @cached_property
-    def neck(self) -> float:
-        """The shortest chord, over the root of the lesser area that it cuts off.
+    def neck(self) -> tuple[float, float]:
+        """How narrow it is between two lobes, and how sharply notched on both sides there.
 
-        A disc has 1.6, and two that overlap about 0.9. It is less where the chord ends in notches,
-        since two rounded wafers cross in sharp ones.
+        The first is the least of any chord's length over the root of the lesser area that it cuts
+        off, with the shape made round. A disc has 1.6, and two that overlap about 0.9. The second
+        is the most, among short chords, of the lesser outward turn at their two ends, in radians.
         """
         points = self.points[np.arange(NECK_POINTS) * len(self.points) // NECK_POINTS]
+        moments = cv2.moments(self.contour)
+        # The map z - k·conj(z) makes the second moments equal in all directions.
+        xx, xy, yy = moments["mu20"], moments["mu11"], moments["mu02"]
+        k = complex(xx - yy, 2 * xy) / (xx + yy + 2 * math.sqrt(max(xx * yy - xy * xy, 1)))
+        rounded = points - k * points.conj()
+        swept = np.cumsum((rounded.conj() * np.roll(rounded, 1)).imag) / 2
+        ends = np.array([rounded.real, rounded.imag, swept], np.float32)
+        (x, y, swept_to), (x0, y0, swept_from) = ends[:, None], ends[..., None]
+        part, whole = np.abs(swept_to - swept_from + (x0 * y - y0 * x) / 2), float(swept[-1])
+        lobe = np.minimum(part, whole - part)
+        squares = (np.square(x - x0) + np.square(y - y0)) / np.maximum(lobe, 1)
+        squares[lobe <= LEAST_LOBE * whole] = 4
+        if (neck := math.sqrt(squares.min())) >= SHORT_CHORD:
+            return neck, 0.0
         before, after = (np.roll(points, each) for each in (CORNER_REACH, -CORNER_REACH))
-        notch = CORNER_WEIGHT / 2 * np.angle((after - points) * (points - before).conj())
-        swept = np.cumsum((points.conj() * np.roll(points, 1)).imag) / 2
-        ends = np.column_stack([points.real, points.imag, swept, notch]).astype(np.float32).T
-        (x, y, swept_to, turn), (x0, y0, swept_from, turn0) = ends[:, None], ends[..., None]
-        part = np.abs(swept_to - swept_from + (x0 * y - y0 * x) / 2)
-        lobe = np.minimum(part, float(swept[-1]) - part)
-        ratios = regions.length(x - x0, y - y0) / np.sqrt(np.maximum(lobe, 1)) - turn - turn0
-        return float(ratios[lobe > LEAST_LOBE * swept[-1]].min(initial=2))
+        turns = np.angle((after - points) * (points - before).conj())
+        return neck, float(np.minimum.outer(turns, turns)[squares < SHORT_CHORD**2].max(initial=0))
 
     def band(self, picture: np.ndarray) -> np.ndarray:
         """The picture along the edge, unrolled: a row for each of ACROSS, a column a point."""

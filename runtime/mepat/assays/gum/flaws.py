@@ -21,7 +21,7 @@ LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area
 LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME = 0.2  # the same, close along one side
-NARROWEST_NECK = 1.08  # see Edge.neck
+NARROWEST_NECK = 1.22  # see Edge.neck
 LONGEST_STRAIGHT = 1.12  # radii; a disc less 30% of its width has 2.1
 MOST_SHADED, SHADED_STRETCH = 15, 31  # points of the edge
 MOST_FAINT, FAINT = 0.045, 5.0  # of the edge; L*a*b* units
@@ -165,7 +165,7 @@ def _check_edge(side: Side) -> None:
             f"{again} again on a dark, plain card, or draw its outline with {{mask}}.",
             code="faint-outline",
         )
-    if side.crowded or side.edge.neck < NARROWEST_NECK:
+    if side.crowded or side.neck[0] < NARROWEST_NECK:
         raise Refusal(
             "it looks like two wafers that overlap, or like a part of one.",
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",

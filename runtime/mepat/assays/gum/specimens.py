@@ -26,7 +26,7 @@ COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
 MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
-DOUBTFUL_NECK, DOUBTFUL_STRAIGHT = 1.19, 0.8  # see edges.Edge
+DOUBTFUL_NOTCHES, DOUBTFUL_STRAIGHT = 0.8, 0.85  # see edges.Edge
 BESIDE = 0.02  # of the root of the area
 
 
@@ -70,6 +70,11 @@ class Side:
     def edge(self) -> edges.Edge:
         """That of the standard wafer."""
         return edges.Edge((self.standard.depth > 0).view(np.uint8))
+
+    @cached_property
+    def neck(self) -> tuple[float, float]:
+        """The outline's neck and notches, as `Edge.neck` gives them."""
+        return edges.Edge(self.outline).neck()
 
     @cached_property
     def straight_length(self) -> float:
@@ -116,7 +121,7 @@ class Specimen:
                 "ragged": regions.solidity(side.outline) < RAGGED,
                 "in pieces": len(regions.contours(side.outline)) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
-                "may be two wafers": by_shape and side.edge.neck < DOUBTFUL_NECK,
+                "may be two wafers": by_shape and side.neck[1] > DOUBTFUL_NOTCHES,
                 "may be cut or covered": by_shape and side.straight_length > DOUBTFUL_STRAIGHT,
             }
             found += [doubt for doubt, holds in checks.items() if holds]
