@@ -12,6 +12,7 @@ from timing import call, command, python, row, table
 
 import mepat
 from mepat.batches.tables import write_table
+from mepat.core.assay import assay_of
 from mepat.readers.tables import read_rows
 
 
@@ -22,6 +23,31 @@ def cold_reading(paths, listing):
         f"{workloads.READERS[paths[0].suffix]}\nfor p in open({str(listing)!r}): read(p.strip())"
     )
     return python("-c", script)
+
+
+def own_features(test, folder, work, size):
+    """The calls that only some tests have."""
+    bundle, first = folder / "b.mepat.xml", work.inputs[0]
+    if test == "gum":
+        earlier = [
+            {"subject": n, "image": str(p), "own": n / 50} for n, p in enumerate(work.inputs)
+        ]
+        write_table(sheet := folder / "earlier.csv", lambda: earlier)
+        command("measure", test, "--sheet", sheet, "-o", both := folder / "both.csv", repeats=1)
+        plot = ("-o", folder / "agreement.html", "--force")
+        yield "`bland-altman`", ("bland-altman", both, "--against=own", *plot)
+        yield "`report`, no bundle", ("report", test, *work.inputs, "--strokes=20", *plot)
+        return
+    if test != "meal":
+        command("run", bundle, first, "--label-files", labels := folder / "labels", repeats=1)
+        first = next(labels.glob("*.txt"))
+        yield "`run --annotations`", ("run", bundle, *work.inputs, "--annotations", first)
+    pairs = [{"first": str(first), "second": str(first)}] * (10 * size if test == "meal" else 1)
+    write_table(sheet := folder / "pairs.csv", lambda: pairs)
+    yield "`agreement`", ("agreement", "--sheet", sheet)
+    if test != "meal":
+        day = ["--day=2024-05-31"] if test == "swallow" else []
+        yield "`run --by-day`", ("run", bundle, *work.inputs, "--by-day", *day)
 
 
 def sized(test, folder, size, browser):
@@ -48,6 +74,12 @@ def sized(test, folder, size, browser):
     further = [f"--{name}={value}" for name, value in work.to_measure.items()]
     yield "`measure`", command("measure", test, *given, *further).over(new)
     yield "`run`", command("run", bundle, *given, "-o", results).over(new)
+    yield "`run` to xlsx", command("run", bundle, *given, "-o", folder / "r.xlsx").over(new)
+    for each in assay_of(test).side_files if test != "meal" else ():  # these have no detector
+        flag = each.spellings[0]
+        yield f"`run {flag}`", command("run", bundle, *given, flag, folder / each.name).over(new)
+    for name, arguments in own_features(test, folder, work, size):
+        yield name, command(*arguments).over(new)
     yield "`report`", command("report", bundle, *given, "-o", folder / "patient.html").over(new)
 
     warm, loaded = reading(work.inputs), mepat.load(bundle)
@@ -67,6 +99,7 @@ def sized(test, folder, size, browser):
     write_table(results, lambda: lines)
     visits = cold_reading([results], folder / "listing")
     yield "`compare`", command("compare", results, "-o", folder / "c.html", "--force").over(visits)
+    yield "`plan`", command("plan", results, "--difference=10").over(visits)
     yield "`export fhir`", command("export", "fhir", bundle, results).over(visits)
 
 

@@ -33,7 +33,7 @@ def one_more_scan(name, bundle, scans):
     row(
         f"one more {name} scan, one core",
         "Pillow decoding it",
-        "5×",
+        "3.5×",
         f"{ratio:.2f}× ({each:.0f} ms)",
     )
 
@@ -50,7 +50,7 @@ def gum(folder, browser):
     row(
         "`run` on one scan, cold",
         f"`{LIBRARIES}`",
-        "2×",
+        "1.7×",
         cold.over(python("-c", LIBRARIES, repeats=20)),
     )
     schema = command("validate", bundle, "--schema-only").over(python("-c", "import lxml.etree"))
