@@ -90,7 +90,7 @@ def read_annotations(
     numbers = []
     for event in events:
         kind, count = kind_of(event, names)
-        found[kind].append(replace(event, count=event.count or count))
+        found[kind].append(replace(event, count=count) if count and not event.count else event)
         if kind == "chew" and count:
             numbers.append(parse_number(count))
     if len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1)):

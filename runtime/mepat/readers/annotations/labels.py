@@ -1,5 +1,6 @@
 """What a coder's labels stand for: bite, chew, swallow, or nothing."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -36,6 +37,7 @@ def left_out_line(unknown: Sequence[str]) -> str:
     return f"\n  {left_out_in_words(unknown)}; map any that should count" if unknown else ""
 
 
+@functools.lru_cache
 def label_key(label: str) -> str:
     """A label or a name without case, spacing or variant letters."""
     return column_key(normalize("NFKC", label))

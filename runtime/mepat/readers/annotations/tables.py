@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -104,20 +105,23 @@ def _time(row: Row, column: Column) -> tuple[float, Clock]:
     return seconds, clock
 
 
-def _span(row: Row, columns: dict[str, Column]) -> Event:
-    """The row's times. With neither an end nor a duration it is a point."""
+def _has(row: Row, column: Column | None) -> bool:
+    return column is not None and row.cell(column[0]) not in ("", "NA")
+
+
+def _span(row: Row, columns: dict[str, Column], label: str = "", **fields: Any) -> Event:
+    """The row's event, with its further `fields`. With no end and no duration it is a point."""
     start, clock = _time(row, columns["start"])
     end, end_clock = start, clock
-    given = {role for role, (index, _) in columns.items() if row.cell(index) not in ("", "NA")}
-    if "end" in given:
+    if _has(row, columns.get("end")):
         end, end_clock = _time(row, columns["end"])
-    elif "duration" in given:
+    elif _has(row, columns.get("duration")):
         end = start + _time(row, columns["duration"])[0]
     if clock != end_clock:
         raise clock_mismatch(
             f"row {row.number}: start and end are on different clocks.", "Use one form."
         )
-    return Event(start, end, "", f"row {row.number}", clock=clock)
+    return Event(start, end, label, f"row {row.number}", clock=clock, **fields)
 
 
 def _check_decimal_marks(rows: list[Row], columns: dict[str, Column]) -> None:
@@ -155,8 +159,9 @@ def _read_headed(header: Row, columns: dict[str, Column], rows: list[Row]) -> li
             )
         text = {role: row.cell(index) for role, (index, _) in columns.items()}
         noted = noted_count(row.cell(n) for n in notes)
-        event = replace(
-            _span(row, columns),
+        event = _span(
+            row,
+            columns,
             label=text.get("label", ""),
             count=text.get("chews") or noted,
             subject=tuple(row.cell(n) for n in who),
@@ -174,7 +179,7 @@ def _read_tier_columns(header: Row, columns: dict[str, Column], rows: list[Row])
     """ELAN's export with a separate column for each tier."""
     skipped = ("begin_time", "end_time", "duration", "file")
     return [
-        replace(_span(row, columns), label=row.cell(index), tier=tier)
+        _span(row, columns, row.cell(index), tier=tier)
         for row in rows
         for index, tier in enumerate(header.cells)
         if row.cell(index) and not column_key(tier).startswith(skipped)
@@ -185,7 +190,7 @@ def _read_audacity(rows: list[Row]) -> list[Event]:
     columns = {"start": (0, 1.0), "end": (1, 1.0)}
     if any(_is_time(row.cell(2)) and any(row.cells[3:]) for row in rows):
         raise bad_annotations("its columns are ambiguous: three hold numbers.", _HEADER)
-    return [replace(_span(row, columns), label=row.cell(2), count=row.cell(3)) for row in rows]
+    return [_span(row, columns, row.cell(2), count=row.cell(3)) for row in rows]
 
 
 def _time_form(cells: list[str]) -> str | None:
