@@ -26,7 +26,7 @@ COARSEST_MM = 0.51  # a pixel at 50 dpi
 PAGE_MM = (10.0, 450.0)
 MARGIN_SHARE = 0.015  # of the root of the area, where no scale is used
 RAGGED = 0.85  # solidity; pressed wafers are nearly convex
-DOUBTFUL_NOTCHES, DOUBTFUL_STRAIGHT = 0.8, 0.85  # see edges.Edge
+DOUBTFUL_NOTCHES, DOUBTFUL_STRAIGHT = 0.75, 0.85  # see edges.Edge
 BESIDE = 0.02  # of the root of the area
 
 
