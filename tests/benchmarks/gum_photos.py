@@ -3,9 +3,12 @@
 This shares no code with the variants that the default method is fitted on.
 """
 
+import io
+import struct
+
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms
 
 GROUNDS = ("scan on table", "scan on card", "black card", "grey card", "white card", "table")
 CARDS = {
@@ -103,9 +106,28 @@ def _exposed(frame, rng):
     return cv2.add(frame, noise[: len(frame), : frame.shape[1]], dtype=cv2.CV_8U)
 
 
-def save_photo(pixels, path):
-    """As a phone's JPEG, with its nominal dpi."""
-    exif = Image.Exif()
+def display_p3():
+    """The ICC profile that iPhones use: sRGB's curves, with wider primaries."""
+    data = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    primaries = {
+        b"rXYZ": (0.51512, 0.24120, -0.00105),
+        b"gXYZ": (0.29198, 0.69225, 0.04189),
+        b"bXYZ": (0.15710, 0.06657, 0.78407),
+    }
+    for tag, xyz in primaries.items():
+        [start] = struct.unpack_from(">I", data, data.index(tag) + 4)
+        struct.pack_into(">3i", data, start + 8, *(round(65536 * each) for each in xyz))
+    return bytes(data)
+
+
+def save_photo(pixels, path, *, iphone=False):
+    """As a phone's JPEG, with its nominal dpi; an iPhone's is in Display P3, and held upright."""
+    exif, image, profile = Image.Exif(), Image.fromarray(pixels), None
     exif[ExifTags.Base.Make] = "Maker"
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FNumber] = 1.8
-    Image.fromarray(pixels).save(path, quality=90, dpi=(300, 300), exif=exif)
+    if iphone:
+        exif[ExifTags.Base.Orientation], profile = 6, display_p3()
+        image = ImageCms.profileToProfile(
+            image, ImageCms.createProfile("sRGB"), io.BytesIO(profile)
+        )
+    image.save(path, quality=90, dpi=(300, 300), exif=exif, icc_profile=profile)

@@ -14,6 +14,7 @@ LEVEL_STEPS = (12.0, 5.0, 5.0)  # between the thresholds of L*, a* and b*
 LEAST_BLOB_PIXELS = 30
 LEAST_EDGE = 2.0  # L*a*b* units for each pixel, along four fifths of a blob's edge
 MOST_BLACK = 0.08  # of a blob; with more it is a dark card, or takes in some of one
+LEAST_SHARE = 0.1  # of the hull of a wafer already found
 BLANK = 0.9  # the span of L* among nine pixels of the thumbnail
 PALE = 45.0  # L*; a ground over this may be as light as gum
 
@@ -42,14 +43,15 @@ def blobs(thumbnail: np.ndarray, factor: int, taken: list[Polygon]) -> Iterator[
             beyond = (plane > level if level > usual else plane < level).view(np.uint8)
             found = cv2.findContours(beyond, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=(-1, -1))
             edges += [(cv2.contourArea(edge), edge) for edge in found[0] if len(edge) > 15]
-    edges.sort(key=lambda each: -each[0])
-    edges = [each for each in edges if each[0] >= LEAST_BLOB_PIXELS]
+    edges = sorted((e for e in edges if e[0] >= LEAST_BLOB_PIXELS), key=lambda each: -each[0])
 
     def placed(edge: Polygon) -> Polygon:
         return ((cv2.convexHull(edge) + 0.5) * factor).astype(np.float32)
 
     last_resort = []
     for index, (area, edge) in enumerate(edges):
+        if any(area * factor**2 < LEAST_SHARE * cv2.contourArea(each) for each in taken):
+            break
         if any(holds(each / factor, edge) for each in taken) or not _is_blob(edge, area, lab):
             continue
         if rim[0] <= PALE and not _is_compact(edge, area):  # the film's glare clings to it
@@ -80,15 +82,15 @@ def _is_blob(edge: Polygon, area: float, lab: np.ndarray) -> bool:
     short, long = sorted(cv2.minAreaRect(hull)[1])
     if area < 0.7 * cv2.contourArea(hull) or long > clutter.MOST_ELONGATION * short:
         return False
-    x, y = edge[:, 0].T
-    inside = (np.minimum(x, y) > 0) & (x < lab.shape[1] - 1) & (y < lab.shape[0] - 1)
-    if inside.mean() < 0.4:
+    if is_black(*_within(edge, lab)):
         return False
-    x, y = x[inside], y[inside]
-    squares = ((lab[y, x + 1] - lab[y, x - 1]) ** 2 + (lab[y + 1, x] - lab[y - 1, x]) ** 2).sum(1)
-    if np.mean(squares > (2 * LEAST_EDGE) ** 2) < 0.8:
+    (x, y), (height, width, _) = edge[:, 0].T, lab.shape
+    places = (y * width + x)[(np.minimum(x, y) > 0) & (x < width - 1) & (y < height - 1)]
+    if len(places) < 0.4 * len(edge):
         return False
-    return not is_black(*_within(edge, lab))
+    after, before = lab.reshape(-1, 3).take(places + [[[1], [width]], [[-1], [-width]]], 0)
+    squares = np.square(after - before).sum(axis=(0, 2))
+    return np.count_nonzero(squares > (2 * LEAST_EDGE) ** 2) >= 0.8 * len(places)
 
 
 def _within(edge: Polygon, lab: np.ndarray) -> tuple[np.ndarray, Mask]:

@@ -16,6 +16,7 @@ NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side 
 SHORT_CHORD = 1.35  # see Edge.neck
 LEAST_LOBE = 0.2  # of the area
 SHORTEST_SIDE, STRAIGHT = 30, 0.2  # pixels
+NEAR, LEAST_NEAR = 1.5, 28
 ACROSS = np.arange(-5, 6)  # the rows of `Edge.band`, in pixels outwards
 
 
@@ -77,8 +78,15 @@ class Edge:
         corners = cv2.approxPolyDP(cv2.convexHull(self.contour), 1.2, True)[:, 0].tolist()
         ends = [complex(*each) for each in corners]
         sides = [(a, b - a) for a, b in zip(ends, [*ends[1:], ends[0]], strict=True)]
-        lengths = (_straight(rgb, a, side) for a, side in sides if abs(side) >= SHORTEST_SIDE)
+        lengths = (_straight(rgb, *each) for each in sides if self._follows(*each))
         return max(lengths, default=0) / math.sqrt(self.area / math.pi)
+
+    def _follows(self, start: complex, side: complex) -> bool:
+        """Whether a side of the hull is long, and the edge runs near it for most of the way."""
+        if abs(side) < SHORTEST_SIDE:
+            return False
+        off = ((self.points - start) * (abs(side) / side)).imag
+        return np.count_nonzero(abs(off) < NEAR) >= LEAST_NEAR
 
 
 def running_mean(values: np.ndarray, count: int) -> np.ndarray:

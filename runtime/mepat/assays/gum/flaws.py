@@ -216,9 +216,11 @@ def _is_faint(band: np.ndarray, on_frame: float) -> bool:
 
 def _unexplained(detail: np.ndarray) -> np.ndarray:
     """The detail in lightness, less its ridge regression on the detail in the tints."""
-    products = detail @ detail.T / detail.shape[1]
-    slopes = np.linalg.solve(products[:2, :2] + 1e-4 * np.eye(2), products[:2, 2])
-    return detail[2] - slopes.astype(np.float32) @ detail[:2]
+    (green, both, by_green), (_, blue, by_blue) = (detail[:2] @ detail.T / detail.shape[1]).tolist()
+    green, blue = green + 1e-4, blue + 1e-4
+    explained = (blue * by_green - both * by_blue) * detail[0]
+    explained += (green * by_blue - both * by_green) * detail[1]
+    return detail[2] - explained / (green * blue - both * both)
 
 
 def _stray_tint(wafer: Wafer) -> float:

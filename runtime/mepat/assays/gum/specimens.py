@@ -82,9 +82,14 @@ class Side:
         return self.edge.straight_length(self.standard.rgb)
 
     @cached_property
+    def borders(self) -> list[np.ndarray]:
+        """The (x, y) along the outer edge of each piece, in the window."""
+        return regions.contours(self.outline)
+
+    @cached_property
     def _gaps(self) -> np.ndarray:
         """From each point of the outline to the scan's left, top, right and bottom, in pixels."""
-        x, y = np.concatenate(regions.contours(self.outline))[:, 0].T
+        x, y = np.concatenate(self.borders)[:, 0].T
         x, y = x + self.window[1].start, y + self.window[0].start
         height, width, _ = self.scan.rgb.shape
         return np.array([x, y, width - 1 - x, height - 1 - y])
@@ -119,7 +124,7 @@ class Specimen:
             checks = {
                 "touches the edge of the scan": side.share_on_frame > 0.02,
                 "ragged": regions.solidity(side.outline) < RAGGED,
-                "in pieces": len(regions.contours(side.outline)) > 1,
+                "in pieces": len(side.borders) > 1,
                 "has a hole": bool((regions.filled(side.outline) != side.outline).any()),
                 "may be two wafers": by_shape and side.neck[1] > DOUBTFUL_NOTCHES,
                 "may be cut or covered": by_shape and side.straight_length > DOUBTFUL_STRAIGHT,
