@@ -19,6 +19,7 @@ from mepat.core.extras import explaining_imports
 from mepat.core.sources import InMemory, Source
 from mepat.readers import limits
 from mepat.readers.refusals import located, over_limit, unreadable, unsupported
+from mepat.readers.srgb import in_srgb, to_levels
 from mepat_protocol.errors import Refusal
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF")
@@ -31,6 +32,8 @@ KEPT_DPI = 200  # finer scans are averaged down by a whole factor, to no less th
 KEPT_PIXELS = 4_000_000  # where no scale is used, larger pictures are halved until they fit
 MOST_PAGES = 2
 SRGB_GAMMA = 0.45455  # as a PNG's gAMA chunk states it
+
+_PROBE = (np.indices((6, 6, 6)).reshape(3, 1, -1).T * 51).astype(np.uint8)
 
 # Scanners state a make and a model too, but no exposure.
 _EXPOSURE_TAGS = (ExifTags.Base.ExposureTime, ExifTags.Base.FNumber, ExifTags.Base.FocalLength)
@@ -49,6 +52,7 @@ class Page:
     size: tuple[int, int]  # width and height of the upright scan, before any averaging
     dpi: tuple[float, float] | None  # across and down, of that size
     camera: bool = False  # its metadata says that a camera took it
+    primaries: np.ndarray | None = None  # if not sRGB's: the matrix from the pixels' light to that
 
 
 def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
@@ -75,7 +79,11 @@ def read_pages(source: Source, dpi: float | None = None) -> list[Page]:
 
 
 def read_unscaled_pages(source: Source) -> list[Page]:
-    """The same pages for steps that use no scale, with none."""
+    """The same pages for steps that use no scale, with none.
+
+    A photo in Display P3, or the like, keeps its primaries: converting all of it would take twice
+    as long as decoding it, and only the wafer's colours count.
+    """
     with _opened(source) as images:
         return [_page(image, None, _halvings(image), hasty=True) for image in images]
 
@@ -264,17 +272,17 @@ def _page(
         image = image.point(_srgb_levels(gamma) * 3)
     if factor > 1:
         image = image.reduce(factor)
+    primaries = None
     if profile and (transform := _to_srgb(profile, image.mode)):
-        image = transform.apply(image)
+        primaries = _primaries(profile) if hasty and camera and image.mode == "RGB" else None
+        image = transform.apply(image) if primaries is None else image
     pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
-    return Page(pixels, size, dpi, camera)
+    return Page(pixels, size, dpi, camera, primaries)
 
 
 def _srgb_levels(gamma: float) -> list[int]:
     """The sRGB level of each level of a PNG whose samples are light to the power `gamma`."""
-    light = (np.arange(256) / 255) ** (1 / gamma)
-    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    return np.rint(255 * encoded).astype(int).tolist()
+    return np.rint(255 * to_levels((np.arange(256) / 255) ** (1 / gamma))).astype(int).tolist()
 
 
 def _is_photo(image: Image.Image) -> bool:
@@ -310,6 +318,22 @@ def _to_srgb(profile: bytes, mode: str) -> Any:
         raise ValueError("its colour profile is unreadable") from error
     if mode != "RGB":
         return transform
-    probe = (np.indices((6, 6, 6)).reshape(3, 1, -1).T * 51).astype(np.uint8)
-    moved = np.asarray(transform.apply(Image.fromarray(probe))).astype(int) - probe
-    return transform if np.abs(moved).max() > 1 else None
+    return transform if _difference(transform, _PROBE) > 1 else None
+
+
+@functools.lru_cache(maxsize=8)
+def _primaries(profile: bytes) -> np.ndarray | None:
+    """The matrix from a profile's light to sRGB's, if they differ in nothing else."""
+    from PIL import ImageCms
+
+    both = ImageCms.createProfile("sRGB"), ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
+    colorants = [(each.red_colorant, each.green_colorant, each.blue_colorant) for each in both]
+    if not all(colorants[1]):
+        return None
+    matrix = np.linalg.solve(*(np.transpose([xyz for xyz, _ in each]) for each in colorants))
+    return matrix if _difference(_to_srgb(profile, "RGB"), in_srgb(_PROBE, matrix)) <= 2 else None
+
+
+def _difference(transform: Any, expected: np.ndarray) -> int:
+    """The most levels by which a transform of the probe's colours is off."""
+    return np.abs(np.asarray(transform.apply(Image.fromarray(_PROBE)), int) - expected).max()

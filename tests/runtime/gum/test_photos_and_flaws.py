@@ -5,12 +5,13 @@ import io
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 import mepat
 from mepat.assays.gum import edges
 from mepat.assays.gum.cie import to_levels, to_linear
 from mepat.assays.gum.mixing import RADIUS, Wafer, mixing_features
+from mepat.readers.images import read_unscaled_pages
 from mepat_calibrations.gum.simulate import Gum, specimen
 
 [SCAN] = specimen(15, Gum(dpi=250), np.random.default_rng(3))
@@ -72,6 +73,21 @@ def test_a_photo_says_so_and_is_measured_with_no_scale(run, tmp_path):
     (tmp_path / "mask.png").write_bytes(measured.files["masks"]["photo.png"])
     [again] = run(tmp_path / "photo.jpg", mask=tmp_path / "mask.png")
     assert again.equivalent_strokes == pytest.approx(photo.equivalent_strokes, abs=0.3)
+
+
+@pytest.mark.parametrize("outline", [None, OUTLINE])
+def test_a_photo_with_other_primaries_gives_the_same_result(run, tmp_path, outline):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"....").replace(b"bXYZ", b"rXYZ").replace(b"....", b"bXYZ")
+    exif = Image.Exif()
+    exif[271] = "Apple"
+    Image.fromarray(SCAN[..., ::-1]).save(tmp_path / "a.png", exif=exif, icc_profile=swapped)
+    assert read_unscaled_pages(tmp_path / "a.png")[0].primaries == pytest.approx(
+        np.eye(3)[::-1], abs=1e-3
+    )
+    [before], [after] = run(SCAN, mask=outline), run(tmp_path / "a.png", mask=outline)
+    assert after.equivalent_strokes == pytest.approx(before.equivalent_strokes, abs=0.2)
+    assert after.hue_variance == pytest.approx(before.hue_variance, rel=0.03)
 
 
 def overlapping(by=50):

@@ -88,7 +88,7 @@ def _is_blob(edge: Polygon, area: float, lab: np.ndarray) -> bool:
     places = (y * width + x)[(np.minimum(x, y) > 0) & (x < width - 1) & (y < height - 1)]
     if len(places) < 0.4 * len(edge):
         return False
-    after, before = lab.reshape(-1, 3).take(places + [[[1], [width]], [[-1], [-width]]], 0)
+    after, before = lab.reshape(-1, 3).take(np.add.outer([[1, width], [-1, -width]], places), 0)
     squares = np.square(after - before).sum(axis=(0, 2))
     return np.count_nonzero(squares > (2 * LEAST_EDGE) ** 2) >= 0.8 * len(places)
 

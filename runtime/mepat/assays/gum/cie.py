@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-_LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
-_LINEAR = _LINEAR.astype(np.float32)
+from mepat.readers.srgb import LIGHT
+from mepat.readers.srgb import to_levels as to_levels  # the reverse of to_linear
+
 _TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 _WHITE = _TO_XYZ.sum(axis=1)
 _TO_LAB = np.array([[0, 116, 0, -16], [500, -500, 0, 0], [0, 200, -200, 0]], float)
@@ -19,12 +19,7 @@ _KNEE = (6 / 29) ** 3
 
 def to_linear(rgb: NDArray[np.uint8]) -> np.ndarray:
     """The light of each sRGB level, from 0 to 1."""
-    return cv2.LUT(rgb, _LINEAR)
-
-
-def to_levels(light: np.ndarray) -> np.ndarray:
-    """The reverse: sRGB levels, from 0 to 1, of light from 0 to 1."""
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return cv2.LUT(rgb, LIGHT)
 
 
 def to_lab(rgb: NDArray[np.uint8]) -> np.ndarray:

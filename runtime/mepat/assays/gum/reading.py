@@ -56,6 +56,8 @@ def read_record(case: Case, recipe: Recipe, sides: int) -> dict[str, np.ndarray]
         record |= {f"pixels_{name}": page.pixels, f"size_{name}": np.array(page.size, np.int64)}
         if page.camera:
             record[f"camera_{name}"] = np.array(1, np.int64)
+        if page.primaries is not None:
+            record[f"primaries_{name}"] = page.primaries
         if needs_scale(recipe):
             _check_scale(scan, page)
         if page.dpi:

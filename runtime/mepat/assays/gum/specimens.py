@@ -17,6 +17,7 @@ from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
 from mepat.assays.gum.regions import Mask, Outlines, Window
 from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE, is_scale_free
 from mepat.core.pipeline import Record
+from mepat.readers.srgb import in_srgb
 from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 
@@ -213,8 +214,24 @@ def _at_own_scale(record: Record, page: str, recipe: Recipe) -> tuple[Scan, Outl
         rgb, outlines = search.given_wafers(levels, record[f"mask_{page}"] // 255)
     else:
         rgb, outlines = search.found_wafers(levels, recipe)
+    if f"primaries_{page}" in record:
+        rgb = _wafers_in_srgb(rgb, outlines, record[f"primaries_{page}"], f"mask_{page}" in record)
     largest = max((cv2.countNonZero(outline) for _, outline in outlines), default=0)
     return _scan(rgb, record, page), outlines, round(MARGIN_SHARE * math.sqrt(largest))
+
+
+def _wafers_in_srgb(
+    rgb: NDArray[np.uint8], outlines: Outlines, primaries: np.ndarray, given: bool
+) -> NDArray[np.uint8]:
+    """The scan with all that is measured in sRGB. A given outline is checked against its border."""
+    if given:
+        return in_srgb(rgb, primaries)
+    converted = rgb.copy()
+    for window, outline in outlines:
+        reach = max(outline.shape) // 6
+        at = tuple(slice(max(each.start - reach, 0), each.stop + reach) for each in window)
+        converted[at] = in_srgb(rgb[at], primaries)
+    return converted
 
 
 def _on_grid(record: Record, page: str, recipe: Recipe) -> tuple[Scan, Outlines, float]:
