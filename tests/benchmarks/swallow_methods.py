@@ -2,8 +2,8 @@
 
     python tests/benchmarks/swallow_methods.py [PART]...
 
-`real`, `labelled`, `clips` and part of `shuffles` read the folder in MEPAT_DATA. `finding`,
-`methods`, `drift` and `days` are generated.
+`clips` and part of `shuffles` read the folder in MEPAT_DATA. `finding`, `methods`, `drift` and
+`days` are generated. swallow_real.py tries the finder and bundles on real sound.
 """
 
 import csv
@@ -15,8 +15,6 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import soundfile
-from scipy.signal import butter, resample_poly, sosfilt
 
 import mepat
 from mepat.batches.tables import write_table
@@ -68,58 +66,6 @@ def finding(folder):
             made[event.kind] += 1
             found[event.kind] += any(event.start - 0.3 < at < event.end + 0.3 for at in times)
     print("taken for a swallow:", {kind: f"{found[kind]} of {made[kind]}" for kind in made})
-
-
-def hiss(sound, decibels):
-    rng = np.random.default_rng(SEED)
-    return sound + rng.normal(size=len(sound)) * np.abs(sound).max() * 10 ** (decibels / 20)
-
-
-CHANGES = {
-    "as recorded": lambda x, rate: (x, rate),
-    "gain -20 dB, inverted, at 8 kHz": lambda x, rate: (-0.1 * resample_poly(x, 8000, rate), 8000),
-    "500 Hz low-pass": lambda x, rate: (sosfilt(butter(4, 500, fs=rate, output="sos"), x), rate),
-    "hiss 50 dB under the peak": lambda x, rate: (hiss(resample_poly(x, 8000, rate), -50), 8000),
-}
-
-
-def real_sounds(folder):
-    """Each distractor stands inside a second of quiet on each side."""
-    labels = rows_of(real("swallow-doppler/swallows.csv"))
-
-    def found(path, change, quiet=0):
-        sound, rate = soundfile.read(path, always_2d=True)
-        return middles(change(np.pad(sound[:, 0], quiet * rate), rate))
-
-    for name, change in CHANGES.items():
-        others = [*real("not-swallows").glob("*/*.wav")]
-        fooled = Counter(path.parent.name for path in others if found(path, change, 1))
-        kept = sum(bool(found(path, change)) for path in real("swallow-clips").glob("*.wav"))
-        hits = false = 0
-        for path in real("swallow-doppler").glob("*.mp3"):
-            own = [row for row in labels if row["recording"] == path.name]
-            left = [(float(row["start"]) + float(row["end"])) / 2 for row in own]
-            for at in found(path, change):
-                near = [middle for middle in left if abs(middle - at) <= 0.5][:1]
-                left = [middle for middle in left if middle not in near]
-                hits, false = hits + len(near), false + (not near)
-        print(f"{name}: {fooled.total()} of {len(others)} other sounds {dict(fooled)}")
-        print(f"  {kept} clips; Doppler {hits} of {len(labels)}, {false} false", flush=True)
-
-
-def labelled(folder):
-    """Under a bundle of the ten clips; then with every ninth other sound in its sheet."""
-    sheet, others = real("swallow-clips/samples.csv"), sorted(real("not-swallows").glob("*/*.wav"))
-    rows = [row | {"clip": str(sheet.parent / row["clip"])} for row in rows_of(sheet)]
-    for listed in ([], others[::9]):
-        more = [rows[0] | {"label": "other", "clip": str(path)} for path in listed]
-        write_table(folder / "sheet.csv", [*rows, *more].copy)
-        test, found = mepat.load(calibrated(folder / "sheet.csv", folder).path), []
-        for sound, rate in (soundfile.read(p, always_2d=True) for p in others if p not in listed):
-            [result] = test.run((np.pad(sound[:, 0], rate), rate))
-            found.append({each["label"] for each in result.swallows or ()})
-        named = sum(bool(each - {"uncertain"}) for each in found)
-        print(f"of {len(found)}, {sum(map(bool, found))} count and {named} get a label")
 
 
 def methods(folder):
@@ -213,11 +159,15 @@ def clips(folder):
         print(method, performance.figures, performance.proof)
 
 
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (finding, methods, drift, days, shuffles, clips)}
-    parts |= {"real": real_sounds, "labelled": labelled}
+def main(*known):
+    """Run the parts that the command line names, or all."""
+    parts = {part.__name__: part for part in known}
     for name in sys.argv[1:] or parts:
         started = time.process_time()
         with tempfile.TemporaryDirectory() as scratch:
             parts[name](Path(scratch))
         print(f"-- {name}: {time.process_time() - started:.0f} s of CPU", flush=True)
+
+
+if __name__ == "__main__":
+    main(finding, methods, drift, days, shuffles, clips)

@@ -17,6 +17,7 @@ from mepat.assays.swallow.vocabulary import (
     FLOW,
     MOST_LABELS,
     OTHER,
+    POINTS,
     RATE,
     UNCERTAIN,
     WAVELETS,
@@ -35,12 +36,13 @@ FOLDS = 10
 
 # Every feature that a method may choose: the default, and the paper's on 6 levels and on 4.
 _HIGH_LEVELS = wavelets.SOURCES[1 : wavelets.FLOW_LEVELS + 1]
+_ALWAYS = (*flow.NAMES, POINTS)  # every method has the default's check of likeness
 CANDIDATES = DEFAULT, PAPER, COMPENSATED = (
-    Recipe((*FINDING_STEPS, FLOW()), flow.NAMES),
-    Recipe((*FINDING_STEPS, WAVELETS(signal="whole"), FLOW()), (*WAVELET_NAMES, *flow.NAMES)),
+    Recipe((*FINDING_STEPS, FLOW()), _ALWAYS),
+    Recipe((*FINDING_STEPS, WAVELETS(signal="whole"), FLOW()), (*WAVELET_NAMES, *_ALWAYS)),
     Recipe(
         (*FINDING_STEPS, WAVELETS(signal="flow"), FLOW()),
-        (*(name for name in WAVELET_NAMES if name.startswith(_HIGH_LEVELS)), *flow.NAMES),
+        (*(name for name in WAVELET_NAMES if name.startswith(_HIGH_LEVELS)), *_ALWAYS),
     ),
 )
 

@@ -6,6 +6,7 @@ calibration gets no label, however sure the classifier is.
 
 from dataclasses import dataclass, field, replace
 
+from mepat.assays.swallow import flow
 from mepat_calibrations.export.estimators import Exported, fit_exported
 from mepat_calibrations.swallow import default
 from mepat_calibrations.swallow.dataset import DEFAULT, PAPER
@@ -26,7 +27,7 @@ class Estimated(Fitted):
 def recipe_for(estimator: Estimator, labels: int) -> Recipe:
     """The recipe that has its features, or WrongCall if it cannot serve this many labels."""
     estimator.require(classifier=True, of="a swallow's label")
-    names = estimator.chosen(PAPER.features, DEFAULT.features)
+    names = estimator.chosen(PAPER.features, flow.NAMES)
     if labels < 2:
         raise WrongCall(
             "An estimator tells kinds of swallow apart, and the sheet has only one.",
@@ -38,7 +39,7 @@ def recipe_for(estimator: Estimator, labels: int) -> Recipe:
 def fit(clips: Dataset, estimator: Estimator, personal: bool) -> Estimated:
     """A label's score is the classifier's probability. Only if `personal` may it keep clips."""
     exported = fit_exported(
-        clips.select(estimator.chosen(clips.names, DEFAULT.features)), estimator, personal=personal
+        clips.select(estimator.chosen(clips.names, flow.NAMES)), estimator, personal=personal
     )
     guard, names = (
         default.fit(clips.select(DEFAULT.features)),

@@ -181,7 +181,7 @@ def test_subject_picks_one_person(group):
 
 
 def test_labels_are_the_users_own_in_any_case(tmp_path):
-    sheet = write_clips(tmp_path, rng(), {"a": WHO}, kinds=("water", "capsule", "food"), each=6)
+    sheet = write_clips(tmp_path, rng(), {"a": WHO}, kinds=("water", "capsule", "food"))
     sheet = edited(edited(sheet, ",capsule,", ",<b>Gélule $x^$,"), ",water,", ",Water,", 2)
     outcome = calibrated(sheet)
     assert outcome.bundle.classifier.decision.texts("labels") == ("<b>Gélule $x^$", "food", "Water")
@@ -240,6 +240,17 @@ def test_every_real_clip_is_used(data, tmp_path, method):
     outcome = calibrate("swallow", sheet, path, method=method, jobs=1)
     assert outcome.performance.counts == {"people": 1, "clips": 10}
     assert path.exists() == outcome.performance.proof.holds
+
+
+def test_no_real_distractor_gets_a_label(data, tmp_path, demos):
+    path = tmp_path / "clips.mepat.xml"
+    calibrate(
+        "swallow", data / "swallow-clips/samples.csv", path, jobs=1, cache=False, keep_unproven=True
+    )
+    clips = [np.pad(audio.read_audio(p, 4000), 4000) for p in data.glob("not-swallows/*/*.wav")]
+    for test in map(mepat.load, (path, demos("swallow") / "swallow.mepat.xml")):
+        found = [each for clip in clips for each in test.run((clip, 4000))[0].swallows or ()]
+        assert {each["label"] for each in found} == {"uncertain"}
 
 
 def test_another_method_reuses_the_features(sheet, tmp_path, monkeypatch):

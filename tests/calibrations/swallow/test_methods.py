@@ -5,11 +5,11 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from mepat.assays.swallow import flow
 from mepat.assays.swallow.units import WAVELET_NAMES
+from mepat.assays.swallow.vocabulary import POINTS
 from mepat.core.models import score
 from mepat_calibrations.swallow import default, paper, scoring
-from mepat_calibrations.swallow.dataset import clip_folds, separable
+from mepat_calibrations.swallow.dataset import DEFAULT, clip_folds, separable
 from mepat_calibrations.swallow.scoring import OWN, Fitted
 from mepat_calibrations.validation.cross_validation import cross_validate
 from mepat_calibrations.validation.dataset import Dataset
@@ -35,7 +35,7 @@ def nested(clips, fit):
 
 
 @pytest.mark.parametrize(
-    ("method", "names"), [(default.fit, flow.NAMES), (PERSONAL_PAPER, WAVELET_NAMES[13:65])]
+    ("method", "names"), [(default.fit, DEFAULT.features), (PERSONAL_PAPER, WAVELET_NAMES[13:65])]
 )
 def test_labels_that_mean_nothing_are_not_learned(method, names):
     found = [nested(noise(names, 10, seed), method) for seed in range(20)]
@@ -54,8 +54,8 @@ def test_a_lucky_level_is_no_proof_and_a_telling_one_is():
 
 
 def test_the_default_is_uncertain_where_labels_sound_alike():
-    new = noise(flow.NAMES, 200, seed=99)
-    fits = [default.fit(noise(flow.NAMES, seed=seed)) for seed in range(20)]
+    new = noise(DEFAULT.features, 200, seed=99)
+    fits = [default.fit(noise(DEFAULT.features, seed=seed)) for seed in range(20)]
     assert np.mean([fitted.answers(new)[OWN] < 0 for fitted in fits]) > 0.5
 
 
@@ -63,8 +63,10 @@ def test_with_many_clips_the_default_is_fishers_discriminant():
     clips = noise("xyz", 9000, labels="abc")
     clips.features[:] = clips.features @ [[1, 0.5, 0], [0, 1, 0.7], [0, 0, 1]] + 1000
     clips.features[:] += 2 * np.eye(3)[clips.truth]
-    fitted = default.fit(clips)
-    scores = score(fitted.stages, clips.columns)
+    even = np.column_stack([clips.features, np.zeros(len(clips))])
+    scored = Dataset.of((*"xyz", POINTS), even, clips.truth, clips.people, **clips.details)
+    fitted = default.fit(scored)
+    scores = score(fitted.stages, scored.columns)
     reference = LinearDiscriminantAnalysis().fit(clips.features, clips.truth)
     np.testing.assert_allclose(
         np.column_stack([scores[name] for name in fitted.rule.scores]),
@@ -72,6 +74,19 @@ def test_with_many_clips_the_default_is_fishers_discriminant():
         atol=0.01,
     )
     assert np.median(scores["distance"]) == pytest.approx(1, abs=0.02)
+
+
+def test_too_few_of_the_finders_points_make_a_sound_unlike_and_many_do_not():
+    clips = noise((*"xyz", POINTS))
+    clips.features[:, -1] *= 2
+    points, fitted = clips.columns[POINTS], default.fit(clips)
+    sounds = {
+        name: np.full(3, each[clips.truth == 0].mean()) for name, each in clips.columns.items()
+    }
+    sounds[POINTS] = points.mean() + points.std(ddof=1) * np.array([5, -2, -4])
+    scores = score(fitted.stages, sounds)
+    assert scores["distance"] == pytest.approx([0, 1, 2], abs=1e-6)
+    assert fitted.rule.apply(scores).unlike.tolist() == [False, False, True]
 
 
 def test_a_level_that_fails_one_class_loses_to_an_even_one():

@@ -42,6 +42,15 @@ KEEP_ALL = {"most_distance": 0.0, "most_other": 1.0}
 BUNDLES["swallow-wavelets"] = lambda: variant("swallow-paper", _self_test(), features=bool)
 BUNDLES["swallow-lenient"] = lambda: variant(SECOND, _self_test(), decision=KEEP_ALL)
 LENIENT = "swallow-lenient"  # it keeps just what the second finder is sure of
+ANY_POINTS = "swallow-any-points"  # and this one whatever is no breath, voice or knock
+
+
+def _passing_at(points):
+    steps = {"swallow.find": {"least_points": points}}
+    return lambda: variant(SECOND, _self_test(), steps=steps, decision=KEEP_ALL)
+
+
+BUNDLES[ANY_POINTS], BUNDLES["swallow-brief"] = _passing_at(-100), _passing_at(-2)
 
 
 def both(make, **settings):
@@ -73,23 +82,6 @@ family("swallow", FIRST)(_blend("water", "food", WHO), "unlike-the-calibration")
 family("swallow", SECOND, at=(1,))(_blend("water", "saliva", WHO), "dropped-as-other-3")
 family("swallow", SECOND)(_blend("capsule", "whisper", WHO), "unsure")
 
-# No result shows the second finder's measures. Under each of these bundles one of them decides.
-NO_GURGLE, NO_CLICKS, NO_GULP = {"tonality": -1}, {"flicker_db": 100}, {"sweep_octaves": 10}
-ANY_COLOUR = dict.fromkeys(("hiss_db", "sharp_hiss_db", "rumble_db", "gurgle_rumble_db"), 100)
-ONE_WAY = {
-    "gulps": NO_GURGLE
-    | NO_CLICKS
-    | {"kurtosis": 1000}
-    | {"low_db": 100, "gulp_middle_db": 100, "sweep_octaves": 0.2},
-    "clicks": NO_GURGLE | NO_GULP | {"click_middle_db": 100, "sharp_kurtosis": 1},
-    "gurgles": NO_CLICKS | NO_GULP | {"kurtosis": 1000, "rise_seconds": 0, "tonality": 4},
-}
-
-
-def _finding(parameters):
-    steps = {"swallow.find": ANY_COLOUR | {"sharp_kurtosis": 1} | parameters}
-    return lambda: variant(SECOND, _self_test(), steps=steps, decision=KEEP_ALL)
-
 
 def _smoothed(kind):
     """From a swallow to noise of its own spectrum and length."""
@@ -114,13 +106,49 @@ def _coloured(kind, rate):
     return make
 
 
-for way, parameters in ONE_WAY.items():
-    BUNDLES[f"swallow-{way}"] = _finding(parameters)
 for own in ("water", "saliva", "food"):
-    for way in ("lenient", *ONE_WAY):
-        family("swallow", f"swallow-{way}", halvings=6)(_smoothed(own), f"{own}-smoothed-{way}")
+    family("swallow", LENIENT, halvings=6)(_smoothed(own), f"{own}-smoothed")
     for way, rate in (("lower", 0.4), ("higher", 2.5)):
         family("swallow", LENIENT, halvings=6)(_coloured(own, rate), f"{own}-{way}")
+
+
+@family("swallow", ANY_POINTS, halvings=0, features=True, at=(0, 0.25, 0.5, 0.75, 1))
+def points(rng, x):
+    """The feature shows each measure: from a low swallow with a hum to a bright one."""
+    part = _part(rng, "water")
+    moved = np.interp(np.arange(0, len(part), 2 ** (2 * x - 1)), range(len(part)), part)
+    hum = np.sin(0.4 * np.arange(len(moved))) * np.hanning(len(moved))
+    return _file(_heard(rng, 3, (0.2, moved + 2 * (1 - x) * moved.std() * hum)))
+
+
+@family("swallow", ANY_POINTS, halvings=6)
+def steady(rng, x):
+    """From a breath to one that wavers."""
+    swell = np.hanning(3000) * (1 + x * np.sin(np.arange(3000) / 30))
+    return _file(_heard(rng, 1.6, (0.4, 0.05 * rng.normal(size=3000) * swell)))
+
+
+@family("swallow", ANY_POINTS, halvings=6)
+def struck_twice(rng, x):
+    one, other = 0.3 * rng.normal(size=(2, 600)) * np.exp(-np.arange(600) / 120)
+    return _file(_heard(rng, 1.2, (0.3, one), (0.45, 0.7 * (x * one + (1 - x) * other))))
+
+
+@family("swallow", "swallow-brief", halvings=6)
+def slow(rng, x):
+    """Only its length parts this swallow from the pass mark."""
+    part = _part(rng, "water")
+    loud = part[int(np.abs(part).argmax()) - 400 :][:800]
+    long = np.concatenate([rng.permutation(loud.reshape(-1, 100)).ravel() for _ in range(7)])
+    return _file(_heard(rng, 2.4, (0.5, long[: round(between(0.6, 1.3, x) * RATE)])))
+
+
+@family("swallow", SECOND, flags=MARKS, halvings=0, features=True, at=(0, 1))
+def points_of_marks(rng, x):
+    """A mark too short for the measures, one on a cough and one in digital silence."""
+    sound = _heard(rng, 3, (0.1, _part(rng, "water")), (1.4, _part(rng, "cough")), hiss=0)
+    rows = [(0.6, 0.655 + x / 2, "swallow"), (1.4, 1.8, "swallow"), (2.5, 2.9, "swallow")]
+    return _file(sound) | {".marks.csv": events_file(rows)}
 
 
 @family("swallow", LENIENT, halvings=6)

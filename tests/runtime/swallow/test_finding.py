@@ -97,6 +97,11 @@ def test_few_generated_sounds_of_the_airway_pass_for_swallows(kind):
     assert sum(len(spans(generated(seed, [kind])[0])) for seed in range(20)) <= 1
 
 
+def test_nearly_every_generated_swallow_is_found():
+    kinds = ["water", "capsule", "food", "saliva"]
+    assert sum(len(spans(generated(seed, kinds)[0])) for seed in range(100, 150)) >= 195  # of 200
+
+
 def test_knocks_are_no_swallow():
     knock = hiss()[:800] * np.exp(-TIME[:800] / 0.005)
     knock = sosfilt(butter(2, 500, fs=RATE, output="sos"), knock)

@@ -1,9 +1,9 @@
 """What a burst of sound is like, and whether it can be a swallow.
 
-A swallow is heard as a cluster of clicks, as a low gulp that swells, or as a gurgling flow. A cough
-or a door is loudest at once and then rings, a breath is smooth, a knock repeats, and a voice has a
-pitch. Each kind of swallow needs a course in time as well as a colour, so that a muffled microphone
-makes no swallow of a cough. Gain and polarity play no part.
+A swallow builds up, clicks or brightens as the bolus passes, and is soon over. Tissue damps it, so
+it holds no pitch or resonance. A cough or a door is loudest at once and then rings in the airway or
+the room. No one cue decides: each gives points, one for a doubling or for 0.1 of correlation, and
+the points are added with equal weights. Gain and polarity play no part.
 """
 
 from enum import IntEnum
@@ -12,22 +12,25 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mepat.assays.swallow.finding import voicing
+from mepat.assays.swallow.finding import DIGITAL_SILENCE, voicing
 from mepat.assays.swallow.vocabulary import RATE
+from mepat.assays.swallow.wavelets import autoregression
 from mepat_protocol.bundle import Step
 
 _HOP = 20  # samples between short spectra: 5 ms
 _TINY = 1e-9  # of the burst's mean square
+_LEAST_SAMPLES = 240  # that every measure needs
+_POINTS_OF_SILENCE = -100.0
+_DOUBLING_DB = 6
+_POINT_OF_CORRELATION = 0.1
+_LOW, _MIDDLE, _HIGH = slice(0, 6), slice(6, 13), slice(13, None)  # parted at 170 and 390 Hz
+_RESONANT_BINS = np.arange(11, 46)  # of 15.6 Hz: 170 to 700 Hz
+_CUBICS = np.linalg.qr(np.vander(np.log(_RESONANT_BINS / 22), 4)).Q  # in log frequency
 
 
 def moving_mean(values: np.ndarray, count: int) -> np.ndarray:
-    """The mean of the odd `count` of values centred on each row, with the end rows repeated."""
-    return _around(values, count).mean(axis=-1)
-
-
-def _around(values: np.ndarray, count: int) -> np.ndarray:
-    rows = np.clip(np.arange(-(count // 2), len(values) + count // 2), 0, len(values) - 1)
-    return sliding_window_view(values[rows], count, axis=0)
+    """The mean of the odd `count` of values centred on each, with the end values repeated."""
+    return np.convolve(np.pad(values, count // 2, mode="edge"), np.ones(count), "valid") / count
 
 
 def _decibels(power: np.ndarray) -> np.ndarray:
@@ -35,7 +38,7 @@ def _decibels(power: np.ndarray) -> np.ndarray:
 
 
 class Character:
-    """The measures of one burst's flow, at RATE Hz. spec/swallow.md gives each formula."""
+    """The measures of one burst's flow, at RATE Hz. spec/swallow-find.md gives each formula."""
 
     def __init__(self, flow: np.ndarray) -> None:
         self.flow = flow / np.sqrt(np.mean(flow**2))
@@ -50,80 +53,59 @@ class Character:
         """Over the short spectra, each weighted by its amplitude."""
         return float(np.average(values, weights=np.sqrt(self.power)))
 
-    def _ratio_db(self, bins: slice, to: slice) -> float:
-        above, below = (_decibels(self.spectra[:, each].sum(axis=1)) for each in (bins, to))
-        return self._mean(above - below)
+    def over_middle_db(self, bins: slice) -> float:
+        """The level in `bins` of 31.25 Hz, over that from 170 to 390 Hz."""
+        own, middle = (_decibels(self.spectra[:, each].sum(axis=1)) for each in (bins, _MIDDLE))
+        return self._mean(own - middle)
 
     @cached_property
-    def hiss_db(self) -> float:
-        """The level above 700 Hz, over that from 125 to 700 Hz."""
-        return self._ratio_db(slice(23, None), slice(4, 23))
-
-    @cached_property
-    def middle_db(self) -> float:
-        """The level from 375 to 700 Hz, over that from 125 to 375 Hz."""
-        return self._ratio_db(slice(12, 23), slice(4, 12))
-
-    @property
-    def sweep_octaves(self) -> float:
-        """The standard deviation over time of the spectral centroid from 125 to 800 Hz.
-
-        Over less than 0.1 s, that of a low breath wavers by chance as far as a gulp's glides.
-        """
-        bins = self.spectra[:, 4:26] + _TINY
-        centroid = moving_mean(np.log2(bins @ np.arange(4, 26) / bins.sum(axis=1)), 21)
-        return float(np.sqrt(self._mean((centroid - self._mean(centroid)) ** 2)))
-
-    @cached_property
-    def rumble_db(self) -> float:
-        """The level from 125 to 200 Hz, over that from 200 to 500 Hz."""
-        return self._ratio_db(slice(4, 7), slice(7, 16))
-
-    @property
     def rise_seconds(self) -> float:
-        """How long it takes to come within 6 dB of its loudest."""
-        return int(np.argmax(self.power >= self.power.max() / 4)) * _HOP / RATE
+        """How long the first tenth of its energy takes."""
+        return int(np.argmax(np.cumsum(self.power) >= self.power.sum() / 10)) * _HOP / RATE
 
     @cached_property
     def kurtosis(self) -> float:
-        """Of the flow's slope, against its own 0.1 s: 3 for any smooth noise, more with clicks."""
-        squares = np.diff(self.flow) ** 2
-        sums = np.cumsum(np.pad(squares, (201, 200)))
-        local = np.maximum(sums[401:] - sums[:-401], 0) / 401 + _TINY
+        """With its colour taken out, against its own 50 ms: 3 for any noise, more with clicks."""
+        whitening = np.r_[1, -autoregression(self.flow, 8, noise=1e-3)]
+        squares = np.convolve(self.flow, whitening, "valid") ** 2
+        sums = np.cumsum(np.pad(squares, (101, 100)))
+        local = np.maximum(sums[201:] - sums[:-201], 0) / 201 + _TINY
         return float(np.average((squares / local) ** 2, weights=np.sqrt(local)))
 
-    def _level(self, bins: slice) -> np.ndarray:
-        """In dB over `bins` of 62.5 Hz, each counting alike however the microphone colours it."""
-        spectra = self._spectra(64, _HOP)
-        spectra += 1e-3 * spectra.mean(axis=0).max()
-        return _decibels((spectra / spectra.mean(axis=0))[:, bins].mean(axis=1))
+    @cached_property
+    def brightening(self) -> float:
+        """How many times as far its level swings from 500 to 1250 Hz as from 125 to 300 Hz."""
+        variances = []
+        for bins in (slice(16, 40), slice(4, 10)):
+            power = moving_mean(self.spectra[:, bins].sum(axis=1), 5)
+            level = _decibels(power + 1e-3 * power.max())
+            variances.append(self._mean((level - self._mean(level)) ** 2) + _TINY)
+        return float(np.sqrt(variances[0] / variances[1]))
 
     @property
-    def flicker_db(self) -> float:
-        """How far the level from 125 to 625 Hz strays from its mean over 45 ms."""
-        level = self._level(slice(2, 11))
-        return float(np.sqrt(self._mean((level - moving_mean(level, 9)) ** 2)))
+    def unevenness_db(self) -> float:
+        """How far the mean level of its bands, 160 to 970 Hz, strays from that over 0.1 s.
 
-    @property
-    def gurgle_db(self) -> float:
-        """How far the levels below and above 560 Hz stray together from their running medians.
-
-        In a breath each band wavers by itself, and a median follows a mere rise or fall.
+        Each band counts alike, so that steady noise of any colour gives about 2 dB.
         """
-        levels = [moving_mean(self._level(each), 3) for each in (slice(2, 9), slice(10, 32))]
-        low, high = (each - np.median(_around(each, 31), axis=1) for each in levels)
-        return float(np.sqrt(max(np.average(low * high, weights=moving_mean(self.power, 31)), 0)))
+        spectra = self._spectra(64, _HOP)
+        level = _decibels(spectra[:, 3:16] + 1e-5 * spectra.mean(axis=0).max()).mean(axis=1)
+        return float(np.sqrt(self._mean((level - moving_mean(level, 21)) ** 2)))
 
     @cached_property
-    def ringing(self) -> float:
-        """The correlation of the spectrum's fine peaks, 140 to 800 Hz, with those 50 ms later."""
+    def resonance(self) -> float:
+        """The correlation of its spectrum's peaks with those 30 and 40 ms later: 0 for noise.
+
+        The spectrum's broad shape, which is mostly the microphone's, is first taken out.
+        """
         spectra = self._spectra(256, 2 * _HOP)
-        levels = _decibels(spectra + 1e-4 * spectra.max(axis=1, keepdims=True)).T
-        fine = (levels - moving_mean(levels, 13))[9:52]
-        fine /= np.linalg.norm(fine, axis=0) + _TINY
-        power = spectra.sum(axis=1) + _TINY
-        alike = (fine[:, 5:] * fine[:, :-5]).sum(axis=0)
-        return float(np.average(alike, weights=(power[5:] * power[:-5]) ** 0.25))
+        levels = _decibels(spectra[:, _RESONANT_BINS] + 1e-6 * spectra.max(axis=1, keepdims=True))
+        peaks = levels - levels @ _CUBICS @ _CUBICS.T
+        peaks /= np.linalg.norm(peaks, axis=1, keepdims=True) + _TINY
+        weighted = (spectra.sum(axis=1) + _TINY) ** 0.25
+        alike = np.concatenate([(peaks[lag:] * peaks[:-lag]).sum(axis=1) for lag in (3, 4)])
+        weights = np.concatenate([weighted[lag:] * weighted[:-lag] for lag in (3, 4)])
+        return float(np.average(alike, weights=weights))
 
     @property
     def repetition(self) -> float:
@@ -145,49 +127,60 @@ class Character:
     def mean_voicing(self) -> float:
         """With each 50 ms weighted by its amplitude."""
         power = sliding_window_view(self.flow**2, RATE // 20)[:: 2 * _HOP].mean(axis=1)
-        return float(np.average(self.voicings, weights=np.sqrt(power)))
+        return float(np.average(self.voicings, weights=np.sqrt(power + _TINY)))
+
+
+def course_points(sound: Character, step: Step) -> dict[str, float]:
+    """By cue, the points for how a sound runs in time, which a microphone hardly changes."""
+    limit, seconds = step.number, len(sound.flow) / RATE
+    return {
+        "clicks": np.log2(sound.kurtosis / 3 + _TINY),
+        "brightening": np.log2(np.clip(sound.brightening, 1 / 2, 2)),
+        "rise": np.log2(np.clip(sound.rise_seconds / limit("rise_seconds"), 1 / 4, 1)),
+        "length": np.clip((limit("brief_seconds") - seconds) / limit("spread_seconds"), -2, 0),
+        "resonance": -sound.resonance / _POINT_OF_CORRELATION,
+        "pitch": -max(sound.mean_voicing - limit("mean_voicing"), 0) / _POINT_OF_CORRELATION,
+    }
+
+
+def colour_points(sound: Character, step: Step) -> dict[str, float]:
+    """By cue, the points for its colour. None is above 0, so muffling alone makes no swallow."""
+    return {
+        name: -max(sound.over_middle_db(bins) - step.number(f"{name}_db"), 0) / _DOUBLING_DB
+        for name, bins in (("hiss", _HIGH), ("rumble", _LOW))
+    }
+
+
+def points(flow: np.ndarray, step: Step) -> float:
+    """The sum of the points of any span's flow, but for its length, which a person may have marked.
+
+    A bundle compares it with that of its own swallows.
+    """
+    if np.mean(flow**2) <= DIGITAL_SILENCE:
+        return _POINTS_OF_SILENCE
+    sound = Character(np.pad(flow, (0, max(_LEAST_SAMPLES - len(flow), 0))))
+    cues = course_points(sound, step) | colour_points(sound, step)
+    return float(sum(value for name, value in cues.items() if name != "length"))
 
 
 class Likeness(IntEnum):
     """How much a burst sounds like a swallow."""
 
     NONE = 0
-    BUT_FOR_COLOUR = 1  # too bright, boomy or resonant, unless a calibration shows such swallows
+    BUT_FOR_COLOUR = 1  # too bright or boomy, unless a calibration shows such swallows
     FULL = 2
 
 
 def likeness(flow: np.ndarray, step: Step) -> Likeness:
     """That of a burst's flow, of 60 ms or more, under the step's limits."""
     sound, limit = Character(flow), step.number
-    sharp = len(flow) <= limit("brief_seconds") * RATE and sound.kurtosis >= limit("sharp_kurtosis")
-    low = sound.hiss_db <= limit("low_db")
-    clicks = (
-        sharp
-        and sound.middle_db <= limit("click_middle_db")
-        and sound.flicker_db >= limit("flicker_db")
-    )
-    gulp = (
-        low
-        and sound.middle_db <= limit("gulp_middle_db")
-        and sound.rise_seconds >= limit("gulp_rise_seconds")
-        and (  # a breath neither glides nor bubbles
-            sound.sweep_octaves >= limit("sweep_octaves")
-            or (sound.kurtosis >= limit("kurtosis") and sound.gurgle_db >= limit("gurgle_db"))
-        )
-    )
-    # A cough is loudest at once. So is a swallow that opens with a click, but it is lower.
-    uneven = (sound.rise_seconds >= limit("rise_seconds") or (sharp and low)) and (
-        sound.kurtosis >= limit("kurtosis") or sound.gurgle_db >= limit("gurgle_db")
-    )
-    gurgle = uneven and sound.ringing + 1.5 * sound.mean_voicing <= limit("tonality")
-    known = clicks or gulp or gurgle
     if (
-        not (known or (uneven and sound.kurtosis >= limit("sharp_kurtosis")))
-        or sound.repetition > limit("repetition")
+        sound.unevenness_db < limit("uneven_db")  # a breath
         or np.mean(sound.voicings >= limit("voicing")) > limit("voiced_share")
-        or sound.mean_voicing > limit("mean_voicing")
+        or sound.repetition > limit("repetition")  # a thing that is struck twice
     ):
         return Likeness.NONE
-    hiss = sound.hiss_db > limit("sharp_hiss_db" if sharp and gurgle else "hiss_db")
-    boom = sound.rumble_db > limit("rumble_db" if clicks or gulp else "gurgle_rumble_db")
-    return Likeness.FULL if known and not hiss and not boom else Likeness.BUT_FOR_COLOUR
+    margin = sum(course_points(sound, step).values()) - limit("least_points")
+    if margin + sum(colour_points(sound, step).values()) >= 0:
+        return Likeness.FULL
+    return Likeness.BUT_FOR_COLOUR if margin >= 0 else Likeness.NONE

@@ -11,7 +11,7 @@ from mepat_protocol.bundle import Step
 
 FRAMES_PER_SECOND = 100
 _SILENCE = 1e-10  # mean square: the rounding noise of 16-bit sound
-_DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
+DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
 _BLOCK_FRAMES = 6000
 
 
@@ -56,7 +56,7 @@ def noise_floor(power: np.ndarray, level: np.ndarray, step: Step) -> np.ndarray:
     gate lets nothing but the swallows through.
     """
     frames = in_frames(step.number("background_seconds"))
-    floor, silent = background(level, frames), power <= _DIGITAL_SILENCE
+    floor, silent = background(level, frames), power <= DIGITAL_SILENCE
     if not silent.any():
         return floor
     silent = _widened(silent, 6)  # the filter and the level smear an edge so far

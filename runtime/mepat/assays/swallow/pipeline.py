@@ -16,7 +16,7 @@ from mepat.assays.swallow.units import (
     feature_rows,
     recording_of,
 )
-from mepat.assays.swallow.vocabulary import DRIFT, LABEL, RATE, UNCERTAIN, VOCABULARY
+from mepat.assays.swallow.vocabulary import DRIFT, FIND, LABEL, POINTS, RATE, UNCERTAIN, VOCABULARY
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
@@ -37,7 +37,10 @@ class SwallowPipeline(Pipeline[Recording]):
     vocabulary = VOCABULARY
 
     def feature_steps(self, recipe: Recipe) -> Mapping[str, str]:
-        return {name: s.name for s in recipe.steps for name in STEP_FEATURES.get(s.name, ())}
+        steps = {name: s.name for s in recipe.steps for name in STEP_FEATURES.get(s.name, ())}
+        if any(s.name == FIND.name and s.version > 1 for s in recipe.steps):
+            steps[POINTS] = FIND.name
+        return steps
 
     def inconsistencies(self, bundle: Bundle) -> Iterator[str]:
         names, needed = [step.name for step in bundle.recipe.steps], [s.name for s in FINDING_STEPS]

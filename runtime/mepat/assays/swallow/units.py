@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mepat.assays.swallow import bursts, finding, flow, wavelets
+from mepat.assays.swallow import bursts, character, finding, flow, wavelets
 from mepat.assays.swallow.bands import flow_between
 from mepat.assays.swallow.corrections import check_marks, is_point, marked_spans
 from mepat.assays.swallow.phases import pharyngeal_phase, widen
-from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, RATE, SOUND, WAVELETS
+from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, POINTS, RATE, SOUND, WAVELETS
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Recipe, Step
 
@@ -112,6 +112,9 @@ def feature_rows(recording: Recording, recipe: Recipe) -> np.ndarray:
     rows = np.empty((len(recording.swallows), len(recipe.features)))
     for row, swallow in zip(rows, recording.swallows, strict=True):
         values: dict[str, float] = {}
+        if POINTS in wanted:
+            whole = flow_between(recording.sound, RATE, recording.above_hz, *swallow.whole)
+            values[POINTS] = character.points(whole, recipe[FIND.name])
         if wanted.intersection(flow.NAMES):
             measured = flow.flow_features(recording.phase(swallow, "flow"))
             values.update(zip(flow.NAMES, measured, strict=True))

@@ -9,6 +9,7 @@ MOST_LABELS = 12
 UNCERTAIN = "uncertain"
 OTHER = "other"  # in a sheet, a sound that is no swallow; in a bundle, the score for being one
 DISTANCE = "distance"  # the score that says how unlike the calibration's swallows one is
+POINTS = "find.points"  # the feature that says how much it sounds like any swallow
 
 _LABELS = (2, MOST_LABELS)
 
@@ -44,24 +45,15 @@ FIND = StepDefinition(
         "longest_seconds": Numbers(0.3, 5, 1.4),
         "chew_mean_seconds": Numbers(0, 3, 0.9),
         "valley_db": Numbers(0, 100, 10),
-        "brief_seconds": Numbers(0, 5, 1),
-        "sharp_kurtosis": Numbers(0, 1000, 6),
-        "hiss_db": Numbers(-100, 100, 1),
-        "sharp_hiss_db": Numbers(-100, 100, 7),
-        "low_db": Numbers(-100, 100, -10),
-        "click_middle_db": Numbers(-100, 100, 3),
-        "flicker_db": Numbers(0, 100, 4.5),
-        "gulp_middle_db": Numbers(-100, 100, -2.5),
-        "gulp_rise_seconds": Numbers(0, 5, 0.08),
-        "sweep_octaves": Numbers(0, 10, 0.085),
-        "rise_seconds": Numbers(0, 5, 0.035),
-        "gurgle_rumble_db": Numbers(-100, 100, -4),
-        "kurtosis": Numbers(0, 1000, 3.6),
-        "gurgle_db": Numbers(0, 100, 0.8),
-        "tonality": Numbers(-1, 4, 0.45),
-        "rumble_db": Numbers(-100, 100, 3),
+        "uneven_db": Numbers(0, 100, 2.3),
         "repetition": Numbers(0, 1, 0.8),
-        "mean_voicing": Numbers(0, 2, 0.26),
+        "rise_seconds": Numbers(0.01, 5, 0.16),
+        "brief_seconds": Numbers(0, 5, 0.7),
+        "spread_seconds": Numbers(0.01, 100, 0.16),
+        "mean_voicing": Numbers(0, 2, 0.2),
+        "hiss_db": Numbers(-100, 100, -9),
+        "rumble_db": Numbers(-100, 100, -18),
+        "least_points": Numbers(-100, 100, -4.25),
         "beside_seconds": Numbers(0, 5, 0.6),
         "beside_db": Numbers(-100, 100, 6),
     },

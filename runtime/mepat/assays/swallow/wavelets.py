@@ -49,12 +49,16 @@ def statistics(values: np.ndarray) -> np.ndarray:
     return np.array([values.max(), values.mean(), np.sqrt(m2), np.mean(values**2), *shape])
 
 
-def autoregression(values: np.ndarray, order: int = AR_ORDER) -> np.ndarray:
-    """a1 to ap of x[t] = c + a1 x[t-1] + ... + ap x[t-p] + noise, by the Yule-Walker equations."""
+def autoregression(values: np.ndarray, order: int = AR_ORDER, noise: float = 0) -> np.ndarray:
+    """a1 to ap of x[t] = c + a1 x[t-1] + ... + ap x[t-p] + error, by the Yule-Walker equations.
+
+    They are solved as if white `noise` of that share of the variance were added.
+    """
     centred = values - values.mean()
     covariance = np.correlate(np.pad(centred, (0, order)), centred, "valid") / len(values)
     if covariance[0] <= _TINY:
         return np.zeros(order)
+    covariance[0] *= 1 + noise
     lags = np.arange(order)
     return np.linalg.solve(covariance[np.abs(lags[:, None] - lags)], covariance[1:])
 
