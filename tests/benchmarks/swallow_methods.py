@@ -2,8 +2,8 @@
 
     python tests/benchmarks/swallow_methods.py [PART]...
 
-`clips` and part of `shuffles` read the folder in MEPAT_DATA. `finding`, `methods`, `drift` and
-`days` are generated. swallow_real.py tries the finder and bundles on real sound.
+`clips` and part of `shuffles` read the folder in MEPAT_DATA. The other parts are generated.
+swallow_real.py tries the finder and bundles on real sound.
 """
 
 import csv
@@ -66,6 +66,16 @@ def finding(folder):
             made[event.kind] += 1
             found[event.kind] += any(event.start - 0.3 < at < event.end + 0.3 for at in times)
     print("taken for a swallow:", {kind: f"{found[kind]} of {made[kind]}" for kind in made})
+
+
+def doubted(folder):
+    """What becomes of a person's later swallows, in one recording, under their own bundle."""
+    doubts, kinds = Counter(), ["water", "capsule"] * 15
+    for rng, who in people(20):
+        test = mepat.load(calibrated(write_clips(folder, rng, {"a": who}), folder).path)
+        [result] = test.run((sounds.recording(rng, who, kinds, drift=0.5)[0], sounds.RATE))
+        doubts.update(each["doubt"] or "labelled" for each in result.swallows)
+    print(f"of {20 * len(kinds)}:", dict(doubts))
 
 
 def methods(folder):
@@ -170,4 +180,4 @@ def main(*known):
 
 
 if __name__ == "__main__":
-    main(finding, methods, drift, days, shuffles, clips)
+    main(finding, doubted, methods, drift, days, shuffles, clips)

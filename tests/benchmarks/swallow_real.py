@@ -158,8 +158,11 @@ def margins(_):
 
 
 def held_out(_):
-    """Each time, the pass mark and the free limits of colour and rise are chosen on half of the
-    people, and tried on the other half. The choice leaves the most room to the nearest target."""
+    """The pass mark and the limits of colour and rise, chosen on half of the people at a time.
+
+    The choice leaves the most room to the nearest target, and is tried on the other half. Where
+    a source names no person, each recording or clip counts as one.
+    """
     paths, marks = [*chain(*files())], np.arange(-6, -1.9, 0.25)
     kinds = np.repeat(range(3), [*map(len, files())])
     sources = [re.sub(r"^(p\d+)-.*", r"\1", path.stem) for path in paths]
@@ -219,8 +222,11 @@ def _sure_at(sound, limits, marks):
 
 
 def labelled(folder):
-    """Under each bundle, then with every ninth other sound in its sheet: what counts, what gets a
-    label. The sounds come as clips, and as one recording over faint hiss."""
+    """The events that count, and that get a label, under each bundle.
+
+    Each is tried again with every ninth other sound in its sheet. The sounds come as clips, and
+    as one recording over faint hiss.
+    """
     others = files()[0]
     sheets = {"demo": demonstration(folder, 0).sheet, "clips": real("swallow-clips/samples.csv")}
     for (name, sheet), method, listed in product(sheets.items(), METHODS, ([], others[::9])):
