@@ -168,6 +168,23 @@ def test_white_gum_on_a_white_card_is_told_by_its_grain():
     assert (found & (OUTLINE > 0)).sum() / (found | (OUTLINE > 0)).sum() > 0.95
 
 
+@pytest.mark.parametrize(
+    ("gum", "gamma"),
+    [
+        (Gum((60, 110, 200), (235, 130, 170), (240,) * 3, area_mm2=400, dpi=150), 1),  # ripples
+        (Gum(dpi=150), 0.6),  # as smooth as a card
+    ],
+)
+def test_a_jpeg_of_a_poor_chewer_is_outlined_whole(gum, gamma, tmp_path):
+    [scan] = specimen(3, gum, np.random.default_rng(0))
+    wafer = np.abs(scan - np.array(gum.background)).max(axis=2) > 60
+    curved = 255 * (cv2.GaussianBlur(scan, (0, 0), 0.6) / 255) ** gamma * 0.85 ** (gamma < 1)
+    Image.fromarray(curved.round().astype(np.uint8)).save(tmp_path / "a.jpg", quality=92)
+    [result] = mepat.measure("gum", tmp_path / "a.jpg", side_files=["masks"])
+    found = np.asarray(Image.open(io.BytesIO(*result.files["masks"].values()))) > 0
+    assert (found & wafer).sum() / (found | wafer).sum() > 0.95
+
+
 def test_a_wafer_that_is_a_little_covered_is_doubted(run):
     covered = np.where(
         np.flatnonzero(OUTLINE.any(axis=0))[-1] - MIDDLE - 25 > X, SCAN, np.uint8(LID)

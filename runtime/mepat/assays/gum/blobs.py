@@ -16,6 +16,7 @@ LEAST_EDGE = 2.0  # L*a*b* units for each pixel, along four fifths of a blob's e
 MOST_BLACK = 0.08  # of a blob; with more it is a dark card, or takes in some of one
 LEAST_SHARE = 0.1  # of the hull of a wafer already found
 BLANK = 0.9  # the span of L* among nine pixels of the thumbnail
+TWO_TINTS = 10.0  # the deviation of a* and b*
 PALE = 45.0  # L*; a ground over this may be as light as gum
 
 Polygon = np.ndarray  # corners × 1 × (x, y)
@@ -102,10 +103,15 @@ def _within(edge: Polygon, lab: np.ndarray) -> tuple[np.ndarray, Mask]:
 
 
 def _is_blank(edge: Polygon, lab: np.ndarray) -> bool:
-    """Whether half of what lies inside an edge is as even as paper."""
+    """Whether half of what lies inside an edge is as even as paper, and its rim is of one tint."""
     lab, within = _within(edge, lab)
     spans = cv2.morphologyEx(cv2.extractChannel(lab, 0), cv2.MORPH_GRADIENT, np.ones((3, 3)))
-    return 2 * cv2.countNonZero((spans < BLANK).view(np.uint8) & within) > within.sum()
+    if 2 * cv2.countNonZero((spans < BLANK).view(np.uint8) & within) <= within.sum():
+        return False
+    # Barely chewed gum may be as even, but both its colours reach its rim.
+    inner = cv2.erode(within, None, borderValue=(0,))
+    rim = inner - cv2.erode(inner, None, borderValue=(0,))
+    return math.hypot(*cv2.meanStdDev(lab, mask=rim)[1][1:, 0]) < TWO_TINTS
 
 
 def is_black(lab: np.ndarray, mask: Mask) -> bool:

@@ -25,7 +25,7 @@ NARROWEST_NECK = 1.22  # see Edge.neck
 LONGEST_STRAIGHT = 1.12  # radii; a disc less 30% of its width has 2.1
 MOST_SHADED, SHADED_STRETCH = 15, 31  # points of the edge
 MOST_FAINT, FAINT = 0.045, 5.0  # of the edge; L*a*b* units
-ROUGH, WOVEN = 0.6, 0.85  # those for each pixel
+ROUGH, WOVEN = 0.4, 0.6  # L* for each pixel
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
 # Natural logarithms of ratios of light:
 LEAST_DETAIL = 0.005
@@ -171,7 +171,7 @@ def _check_edge(side: Side) -> None:
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
             code="wafers-overlap",
         )
-    if side.straight_length > LONGEST_STRAIGHT and side.share_beside_frame < MOST_BESIDE_FRAME / 2:
+    if side.straight_length > LONGEST_STRAIGHT:
         raise Refusal(
             "one edge of the wafer is as straight as a ruler, so a part is cut off or covered.",
             f"{again} again, uncovered on a dark card. If it is whole, draw its outline with "
@@ -207,7 +207,7 @@ def _is_faint(band: np.ndarray, on_frame: float) -> bool:
     if not (as_light := outer[:, 0] > inner[:, 0] - FAINT).any():
         return False
     # Slopes are taken along the edge, as the wafer's shadow changes only across it.
-    slopes = np.linalg.norm(np.roll(lab[-3:], 1, 1) - np.roll(lab[-3:], -1, 1), axis=2) / 2
+    slopes = abs(np.roll(lab[-3:, :, 0], 1, 1) - np.roll(lab[-3:, :, 0], -1, 1)) / 2
     slope = np.min([edges.running_mean(each, 9) for each in slopes], axis=0)
     alike = (np.linalg.norm(outer - inner, axis=1) < FAINT) & (slope > ROUGH)
     white = as_light & (regions.length(*outer.T[1:]) < grain.MOST_CHROMA) & (slope > WOVEN)

@@ -10,16 +10,22 @@ from mepat.assays.gum.regions import Mask
 
 LEAST_SLOPE = 0.6  # L*a*b* units for each pixel
 OVER_GROUND = 4.0  # times the lower quartile of the ground's slopes, which is its noise
+RIPPLE = 0.12  # of the steepest slope nearby
 GAP, THINNEST, SPREAD = 1.5, 4.0, 2.0  # radii in pixels
 MOST_CHROMA = 20.0  # of white gum, in any white light
 MOST_UNLIKE = 12.0  # L*a*b* units from the ground; gum further off is found by its colour
 SHADOW = 3.0  # the radius of the widest shadow that a wafer casts
 
 
-def _slopes(lab: np.ndarray) -> np.ndarray:
-    """How fast the colour changes at each pixel, in L*a*b* units for each pixel."""
+def _rough(lab: np.ndarray, wafer: Mask) -> Mask:
+    """The pixels at which the colour changes faster than the ground's noise explains."""
     across, down = (cv2.Sobel(lab, -1, x, 1 - x, scale=1 / 8) for x in (0, 1))
-    return np.sqrt(cv2.transform(across * across + down * down, np.ones((1, 3))))
+    squares = across * across + down * down
+    slopes = np.sqrt(cv2.transform(squares, np.ones((1, 3))))
+    least = max(LEAST_SLOPE, OVER_GROUND * regions.quantile(slopes[wafer == 0], 0.25))
+    # Beside a steep edge a JPEG ripples, in tint far more than in lightness.
+    ripples = RIPPLE * cv2.dilate(slopes, np.ones((21, 21), np.uint8))
+    return ((slopes > np.maximum(ripples, least)) | (squares[..., 0] > 4 * least**2)).view(np.uint8)
 
 
 def with_pale_gum(lab: np.ndarray, wafer: Mask) -> Mask:
@@ -31,9 +37,7 @@ def with_pale_gum(lab: np.ndarray, wafer: Mask) -> Mask:
     beside = lab[cv2.dilate(wafer, regions.disc(5)) > wafer]
     if not len(beside) or math.hypot(*(ground := regions.median(beside))[1:]) > MOST_CHROMA:
         return wafer
-    outside = (slope := _slopes(lab))[wafer == 0]
-    rough = slope > max(LEAST_SLOPE, OVER_GROUND * regions.quantile(outside, 0.25))
-    solid = _adjoining(regions.closed(rough.view(np.uint8) | wafer, GAP), wafer)
+    solid = _adjoining(regions.closed(_rough(lab, wafer) | wafer, GAP), wafer)
     solid = cv2.erode(regions.opened(regions.filled(solid), THINNEST), regions.disc(SPREAD))
     missed = solid & ~wafer
     hull = regions.hull(regions.opened(missed, SHADOW) | wafer)

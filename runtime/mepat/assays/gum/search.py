@@ -181,8 +181,15 @@ def _completed(levels: list[np.ndarray], wafer: Found) -> Found:
         whole = Found(mask, box)
         if _is_clear(mask) and mask.sum() < 1.25 * known.sum():
             break
-    rounder = regions.solidity(whole.mask) > min(regions.solidity(wafer.mask) - 0.01, 0.9)
-    return whole if rounder and _is_clear(whole.mask) else wafer
+    if whole is wafer or not _is_clear(whole.mask):
+        return wafer
+    return whole if _is_more_whole(whole.mask, wafer.mask, whole.area / wafer.area) else wafer
+
+
+def _is_more_whole(new: Mask, old: Mask, growth: float) -> bool:
+    """Whether an outline is less ragged than the old one, or much larger and no more ragged."""
+    rounder = regions.solidity(new) - regions.solidity(old)
+    return rounder > 0.015 or (growth > 1.15 and rounder > -0.01)
 
 
 def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> tuple[list[Mask], bool]:
@@ -205,12 +212,8 @@ def _masks_at(lab: np.ndarray, seed: Mask, contrast: Contrast) -> tuple[list[Mas
         return masks, pale
     if len(faint := under(lenient)) != 1 or not _is_clear(faint[0]):
         return masks, pale
-    if found is None:
-        return faint, pale
-    # Gum in shadow is told by making a larger and no more ragged wafer.
-    rounder = regions.solidity(faint[0]) - regions.solidity(found)
-    larger = faint[0].sum() > 1.15 * found.sum()
-    return faint if rounder > 0.015 or (larger and rounder > -0.01) else masks, pale
+    better = found is None or _is_more_whole(faint[0], found, faint[0].sum() / found.sum())
+    return faint if better else masks, pale
 
 
 def _is_clear(mask: Mask) -> bool:
