@@ -53,6 +53,11 @@ def turned(scan, _):
     return np.asarray(image)
 
 
+def powered(power, gain=1):
+    levels = (255 * gain * (np.arange(256) / 255) ** power).round().clip(0, 255).astype(np.uint8)
+    return lambda scan, _: cv2.LUT(scan, levels)
+
+
 def lit(change):
     """`change` takes the light, and each pixel's place in mm from the wafer's middle."""
 
@@ -100,6 +105,8 @@ CHANGES = {
     "at 150 dpi": lambda scan, _: cv2.resize(
         scan, None, fx=3 / 8, fy=3 / 8, interpolation=cv2.INTER_AREA
     ),
+    **{f"levels to the power {power}": powered(power) for power in (0.45, 0.7, 1.4, 1.8)},
+    "levels 10% too high": powered(1, 1.1),
     "linear gamma": lambda scan, _: (255 * to_linear(scan) + 0.5).astype(np.uint8),
     "cropped by 30 or 40%": cropped,
     "cropped, then given a border": lambda scan, mask: cv2.copyMakeBorder(

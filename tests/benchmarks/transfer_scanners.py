@@ -21,23 +21,32 @@ from mepat_calibrations.gum import dataset
 from mepat_calibrations.workflows.calibrate import labelled_cases
 
 VOLUNTEERS = 16
+LUMA = np.array([0.299, 0.587, 0.114])
 SCANNERS = {
     "unchanged": {},
     "gain 0.8": {"gain": 0.8},
     "gain 1.3": {"gain": 1.3},
     "gamma 1.5": {"gamma": 1.5},
-    "warm 7%": {"balance": (1.07, 1, 0.93)},
     "warm 15%": {"balance": (1.15, 1, 0.85)},
     "blur 0.3 mm": {"blur_mm": 0.3},
-    "all four, lighter": {"gain": 1.1, "gamma": 0.85, "balance": (1.05, 1, 0.93), "blur_mm": 0.1},
+    "half the saturation": {"saturation": 0.5},
+    "sharpened": {"gain": 0.9, "sharpen": 1},
+    "a little of each": {"gain": 0.9, "gamma": 0.85, "balance": (1.05, 1, 0.93), "blur_mm": 0.1},
 }
 
 
-def rescan(source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0):
+def rescan(
+    source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0, saturation=1, sharpen=0
+):
+    """`sharpen` is the amount of an unsharp mask with a radius of 0.5 mm."""
     with Image.open(source) as image:
         pixels, dpi = np.asarray(image.convert("RGB")), image.info["dpi"]
     if blur_mm:
         pixels = cv2.GaussianBlur(pixels, (0, 0), blur_mm * dpi[0] / 25.4)
+    pixels = cv2.transform(pixels, saturation * np.eye(3) + (1 - saturation) * LUMA)
+    if sharpen:
+        smooth = cv2.GaussianBlur(pixels, (0, 0), 0.5 * dpi[0] / 25.4)
+        pixels = cv2.addWeighted(pixels, 1 + sharpen, smooth, -sharpen, 0)
     curve = 255 * (np.arange(256)[:, None] / 255) ** gamma * gain * np.array(balance)
     pixels = cv2.LUT(pixels, curve.round().clip(0, 255).astype(np.uint8)[None])
     Image.fromarray(pixels).save(target, dpi=dpi, quality=95)
@@ -46,10 +55,10 @@ def rescan(source, target, gain=1.0, gamma=1.0, balance=(1, 1, 1), blur_mm=0.0):
 def measure_each_scan_once():
     measure, known = dataset.measure_specimen, {}
 
-    def remembered(case, recipe):
+    def remembered(case, recipe, by_side):
         key = (case["image"], recipe.features)
         if key not in known:
-            known[key] = measure(case, recipe)
+            known[key] = measure(case, recipe, by_side)
         return known[key]
 
     dataset.measure_specimen = remembered

@@ -19,7 +19,7 @@ from mepat_calibrations.gum.simulate import Gum, write_study
 from mepat_calibrations.interface.transfer import Check
 from mepat_protocol.bundle import Figure
 
-SCANNER = {"gain": 0.85, "gamma": 0.6, "balance": (1, 1.03, 0.95), "blur_mm": 0.15}
+SCANNER = {"gain": 0.95, "saturation": 0.44}  # gamma and white balance would cancel
 
 
 def volunteers(folder, seed, people=10, gum=None, **scanner):

@@ -89,7 +89,10 @@ class GumCalibration(Calibration):
             from mepat_calibrations.gum import estimator  # skl2onnx is slow to import
 
             recipe = estimator.with_features(recipe, work.estimator)
-        dataset, measured = measure_study(cases, recipe, work)
+        by_side: tuple[str, ...] = ()  # for the model that serves one side of two
+        if sides_of(recipe) == 2 and work.method != "paper":
+            by_side = recipe.features if work.estimator else mixing.NAMES
+        dataset, measured = measure_study(cases, recipe, work, by_side)
         _check_design(dataset.truth, dataset.people)
         _check_design(dataset.truth, dataset.groups, " People who share wafers count as one.")
 
@@ -135,9 +138,9 @@ class GumCalibration(Calibration):
             [*unmet, *flags_too_many(found.figures)],
             estimators=estimators_of(final),
         )
-        if sides_of(recipe) == 1 or "coverage" not in found.figures:
+        if not by_side or "coverage" not in found.figures:
             return findings
-        sides = single_sides(dataset, measured, recipe, work)
+        sides = single_sides(dataset, measured, by_side)
         return with_one_side(findings, fit, sides, validated, work)
 
     def adapt(self, parent: Bundle, cases: Sequence[Case], work: Work) -> Findings:

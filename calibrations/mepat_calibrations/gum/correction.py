@@ -39,8 +39,9 @@ def _kernel_constants(expression: tuple[Any, ...]) -> tuple[Any, ...] | None:
             match standard:
                 case ("Div", ("Sub", ("Add", ("Log", shifted), _), mean), sd):
                     match shifted:
-                        case ("Add", ("Mul", str(), logged), floors) if matrix.shape[1] > 1:
-                            return matrix.T / -2, logged, floors, mean, sd, weights
+                        case ("Add", ("Mul", str() | ("MatMul", str(), _), logged), floors):
+                            found = matrix.T / -2, logged, floors, mean, sd, weights
+                            return found if matrix.shape[1] > 1 else None
     return None
 
 
@@ -48,7 +49,7 @@ def _kernel_constants(expression: tuple[Any, ...]) -> tuple[Any, ...] | None:
 class Reference:
     """The parent's classes, on its scale of log(feature + floor) where `logged` is 1."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # the model's inputs: the features of one side, or of each in turn
     logged: NDArray[Any]
     floors: NDArray[Any]
     classes: NDArray[Any]
@@ -60,10 +61,11 @@ class Reference:
         """None unless the default method made the classifier."""
         model, classes = parent.stages[0], np.array(parent.decision.numbers("strokes"))
         kernels = [found for each in _expressions(model) if (found := _kernel_constants(each))]
-        if (len(parent.stages), parent.decision.name, len(kernels)) != (1, ORDERED.name, 1):
+        if (len(parent.stages), parent.decision.name) != (1, ORDERED.name) or not kernels:
             return None
         centres, *rows = kernels[0]
-        whole = all(getattr(row, "shape", None) == (1, len(model.inputs)) for row in rows)
+        width = len(model.inputs) / len(kernels)  # each side has a copy of the kernel
+        whole = all(getattr(row, "shape", None) == (1, width) for row in rows)
         if not whole or len(centres) % len(classes) or not np.all(rows[-1]):
             return None
         logged, floors, mean, sd, weights = (row[0] for row in rows)
@@ -76,11 +78,12 @@ class Reference:
         return (self.classes[0] <= strokes) & (strokes <= self.classes[-1])
 
     def compare(self, local: Dataset) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """Local features, the parent's means at the same strokes, and its scatter around those."""
-        features = local.select(self.names).features
+        """Each side's features, the parent's means at its strokes, and its scatter around those."""
+        features = local.select(self.names).features.reshape(-1, len(self.logged))
+        strokes = local.truth.repeat(len(features) // len(local))
         scaled = np.log(features * self.logged + self.floors) + features * (1 - self.logged)
         means, variances = (
-            np.column_stack([np.interp(local.truth, self.classes, each) for each in table.T])
+            np.column_stack([np.interp(strokes, self.classes, each) for each in table.T])
             for table in (self.means, self.variances)
         )
         return scaled, means, np.sqrt(variances.mean(axis=0))
@@ -110,8 +113,11 @@ def linear_correction(
 
 def corrected(training: Dataset, parent: Classifier, reference: Reference) -> Classifier:
     """The parent's model, decision and healthy bands, behind a correction of each feature."""
-    [model], logged, floors = parent.stages, reference.logged, reference.floors
-    slope, offset = linear_correction(*reference.compare(training))
+    [model], correction = parent.stages, linear_correction(*reference.compare(training))
+    logged, floors, slope, offset = (
+        np.resize(each, len(model.inputs))  # the same for each side
+        for each in (reference.logged, reference.floors, *correction)
+    )
 
     def formula(x: Tensor) -> Tensor:
         logarithm = (x * logged + floors).apply("Log")

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mepat.assays.gum import colour, regions
+from mepat.assays.gum import colour, mixing, regions
 from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
 from mepat.assays.gum.search import USUAL_MM2
@@ -35,6 +35,7 @@ class Measured:
 
     features: NDArray[Any]
     variants: NDArray[Any]  # its mixing features under other cameras; empty if it has none
+    sides: NDArray[Any]  # the features of each side by itself, if they were asked for
     radii: NDArray[Any]  # of its outline, in mm
     dpi: int | None
     solidity: float
@@ -64,8 +65,11 @@ def number_of_sides(cases: Sequence[Case]) -> int:
     return next(iter(by_count), 1)
 
 
-def measure_specimen(case: Case, recipe: Recipe) -> Measured:
-    """One row of a sheet, measured as a clinic would measure it. May raise Refusal."""
+def measure_specimen(case: Case, recipe: Recipe, by_side: tuple[str, ...]) -> Measured:
+    """One row of a sheet, measured as a clinic would measure it. May raise Refusal.
+
+    The features `by_side` are also measured on each side by itself.
+    """
     record = PIPELINE.read(case, recipe)
     specimen, *others = PIPELINE.units(record, recipe)
     if others:
@@ -86,9 +90,11 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
         pixel_mm = math.sqrt(USUAL_MM2 / outline.sum())
     else:
         pixel_mm = recipe[GRID.name].number("pixel_mm")
+    alone = [Specimen((side,), 1, 1, specimen.strokes) for side in specimen.sides if by_side]
     return Measured(
         PIPELINE.features(specimen, recipe)[0],
-        variants_of(specimen, recipe),
+        _variant_features(specimen, recipe),
+        np.array([PIPELINE.features(each, Recipe(recipe.steps, by_side))[0] for each in alone]),
         twins.radii(outline, pixel_mm),
         round(25.4 * record["size_a"][0] / record["mm_a"][0]) if "mm_a" in record else None,
         min(regions.solidity(side.outline) for side in specimen.sides),
@@ -97,16 +103,18 @@ def measure_specimen(case: Case, recipe: Recipe) -> Measured:
     )
 
 
-def variants_of(specimen: Specimen, recipe: Recipe) -> NDArray[Any]:
+def _variant_features(specimen: Specimen, recipe: Recipe) -> NDArray[Any]:
     """A row of mixing features for each of the other cameras; none if the recipe has no such."""
     if MIXING.name not in recipe:
         return np.empty((0, 0))
-    return variant_features([side.standard for side in specimen.sides])
+    return mixing.of_sides([variant_features(side) for side in specimen.sides])
 
 
-def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[Dataset, Specimens]:
+def measure_study(
+    cases: Sequence[Case], recipe: Recipe, work: Work, by_side: tuple[str, ...] = ()
+) -> tuple[Dataset, Specimens]:
     """A row for each usable specimen, with its strokes. People who share wafers are one group."""
-    measured = work.each_case(measure_specimen, cases, recipe)
+    measured = work.each_case(measure_specimen, cases, recipe, by_side)
     dataset = Dataset.of(
         recipe.features,
         [each.features for _, each in measured],
@@ -116,6 +124,13 @@ def measure_study(cases: Sequence[Case], recipe: Recipe, work: Work) -> tuple[Da
         radii=[each.radii for _, each in measured],
     )
     return dataset.grouped(twins.linked_people(dataset)), measured
+
+
+def variants_of(dataset: Dataset) -> Dataset:
+    """The mixing features, with a row for each variant of each specimen in turn."""
+    variants = dataset.details["variants"]
+    rows = replace(dataset, details={}).take(np.arange(len(dataset)).repeat(variants.shape[1]))
+    return replace(rows, names=mixing.NAMES, features=variants.reshape(len(rows), -1))
 
 
 def with_paper_features(recipe: Recipe) -> Recipe:

@@ -2,10 +2,10 @@
 
 The kernel's centres are drawn at random from each class's mean and spread, so that the bundle holds
 no specimen's features. The fit is penalised for answering otherwise when another camera sees the
-same wafer.
+same wafer. It reads one side, and a wafer's estimate is the mean of its sides'.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,38 +18,32 @@ from mepat.assays.gum.cascades import ESTIMATE
 from mepat.assays.gum.vocabulary import ORDERED
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum.bands import healthy_bands, scale_of_medians
-from mepat_calibrations.gum.dataset import formula_values
+from mepat_calibrations.gum.ceiling import GRAIN, GUARDS, MEANS, RELIEF, SPREAD, room_of
+from mepat_calibrations.gum.dataset import formula_values, variants_of
 from mepat_calibrations.gum.domain import fit_colours
+from mepat_calibrations.gum.variants import USUAL
 from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.folds import Fold
 from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Classifier
 
-SIGNED = [name for name in (*mixing.BANDS, *mixing.QUARTERS) if "excess" in name or "skew" in name]
-SIZES = [name for name in (*mixing.BANDS, *mixing.QUARTERS) if name not in SIGNED]
-MEANS = ("mean_green", "mean_blue")  # white balance moves these, so they serve the ceiling alone
 # A feature enters as log(x + floor), or as it is where the floor is None.
 FLOORS: dict[str, float | None] = {
-    **dict.fromkeys((*SIZES, *mixing.TAILS, "tint_spread"), 0.003),
-    **dict.fromkeys(name for name in (*SIGNED, *MEANS) if name[-1] != "4"),  # too few pixels there
+    **dict.fromkeys((*mixing.RATIOS, "contrast", SPREAD, GRAIN, RELIEF), 0.001),
+    **dict.fromkeys((*mixing.SHAPES, *MEANS)),
 }
 FEATURES = tuple(FLOORS)
+OF_BOTH_SIDES = tuple(name + side for side in mixing.SIDES for name in FEATURES)
 LEAST_SD = (0.03, 0.01)  # of a logarithm, and of the others: less is the scanner's noise
-UNHEEDED = 1e-3  # the weight of MEANS; `adapt` still reads their spread off the centres
-# Four features with no unit would be drowned by sixty sizes. They count more where they follow
-# the strokes, which depends on the gum.
-RATIOS = ("grain_ratio_1", "grain_ratio_2", "green_skew_1", "green_skew_2")
-RATIO_WEIGHT, LEAST_CORRELATION = 8.0, 0.7
-STEADINESS = 0.5  # what a move under another camera costs, beside an error of that size
+UNHEEDED = 1e-3  # the weight of GUARDS; `adapt` still reads their spread off the centres
+# Which features follow the strokes depends on the gum. Each counts by a power of its correlation.
+SELECTIVITY, LEAST_WEIGHT = 4, 0.1
+STEADINESS = 2.0  # what a move under another camera costs, beside an error of that size
+GAMMA_STEADINESS = 16.0  # and one under a wrong gamma
 FARTHEST = 4.0  # standard deviations; a feature further out counts as this far
 CENTRES = 192
-KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 2.0
-PENALTIES = (0.1, 0.3, 0.6, 1.2, 3.0)
-LEAST_LIMIT = 0.45  # in log ratios of light; white balance may differ by nearly this much
-LEAST_PATCHINESS = 4.0  # the spread of tint over its grain
-GRAIN = "marbling_typical_2"  # a side of one pure colour has next to none
-GRAINY = 0.5  # of the least grain of any healthy specimen
-RAMP = 0.15  # the share of the healthy limit of unmixedness over which the ceiling comes down
+KERNEL_LENGTH, KERNEL_WEIGHT = 1.0, 0.5
+PENALTIES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.2, 3.0)
 
 
 def _logarithms(x: Tensor) -> Tensor:
@@ -108,61 +102,36 @@ def ridge(
 
 def _weights(logarithms: NDArray[Any], roots: NDArray[Any]) -> NDArray[Any]:
     """Each feature's weight in distances, such that two specimens lie about √2 apart."""
-    covariances = (roots - roots.mean()) @ logarithms / len(roots)
-    follows = np.abs(covariances) > LEAST_CORRELATION * roots.std() * logarithms.std(axis=0)
-    weights = np.where(np.isin(FEATURES, RATIOS) & follows, RATIO_WEIGHT, 1)
-    weights[np.isin(FEATURES, MEANS)] = UNHEEDED
+    follows = np.abs((roots - roots.mean()) @ logarithms) / (logarithms.std(axis=0) + 1e-9)
+    heeded = ~np.isin(FEATURES, GUARDS)
+    relative = follows / max(follows[heeded].max(), 1e-9)
+    weights = np.where(heeded, np.maximum(relative**SELECTIVITY, LEAST_WEIGHT), UNHEEDED)
     return weights / np.linalg.norm(weights)
 
 
-def _room(inputs: Dataset, seen: Dataset) -> Callable[[Tensor], Tensor]:
-    """From 1 up where a specimen is as near to mixed as healthy people's were; 0 when far beyond.
-
-    Regression knows nothing beyond its data, and two things look smooth to it that are unmixed:
-    broad patches of flat colour, and a side of one pure colour. A camera moves a mixed side's
-    colour too, but leaves it its grain.
-    """
-    chewed = inputs.truth > inputs.classes[0]
-    mixed = inputs.features[inputs.truth == inputs.classes[-1]].mean(axis=0)
-    spread, grain, means = (np.isin(FEATURES, each) * 1.0 for each in ("tint_spread", GRAIN, MEANS))
-    least_grain = GRAINY * inputs.columns[GRAIN][chewed].min()
-
-    def patchiness(x: Tensor) -> Tensor:
-        return (x @ spread) / (x @ grain + 1e-3)
-
-    def distance(x: Tensor) -> Tensor:
-        return ((x - mixed) * (x - mixed) @ means).apply("Sqrt")
-
-    def limit(formula: Callable[[Tensor], Tensor], rows: Dataset) -> float:
-        return (1 + RAMP) * formula_values(formula, 1, rows)[rows.truth > inputs.classes[0]].max()
-
-    patchiest = max(limit(patchiness, seen), LEAST_PATCHINESS)
-    usual, widest = (max(limit(distance, rows), LEAST_LIMIT) for rows in (inputs, seen))
-
-    def room(x: Tensor) -> Tensor:
-        near, within = (-distance(x) / each + 1 for each in (usual, widest))
-        by_colour = near.apply("Max", within.apply("Min", x @ grain / least_grain - 1))
-        return by_colour.apply("Min", -patchiness(x) / patchiest + 1) / RAMP
-
-    return room
+def _side_by_side(specimens: Dataset, count: int) -> Dataset:
+    """FEATURES, with a row for each of a specimen's `count` sides."""
+    rows = specimens.select(OF_BOTH_SIDES[: count * len(FEATURES)])
+    features = rows.features.reshape(-1, len(FEATURES))
+    rows = replace(rows, details={}).take(np.arange(len(rows)).repeat(count))
+    return replace(rows, names=FEATURES, features=features)
 
 
 def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
     """The model of strokes, its classes and its domain; with `intervals`, the healthy bands too."""
-    classes, inputs = training.classes, training.select(FEATURES)
+    first, last = np.hsplit(training.select(OF_BOTH_SIDES).features, 2)
+    classes, sides = training.classes, 1 if np.array_equal(first, last) else 2
+    inputs, seen = (_side_by_side(each, sides) for each in (training, variants_of(training)))
     least_sd = [LEAST_SD[floor is None] for floor in FLOORS.values()]
     logarithms = formula_values(_logarithms, len(FEATURES), inputs)
     scaling = Scaling.fit(logarithms, least_sd)
-    variants = training.details["variants"][..., [mixing.NAMES.index(name) for name in FEATURES]]
-    seen = replace(inputs, details={}).take(np.arange(len(inputs)).repeat(variants.shape[1]))
-    seen = replace(seen, features=variants.reshape(len(seen), -1))
-    weights = _weights(logarithms, np.sqrt(training.truth))
+    weights = _weights(logarithms, np.sqrt(inputs.truth))
 
     def scaled(x: Tensor) -> Tensor:
         return scaling(_logarithms(x)).clip(-FARTHEST, FARTHEST) * weights
 
     points = formula_values(scaled, len(FEATURES), inputs)
-    centres = _drawn_centres(points, training, weights, seed)
+    centres = _drawn_centres(points, inputs, weights, seed)
     among = cdist(centres, centres, "sqeuclidean")
     strengths, axes = np.linalg.eigh(np.exp(among / (-2 * KERNEL_LENGTH**2)))
     whitening = axes * np.sqrt(KERNEL_WEIGHT / (strengths + 1e-6))
@@ -174,13 +143,16 @@ def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
         return np.column_stack([np.full(len(own), level), own, near @ whitening])
 
     design = design_of(inputs)
-    moves = design_of(seen).reshape(len(design), -1, design.shape[1]) - design[:, None]
-    moves *= np.sqrt(STEADINESS / moves.shape[1])
-    coefficients, held_out = ridge(design, np.sqrt(training.truth), training.folds(), moves)
+    moved = design_of(seen).reshape(len(training), -1, sides, design.shape[1]).swapaxes(1, 2)
+    moves = moved.reshape(len(design), -1, design.shape[1]) - design[:, None]
+    costs = np.full(moves.shape[1], GAMMA_STEADINESS)
+    costs[USUAL] = STEADINESS
+    moves *= np.sqrt(costs / len(costs))[:, None]
+    coefficients, held_out = ridge(design, np.sqrt(inputs.truth), inputs.folds(), moves)
     [constant], linear, nonlinear = np.split(coefficients, [1, 1 + len(FEATURES)])
-    scale = scale_of_medians(held_out, training.truth)
+    scale = scale_of_medians(held_out, inputs.truth)
 
-    room, highest = _room(inputs, seen), 2 * classes[-1]
+    room, highest = room_of(inputs, seen), 2 * classes[-1]
 
     def estimate(x: Tensor) -> Tensor:
         point = scaled(x)
@@ -188,10 +160,18 @@ def fit(training: Dataset, seed: int, intervals: bool) -> Classifier:
         ceiling = (room(x) * (highest - classes[0]) + classes[0]).clip(classes[0], highest)
         return scale.formula(root).apply("Max", 0).apply("Min", ceiling)
 
-    estimates = scale(held_out).clip(0, highest)
+    def mean_of_sides(x: Tensor) -> Tensor:
+        one, other = (estimate(x.columns(each)) for each in np.arange(x.width).reshape(2, -1))
+        return (one + other) / 2
+
+    if sides == 1:
+        model = stage("mixing", FEATURES, [ESTIMATE], estimate)
+    else:
+        model = stage("mixing", OF_BOTH_SIDES, [ESTIMATE], mean_of_sides)
+    estimates = scale(held_out).clip(0, highest).reshape(len(training), -1).mean(axis=1)
     least, most = healthy_bands(estimates, training.truth) if intervals else ([], [])
     return Classifier(
-        (stage("mixing", FEATURES, [ESTIMATE], estimate),),
+        (model,),
         ORDERED(
             strokes=classes, thresholds=(classes[1:] + classes[:-1]) / 2, least=least, most=most
         ),

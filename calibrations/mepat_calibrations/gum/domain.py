@@ -20,6 +20,7 @@ PUREST = 60.0  # by how much a coloured end may get purer
 # The same in natural logarithms of ratios of light:
 NEUTRAL_TINT, PUREST_TINT, SPARE_TINT, WHITE_BALANCE = 0.25, 4.0, 0.1, 0.2
 WIDENING = 0.2
+MOST_CLIPPED = 0.02  # of a wafer; more makes it read as better mixed
 SMALLER, LARGER = 4.0, 2.0  # unchewed gum spreads far less under the press
 
 
@@ -58,8 +59,14 @@ def fit_colours(training: Dataset) -> Step:
         widening=WIDENING,
         strongest_pale=round(strongest, 3),
         harshest=round(min(harshest, 20), 4),
-        most_burnt=round(min(2 * np.percentile(own["burnt_share"], 98) + MOST_BURNT, 1), 4),
+        most_burnt=_most(own["burnt_share"], MOST_BURNT),
+        most_clipped=_most(own["clipped_share"], MOST_CLIPPED),
     )
+
+
+def _most(shares: NDArray[Any], spare: float) -> float:
+    """A limit on a share of the wafer, which a study's own scanner keeps to."""
+    return round(min(2 * float(np.percentile(shares, 98)) + spare, 1), 4)
 
 
 def fit_domain(training: Dataset, *, with_area: bool) -> Step:

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mepat.assays.gum import mixing
 from mepat.assays.gum.decision_steps import ONE_SIDE
 from mepat.assays.gum.one_side import SCORE, SUFFIX
-from mepat.assays.gum.pipeline import PIPELINE
-from mepat.assays.gum.specimens import Specimen
-from mepat.core.cases import Case
-from mepat_calibrations.gum.dataset import Specimens, variants_of
+from mepat_calibrations.gum.dataset import Specimens
 from mepat_calibrations.gum.scoring import Scored, answers_of, flags_too_many, measurement_errors
 from mepat_calibrations.interface.calibration import Findings
 from mepat_calibrations.validation.cross_validation import CrossValidation, cross_validate
@@ -23,21 +19,14 @@ from mepat_protocol.bundle import Classifier, Recipe
 STATED = ("answered", "mae", "spearman", "coverage", "class_mae", "not_normal", "half_found")
 
 
-def measure_sides(case: Case, recipe: Recipe) -> list[tuple[NDArray[Any], NDArray[Any]]]:
-    """The recipe's features of each side of a row's wafer, and their variants."""
-    [whole] = PIPELINE.units(PIPELINE.read(case, recipe), recipe)
-    alone = (Specimen((side,), whole.number, whole.of, whole.strokes) for side in whole.sides)
-    return [(PIPELINE.features(each, recipe)[0], variants_of(each, recipe)) for each in alone]
-
-
-def single_sides(dataset: Dataset, measured: Specimens, recipe: Recipe, work: Work) -> Dataset:
-    """Two rows for each row of `dataset`, one for each side."""
-    sides = work.each_case(measure_sides, [case for case, _ in measured], recipe)
+def single_sides(dataset: Dataset, measured: Specimens, names: tuple[str, ...]) -> Dataset:
+    """Two rows for each row of `dataset`, with the features `names` that each side has alone."""
     doubled = dataset.take(np.arange(len(dataset)).repeat(2))
-    features, variants = map(
-        np.array, zip(*(side for _, two in sides for side in two), strict=True)
-    )
-    return replace(doubled, features=features, details={**doubled.details, "variants": variants})
+    _, *sides = np.split(dataset.details["variants"], 1 + len(mixing.SIDES), axis=-1)
+    variants = mixing.of_sides([np.stack(sides, axis=1).reshape(len(doubled), *sides[0].shape[1:])])
+    features = np.vstack([each.sides for _, each in measured])
+    details = {**doubled.details, "variants": variants}
+    return replace(doubled, names=names, features=features, details=details)
 
 
 def with_one_side(

@@ -1,7 +1,8 @@
 """A reference bundle: healthy volunteers at one stroke count, against whom a percentile is given.
 
-One count cannot teach a model what chewing does, so the measure is fixed: how far the wafer's
-colours still spread. Its logarithm is taken as normal among healthy people.
+One count cannot teach a model what chewing does, so the measure is fixed: the grain of the
+wafer's smoother end, over its contrast. Unmixed gum is smooth and lies far from the other colour.
+The logarithm is taken as normal among healthy people.
 """
 
 from collections.abc import Sequence
@@ -23,8 +24,8 @@ from mepat.documents.sections import Section
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_calibrations.gum import report, simulate
 from mepat_calibrations.gum.bands import FEWEST_PEOPLE
-from mepat_calibrations.gum.dataset import acquisition, formula_values, measure_study
-from mepat_calibrations.gum.default import LEAST_LIMIT, MEANS
+from mepat_calibrations.gum.ceiling import GUARDS, room_of
+from mepat_calibrations.gum.dataset import acquisition, formula_values, measure_study, variants_of
 from mepat_calibrations.gum.domain import fit_colours
 from mepat_calibrations.gum.scoring import FOLDS, flags_too_many, known_mean
 from mepat_calibrations.interface.calibration import Findings
@@ -36,24 +37,20 @@ from mepat_calibrations.validation.work import Work
 from mepat_protocol.bundle import Classifier, Figures, Performance, Recipe, Significance
 from mepat_protocol.errors import Refusal
 
-# How much the tint varies at the middling scales, in which press, light and sharpness cancel.
-SPREADS = ("marbling_rms_2", "marbling_rms_3", "marbling_rms_4")
-FEATURES = (*SPREADS, *MEANS)
-ROOM = 1.5  # times the furthest that a healthy wafer's mean colour lies from the usual one
+FEATURES = ("low_grain_1", "high_grain_1", *GUARDS)
+UNMIXED = 5.0  # what the score loses where the ceiling has come down all the way
 LEAST_SD = 0.02  # of the logarithm
 ANSWER = np.dtype([("percentile", float), ("flagged", float)])
 
 
 def fit(training: Dataset) -> Classifier:
     """The score, and the percentiles of Student's prediction for one more healthy person."""
-    inputs, is_mean = training.select(FEATURES), np.isin(FEATURES, MEANS).astype(float)
-    usual = inputs.features.mean(axis=0) * is_mean
-    reach = max(ROOM**2 * ((inputs.features - usual) ** 2 @ is_mean).max(), LEAST_LIMIT**2)
+    inputs = training.select(FEATURES)
+    room = room_of(inputs, variants_of(training).select(FEATURES))
 
     def mixing(x: Tensor) -> Tensor:
-        # A side of one pure colour is even, and is unmixed: it lies far from the usual mixture.
-        away = ((x - usual) * (x - usual) @ is_mean - reach).apply("Relu")
-        return (x * x @ (1 - is_mean) + away + 1e-9).apply("Log") * -0.5
+        smoother = x.columns(0).apply("Min", x.columns(1))
+        return smoother.apply("Log") + (room(x).clip(0, 1) - 1) * UNMIXED
 
     scores = formula_values(mixing, 1, inputs)[:, 0]
     means = person_means(scores, training.groups)
@@ -106,7 +103,7 @@ def calibrate(cases: Sequence[Case], recipe: Recipe, work: Work) -> Findings:
         _holds_most(answers["flagged"], dataset.groups),
     )
     return Findings(
-        replace(recipe, features=(*FEATURES, *same_colours.NAMES)),
+        replace(recipe, features=tuple(dict.fromkeys((*FEATURES, *same_colours.NAMES)))),
         validated.final,
         performance,
         [simulate.self_test(dataset, recipe)],

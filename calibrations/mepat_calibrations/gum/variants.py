@@ -1,16 +1,18 @@
 """A specimen as other cameras and lights would show it, so that a model can learn to ignore them.
 
-Gain and white balance cancel in the features. A tone curve, saturation and sharpness do not.
+Gain and white balance cancel in the features, and most of a gamma. Other tone curves, saturation
+and sharpness do not.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from mepat.assays.gum.cie import to_levels, to_linear
-from mepat.assays.gum.mixing import Wafer, mixing_features
+from mepat.assays.gum.mixing import side_features
+from mepat.assays.gum.specimens import Side
+from mepat.assays.gum.standard import Wafer
 
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -33,14 +35,16 @@ class Camera:
 # Each setting is high and low about equally often, and in no fixed company.
 CAMERAS = (
     Camera((0.85, 1.0, 1.15), 0.25, 0.87, 0.0, 1.2, 0.45, 0.3, 0.6, 1),
-    Camera((0.6, 0.5, 0.43), -0.25, 1.15, 0.1, 1.2, -0.4, 0.6, -0.6, 2),
+    Camera((0.6, 0.5, 0.43), -0.25, 1.15, 0.1, 1.2, -0.4, 0.8, -0.6, 2),
     Camera((0.5, 0.6, 0.5), 0.25j, 0.87, 0.3, 0.85, 0.0, 0.5, -0.6, 3),
     Camera((1.15, 1.0, 0.85), -0.25j, 1.15, 0.3, 0.85, 0.55, 0.3, 0.6, 4),
-    Camera((0.65, 0.7, 0.8), 0, 1.0, 0.35, 1.1, 0.5, 0.6, 0, 5),
+    Camera((0.65, 0.7, 0.8), 0, 1.0, 0.35, 1.1, 0.5, 1.1, 0, 5),
     Camera((0.9, 0.8, 0.7), 0, 0.93, -0.1, 0.9, 0.0, 0.1, 0, 0),
-    Camera((1.0, 1.0, 1.0), 0, 2.1, 0.0, 1.0, 0.0, 0.1, 0, 4),  # linear light, taken for sRGB
 )
-USUAL = slice(-1)  # of CAMERAS: those that are merely different, and not set wrongly
+_LEVELS = np.arange(256, dtype=np.uint8)
+# Linear light that is taken for sRGB, and about the reverse.
+WRONG_GAMMAS = np.rint(255 * np.array([to_linear(_LEVELS).ravel(), (_LEVELS / 255) ** 0.45]))
+USUAL = slice(len(CAMERAS))  # of the variants: those that are merely different, and not set wrongly
 
 
 def seen_by(camera: Camera, wafer: Wafer) -> Wafer:
@@ -63,7 +67,9 @@ def seen_by(camera: Camera, wafer: Wafer) -> Wafer:
     return Wafer(rgb[cut].copy(), sideways[cut] + np.float32(camera.margin))
 
 
-def variant_features(wafers: Sequence[Wafer]) -> np.ndarray:
-    """The mixing features of a specimen's sides, with a row for each of CAMERAS."""
-    seen = ([seen_by(camera, wafer) for wafer in wafers] for camera in CAMERAS)
-    return np.array([list(mixing_features(each).values()) for each in seen])
+def variant_features(side: Side) -> np.ndarray:
+    """A side's mixing.OF_A_SIDE, with a row for each of CAMERAS and then of WRONG_GAMMAS."""
+    seen = [seen_by(camera, side.standard) for camera in CAMERAS]
+    for curve in WRONG_GAMMAS.astype(np.uint8):  # before resampling, which does not commute with it
+        seen.append(Wafer.of(cv2.LUT(side.scan.rgb, curve), side.window, side.outline))
+    return np.array([side_features(each) for each in seen])

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import mepat
+from mepat.assays.gum import reading
 from mepat.batches.tables import write_table
 from mepat_calibrations import api
 from mepat_calibrations.gum import calibration, dataset, default
@@ -75,6 +76,15 @@ def test_no_held_out_person_reaches_a_fit(rows, tmp_path, monkeypatch):
     monkeypatch.setattr(calibration, "answers_of", watched_answers)
     api.calibrate("gum", sheet_of(rows[:20], tmp_path), tmp_path / "b.mepat.xml", jobs=1)
     assert list(seen.values()) == [set(range(5))]  # only the final model is left
+
+
+def test_a_two_sided_study_reads_each_scan_once(tmp_path, monkeypatch):
+    sheet = write_study(tmp_path, Gum(area_mm2=300, dpi=150), people=12, strokes=(5, 20), sides=2)
+    read, opened = reading.read_unscaled_pages, []
+    monkeypatch.setattr(reading, "read_unscaled_pages", lambda s: opened.append(s) or read(s))
+    outcome = api.calibrate("gum", sheet, tmp_path / "b.mepat.xml", jobs=1, keep_unproven=True)
+    assert "mae_one_side" in outcome.performance.figures
+    assert len(opened) == 2 * 24
 
 
 def sides_as_people(sheet):
@@ -240,9 +250,8 @@ def test_the_demo(cli, tmp_path):
     assert without_study.bundle.about.marks == ("generated",)
 
 
-# One side tells less than it did under format 1.0, which read the wafer's size and absolute colour.
 @pytest.mark.parametrize(
-    ("sheet", "error", "rho"), [("samples.csv", 2.25, 0.85), ("one-side.csv", 2.4, 0.83)]
+    ("sheet", "error", "rho"), [("samples.csv", 2.25, 0.86), ("one-side.csv", 2.4, 0.83)]
 )
 def test_real_scans(data, tmp_path, sheet, error, rho):
     outcome = api.calibrate("gum", data / "gum-blue" / sheet, tmp_path / "b.mepat.xml", jobs=1)
@@ -252,7 +261,10 @@ def test_real_scans(data, tmp_path, sheet, error, rho):
     assert found["answered"] >= 0.99
     assert found["class_mae"] <= error
     assert found["spearman"] >= rho
-    assert 0.85 <= found["coverage"] <= 0.96
-    if sheet == "one-side.csv":
+    assert 0.85 <= found["coverage"] <= 0.95
+    if sheet == "samples.csv":  # its model of one side learns from twice as many scans
+        assert found["class_mae_one_side"] <= 2.3
+        assert found["spearman_one_side"] >= 0.835
+    else:
         red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)
         assert all("not those of the gum" in each.reason for each in red)

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import mepat
 from mepat_calibrations import api
@@ -40,6 +43,11 @@ def test_one_stroke_count_makes_a_reference_bundle(tmp_path):
     assert [each.verdict for each in made.results] == ["below", "below", "within"]
     assert f"Within the healthy range: percentile {made.results[2].percentile:g}" in made.html
     assert "half as well was not measured" in made.html
+    with Image.open(scans[2]) as scan:
+        [darker] = test.run(scan.point(lambda level: 255 * (level / 255) ** 1.4), strokes=20)
+    assert darker.percentile == pytest.approx(made.results[2].percentile, abs=5)
+    one_colour = specimen(20, replace(GUM, first=GUM.second), rng)[0]
+    assert test.run(one_colour, strokes=20)[0].verdict == "below"
     healthy = test.run(sheet=sheet)
     assert 35 < np.median([each.percentile for each in healthy]) < 65
     assert test.run(scans[2], strokes=15)[0].code == "other-strokes"

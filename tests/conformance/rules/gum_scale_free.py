@@ -8,10 +8,13 @@ from rules.families import BUNDLES, between, family, variant
 from rules.gum_measuring import given
 from rules.scans import DARK, PAPER, RED, WHITE, Scan, png, self_test
 
-ANY, GIVEN = "gum-any-mixing", "gum-given-mixing"
+ANY, GIVEN, BOTH = "gum-any-mixing", "gum-given-mixing", "gum-given-mixing-sides"
 TABLE = (150, 105, 70)
 BUNDLES[ANY] = lambda: variant("gum-default-mixing", self_test(dpi=160), domain=False)
 BUNDLES[GIVEN] = lambda: variant("gum-default-mixing", self_test(dpi=160), features=bool)
+BUNDLES[BOTH] = lambda: variant(
+    "gum-default-mixing", self_test(2, dpi=160), features=bool, steps={"gum.grid": {"sides": 2}}
+)
 
 searched = family("gum", ANY, "--strokes", "20", level=2, halvings=2)
 for scene in (
@@ -145,8 +148,28 @@ def overexposed(scan, x):
 
 
 @flawed(GIVEN)
+def red_clipped(scan, x):
+    scan.pixels[..., 0] *= between(1, 1.25, x)
+
+
+@flawed(GIVEN)
+def green_clipped(scan, x):
+    scan.pixels[..., 1] *= between(1, 1.6, x)
+    scan.pixels[..., 2] *= between(1, 1.1, x)
+
+
+@flawed(GIVEN)
 def gamma(scan, x):
     scan.pixels = 255 * (scan.pixels / 255) ** between(1, 3, x)
+
+
+@given(GIVEN, halvings=4)
+def mixed_and_too_strong(rng, x):
+    scan = Scan(rng, 24, 22, dpi=150)
+    wafer = scan.oval(12, 11, 9.5)
+    scan.gum(wafer, 20, (RED, between(WHITE, RED, 0.6)), shades=16)
+    scan.pixels = 255 * (scan.pixels / 255) ** between(1, 2.6, x)
+    return scan.files(wafer)
 
 
 def burnt_spot(scan, x):
@@ -200,3 +223,12 @@ def every_mixing_feature(rng, x):
     wafer = scan.oval(14, 12, 11, 9, turn=30)
     scan.pixels *= 1 + 0.1 * np.sign(scan.place.real - 14)[..., None]
     return scan.gum(wafer, between(2, 20, x), shades=12).files(wafer)
+
+
+@given(BOTH, 20, "--pair-wafers", features=True, halvings=0, at=(0, 1))
+def mixing_of_two_sides(rng, x):
+    """One side is the less mixed, and the other has a small burnt spot."""
+    scan = Scan(rng, 48, 24, dpi=150)
+    left, right = (scan.oval(at, 12, 9.5, depth=0) for at in (12, 36))
+    scan.gum(left, between(4, 20, x), shades=12).gum(right, between(20, 4, x), shades=12)
+    return scan.paint(scan.oval(between(12, 36, x), 12, 0.5), (255, 255, 255)).files(left | right)

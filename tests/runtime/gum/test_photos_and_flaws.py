@@ -10,7 +10,8 @@ from PIL import Image, ImageCms
 import mepat
 from mepat.assays.gum import edges
 from mepat.assays.gum.cie import to_levels, to_linear
-from mepat.assays.gum.mixing import RADIUS, Wafer, mixing_features
+from mepat.assays.gum.mixing import mixing_features
+from mepat.assays.gum.standard import RADIUS, Wafer
 from mepat.readers.images import read_unscaled_pages
 from mepat_calibrations.gum.simulate import Gum, specimen
 

@@ -43,9 +43,11 @@ def _of_lab(domain: Step) -> Iterator[Example]:
 
 
 def _of_tints(domain: Step) -> Iterator[Example]:
-    usual = _ends(domain, "green", "blue") | {"relief_typical_2": [0.0], "burnt_share": [0.0]}
+    usual = _ends(domain, "green", "blue")
+    usual |= {name: [0.0] for name in ("typical_relief", "burnt_share", "clipped_share")}
     yield usual, None
     yield usual | {"pale_green": usual["vivid_green"], "pale_blue": usual["vivid_blue"]}, None
     yield usual | {"burnt_share": [2.0]}, "glare"
+    yield usual | {"clipped_share": [2.0]}, "another-brightness"
     if domain.number("widening") < MOST_WIDENING:
         yield usual | {"vivid_blue": [FAR]}, "another-gum"

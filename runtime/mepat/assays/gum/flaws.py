@@ -12,9 +12,9 @@ import numpy as np
 
 from mepat.assays.gum import edges, grain, regions
 from mepat.assays.gum.cie import to_lab
-from mepat.assays.gum.mixing import Wafer
 from mepat.assays.gum.regions import quantile
 from mepat.assays.gum.specimens import Side
+from mepat.assays.gum.standard import Wafer
 from mepat_protocol.errors import Refusal
 
 LEAST_ACROSS = 90  # of the file's pixels, for a disc of the wafer's area

@@ -1,196 +1,154 @@
 """How well a wafer's colours are mixed, whatever the press, the camera and the light.
 
-The wafer is first stretched to one size and to round second moments, which cancels pressing,
-distance and tilt. Its colours are then taken as logarithms of light over the wafer's own mean,
-which cancels exposure and white balance. Smooth shading cancels in their ratios, the two tints,
-and drops out of the lightness with the coarsest scale.
+The standard wafer's colours are taken as logarithms, and only their differences from place to
+place are used. That cancels exposure and white balance, and smooth shading cancels in the two
+tints. A wrong gamma multiplies all such differences by one factor, so what tells the strokes is
+their ratios and the shape of their distribution.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from mepat.assays.gum import regions
-from mepat.assays.gum.cie import to_linear
-from mepat.assays.gum.regions import Mask
+from mepat.assays.gum.standard import PLANES, Level, Wafer, levels
 
-RADIUS = 44  # pixels of a disc with the wafer's area
-MARGIN = 2.5  # pixels left out at the outline
-BORDER = 6  # pixels of background that are kept round the wafer
-WIDEST = 6 * RADIUS  # from its middle; a loose piece further off is left out
-BLACK = 0.05  # of the mean; added before the logarithm, since the darkest pixels are mostly noise
-# From the logarithms of R, G and B to the tints green and blue, and the lightness.
-PLANES = np.array([[-1, 1, 0], [-0.5, -0.5, 1], [0.25, 0.65, 0.1]], np.float32)
-LEVELS = 4
-PERCENTILES = (1, 5, 15, 30, 70, 85, 95, 99)
+# Of the levels and not of sRGB's light, whose straight foot would bend a power curve.
+LOGARITHMS = (2.2 * np.log(np.arange(1, 257) / 256)).astype(np.float32)
+FADE = (1.5, 4.5)  # depths between which a pixel's weight rises, so the outline matters little
+LEAST_WEIGHT = 1 / 4
+PERCENTILES = (2, 5, 15, 20, 50, 80, 85, 95, 98)
+TAILS = (5, 15)  # percentiles that are set against their opposites
 END_SHARE = 0.05
-FLOOR = 0.002
-BURNT = 246  # of 255
-_PAST_PADDING = np.array([[0, 0, 1], [0, 0, 1]])  # moves an affine map by one pixel each way
+FLOOR = 0.0002  # added to sizes, which are 0 in a flat colour
+CLIPPED = 251  # of 255; JPEG and resampling leave a clipped level a little under that
+GRAIN_FLOOR = 0.002  # about the noise of one pixel
 
-BAND_KINDS = (
-    *("marbling_rms", "marbling_mean", "marbling_typical"),  # of the tints
-    *("relief_rms", "relief_mean", "relief_typical"),  # of the lightness
-    *("green_excess", "blue_excess", "light_excess"),
-)
-BANDS = tuple(f"{kind}_{level}" for level in range(1, LEVELS + 1) for kind in BAND_KINDS)
-TAILS = tuple(f"{tint}_tail_{each}" for tint in ("green", "blue") for each in PERCENTILES)
+MARBLING = tuple(f"marbling_{level}" for level in (1, 2, 3))
+# Wrinkles show in the tint only where there is dye. So gum that no dye has reached is smooth, and
+# the grain at the pale end tells how pale that is, with no white to compare it to.
+GRAINS = tuple(f"{end}_grain_{level}" for level in (1, 2, 3) for end in ("low", "high"))
+RATIOS = (*GRAINS, "fineness", "relief", "wrinkles")  # each is a size over the contrast
+SHAPES = ("skew", *(f"{plane}_excess_{level}" for level in (2, 3) for plane in ("green", "light")))
+PLAIN_SIZES = ("tint_spread", "typical_marbling", "typical_relief")
 COLOURS = tuple(f"{end}_{tint}" for end in ("mean", "pale", "vivid") for tint in ("green", "blue"))
-# Early on, streaks of dye lie in smooth, pale gum; later the palest parts are as grainy as any.
-QUARTER_KINDS = ("low_grain", "high_grain", "grain_ratio", "green_skew")
-QUARTERS = tuple(f"{kind}_{level}" for level in (1, 2, 3) for kind in QUARTER_KINDS)
-NAMES = (*BANDS, *QUARTERS, *TAILS, "tint_spread", *COLOURS, "burnt_share")
-
-
-@dataclass(frozen=True)
-class Wafer:
-    """One side, stretched to the standard size and shape."""
-
-    rgb: np.ndarray  # 8-bit sRGB
-    depth: np.ndarray  # each pixel's distance to the outside of the outline
-
-    @classmethod
-    def of(cls, rgb: np.ndarray, window: regions.Window, outline: Mask) -> "Wafer":
-        """From a picture, and an outline that covers `window` of it."""
-        edges = regions.contours(outline, regions.CORNERS)
-        body = outline
-        if len(edges) > 1 and 3 * (largest := next(regions.pieces(outline))).sum() > 2 * body.sum():
-            body = largest
-        moments = cv2.moments(body, binaryImage=True)
-        middle = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
-        inertia = [[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]]
-        spreads, axes = np.linalg.eigh(np.divide(inertia, moments["m00"]) + np.eye(2) / 12)
-        scale = math.sqrt(cv2.countNonZero(outline) / math.pi) / RADIUS
-        stretch = axes * (scale * np.sqrt(spreads) / spreads.prod() ** 0.25) @ axes.T
-        corners = (np.concatenate(edges)[:, 0] - middle) @ np.linalg.inv(stretch)
-        low = np.floor(corners.min(axis=0)).clip(-WIDEST, 0) - BORDER
-        size = (np.ceil(corners.max(axis=0)).clip(0, WIDEST) + BORDER + 1 - low).astype(int)
-        # Four samples make each pixel.
-        placing = np.column_stack([stretch / 2, middle + stretch @ (low - 0.25)])
-        cover = _sampled(np.pad(outline * np.uint8(255), 1), placing + _PAST_PADDING, size)
-        placing[:, 2] += window[1].start, window[0].start
-        inside = (cover > 127).view(np.uint8)
-        return cls(_sampled(rgb, placing, size), regions.depth(inside))
-
-    @cached_property
-    def measured(self) -> Mask:
-        """The pixels that lie clear of the outline."""
-        return (self.depth > MARGIN).view(np.uint8)
-
-    @cached_property
-    def burnt_share(self) -> float:
-        """The share of the measured pixels that lie amid pixels too bright to have a colour."""
-        burnt = cv2.erode(cv2.inRange(self.rgb, (BURNT,) * 3, (255,) * 3), None) & self.measured
-        return cv2.countNonZero(burnt) / max(cv2.countNonZero(self.measured), 1)
-
-    @cached_property
-    def _linear(self) -> np.ndarray:
-        return to_linear(self.rgb)
-
-    @cached_property
-    def mean(self) -> np.ndarray:
-        """The measured pixels' mean light in R, G and B."""
-        return np.maximum(cv2.mean(self._linear, self.measured)[:3], 1e-4)
-
-    @cached_property
-    def planes(self) -> np.ndarray:
-        """Green, blue and lightness at every pixel, as logarithms over the wafer's mean."""
-        gains = np.column_stack([np.diag(1 / self.mean), np.full(3, BLACK)]) / (1 + BLACK)
-        return cv2.transform(np.log(cv2.transform(self._linear, gains)), PLANES)
-
-    @cached_property
-    def bands(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each level, the planes there and their detail, as 3 × the wafer's pixels."""
-        return list(_bands(self.planes, self.measured))
-
-
-def _sampled(image: np.ndarray, placing: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Each pixel as the mean of four bilinear samples of `image`, repeated beyond its frame.
-
-    `placing` is the affine map from a sample to its place in the image. OpenCV's own warp is not
-    used, since its rounding differs from release to release.
-    """
-    (width, height), (rows, columns) = size.tolist(), image.shape[:2]
-    across, down = np.arange(2 * width), np.arange(2 * height)[:, None]
-    x, y = (
-        (a * across + (b * down + c)).clip(0, last).ravel()
-        for (a, b, c), last in zip(placing, (columns - 1, rows - 1), strict=True)
-    )
-    left, top = np.minimum(x.astype(np.intp), columns - 2), np.minimum(y.astype(np.intp), rows - 2)
-    pixels, first = image.reshape(rows * columns, -1), top * columns + left
-    a, b, c, d = (
-        pixels.take(first + step, 0).T.astype(np.float32, order="C")
-        for step in (0, 1, columns, columns + 1)
-    )
-    rightwards, downwards = (x - left).astype(np.float32), (y - top).astype(np.float32)
-    upper, lower = a + (b - a) * rightwards, c + (d - c) * rightwards
-    planes = np.rint(upper + (lower - upper) * downwards).astype(np.uint8)
-    fine = cv2.merge([*planes.reshape(-1, 2 * height, 2 * width)])
-    return cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
-
-
-def _bands(planes: np.ndarray, measured: Mask) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Differences of Gaussians that average the wafer's pixels alone, on ever coarser grids."""
-    fine = cv2.copyTo(cv2.cvtColor(planes, cv2.COLOR_RGB2RGBA), measured)  # a fourth plane of ones
-    fine = cv2.GaussianBlur(fine, (5, 5), 0.8, borderType=cv2.BORDER_CONSTANT)
-    for _ in range(LEVELS):
-        coarse = cv2.GaussianBlur(fine, (9, 9), 1.5, borderType=cv2.BORDER_CONSTANT)
-        weight = fine[..., 3].ravel()
-        chosen = np.flatnonzero(weight > weight.max() / 2)
-        sharp, smooth = (each.reshape(-1, 4).take(chosen, 0).T.copy() for each in (fine, coarse))
-        values = sharp[:3] / sharp[3]
-        yield values, values - smooth[:3] / smooth[3]
-        fine = coarse[::2, ::2].copy()
+SHARES = ("burnt_share", "clipped_share")
+OF_A_SIDE = (*MARBLING, "contrast", *RATIOS, *SHAPES, *PLAIN_SIZES, *COLOURS, *SHARES)
+SIDES = ("_a", "_b")  # after a name, for the first side alone and for the last
+NAMES = tuple(name + side for side in ("", *SIDES) for name in OF_A_SIDE)
 
 
 def mixing_features(wafers: Sequence[Wafer]) -> dict[str, float]:
-    """The features of NAMES, from the pixels of all sides together."""
-    pooled = [
-        [np.hstack(each) for each in zip(*level, strict=True)]
-        for level in zip(*(each.bands for each in wafers), strict=True)
+    """The features of NAMES, of a specimen with these one or two sides."""
+    values = of_sides([side_features(each) for each in wafers])
+    return dict(zip(NAMES, values.tolist(), strict=True))
+
+
+def of_sides(sides: Sequence[np.ndarray]) -> np.ndarray:
+    """From each side's OF_A_SIDE, along the last axis, to the specimen's NAMES."""
+    first, last = sides[0], sides[-1]
+    both = (first + last) / 2
+    shares = np.s_[..., -len(SHARES) :]  # too much light on either side spoils the specimen
+    both[shares] = np.maximum(first, last)[shares]
+    return np.concatenate([both, first, last], axis=-1)
+
+
+def side_features(wafer: Wafer) -> np.ndarray:
+    """One side's features, in the order of OF_A_SIDE."""
+    planes = cv2.transform(cv2.LUT(wafer.rgb, LOGARITHMS), PLANES)
+    # Small numbers keep more digits in the differences.
+    planes -= np.tile(np.float32(cv2.mean(planes, wafer.measured)[:3]), (planes.shape[1], 1))
+    fading = ((wafer.depth - FADE[0]) / (FADE[1] - FADE[0])).clip(0, 1)
+    first, second, third = scales = list(islice(levels(planes, fading, LEAST_WEIGHT), 3))
+    marbling = [_size(regions.length(*each.detail[:2]), each.weights) for each in scales]
+    fine, middling, coarse = map(_percentiles, scales)
+    spans = [middling[100 - tail] - middling[tail] + FLOOR for tail in TAILS]
+    contrast = _geometric_mean([*marbling[1:], *spans])
+    by_value = _end_grains(first, first.values[0], fine)
+    by_surroundings = _end_grains(first, first.values[0] - first.detail[0], middling)
+    grains = [
+        *map(_geometric_mean, zip(by_value, by_surroundings, strict=True)),
+        *_end_grains(second, second.values[0], middling),
+        *_end_grains(third, third.values[0], coarse),
     ]
-    values = [value for _, detail in pooled for value in _band_features(detail)]
-    for planes, detail in pooled[:3]:
-        values += _quarter_features(planes[0], np.abs(detail[0]))
-    tints = pooled[1][0][:2]
-    places = (np.array([*PERCENTILES, 50]) * (tints.shape[1] - 1)) // 100
-    ordered = np.sort(tints)[:, places]
-    values += np.abs(ordered[:, :-1] - ordered[:, -1:]).ravel().tolist()
-    values.append(math.sqrt(tints.var(axis=1, dtype=float).sum()))
-    colours = np.hstack([w.bands[1][0][:2] + PLANES[:2] @ np.log(w.mean)[:, None] for w in wafers])
-    burnt = max(each.burnt_share for each in wafers)
-    return dict(zip(NAMES, [*values, *_colours(colours), burnt], strict=True))
+    relief = _geometric_mean([_size(np.abs(each.detail[2]), each.weights) for each in scales[:2]])
+    ratios = [size / contrast for size in (*grains, marbling[0], relief, _wrinkles(second))]
+    skew = sum(_skew(each, tail) for each in (fine, middling) for tail in TAILS) / 4
+    shapes = [skew, *_excesses(second), *_excesses(third)]
+    plain = [*_plain_sizes(wafer), *_colours(wafer), wafer.burnt_share, _clipped_share(wafer)]
+    return np.array([*marbling, contrast, *ratios, *shapes, *plain])
 
 
-def _band_features(detail: np.ndarray) -> list[float]:
-    count, sizes = detail.shape[1], np.abs(detail)
-    squares = (detail * detail).sum(axis=1) / count
-    both = np.array([regions.length(detail[0], detail[1]), sizes[2]])
-    norms = [
-        np.sqrt([squares[0] + squares[1], squares[2]]),
-        both.sum(axis=1) / count,
-        np.exp(np.log(both + FLOOR).sum(axis=1) / count),
-    ]
-    # Streaks of one colour in the other leave most pixels a little on the other side of the mean.
-    softness = sizes.sum(axis=1, keepdims=True) / (2 * count) + FLOOR / 10
-    excess = (detail / (sizes + softness)).sum(axis=1) / count
-    return [*np.transpose(norms).ravel().tolist(), *excess.tolist()]
+def _size(sizes: np.ndarray, weights: np.ndarray) -> float:
+    return float(sizes @ weights) + FLOOR
 
 
-def _quarter_features(green: np.ndarray, grain: np.ndarray) -> list[float]:
-    """The grain where the green tint is lowest and highest, their ratio, and the tint's skew."""
-    places = np.array([2, 25, 50, 75, 98]) * (len(green) - 1) // 100
-    least, lower, middle, upper, most = np.sort(green)[places].tolist()
-    low, high = (float(grain[each].mean()) + FLOOR for each in (green <= lower, green >= upper))
-    return [low, high, low / high, (most + least - 2 * middle) / (most - least + FLOOR)]
+def _geometric_mean(sizes: Sequence[float]) -> float:
+    return math.prod(sizes) ** (1 / len(sizes))
 
 
-def _colours(tints: np.ndarray) -> list[float]:
+def _percentiles(level: Level) -> dict[int, float]:
+    """The green tint's weighted PERCENTILES."""
+    order = np.argsort(level.values[0])
+    shares = level.weights.take(order).cumsum(dtype=float)
+    found = np.interp(np.divide(PERCENTILES, 100), shares, level.values[0].take(order))
+    return dict(zip(PERCENTILES, found.tolist(), strict=True))
+
+
+def _end_grains(level: Level, green: np.ndarray, at: dict[int, float]) -> list[float]:
+    """The green tint's mean absolute detail in its lowest fifth, and in its highest."""
+    grain, found = np.abs(level.detail[0]), []
+    for beyond, width in ((at[20] - green, at[20] - at[2]), (green - at[80], at[98] - at[80])):
+        weights = (beyond + FLOOR).clip(0, width + FLOOR) * level.weights
+        found.append(float(grain @ weights) / max(float(weights.sum()), 1e-12) + FLOOR)
+    return found
+
+
+def _skew(at: dict[int, float], tail: int) -> float:
+    """Bowley's skewness, between a percentile and its opposite."""
+    low, high = at[tail], at[100 - tail]
+    return (high + low - 2 * at[50]) / (high - low + FLOOR)
+
+
+def _excesses(level: Level) -> list[float]:
+    """How lopsided the detail is in green and in lightness.
+
+    Streaks of one colour in the other leave most pixels a little on the other side of the mean.
+    """
+    detail = level.detail[::2]
+    sizes = np.abs(detail)
+    softness = (sizes @ level.weights + FLOOR) / 2
+    return (detail / (sizes + softness[:, None]) @ level.weights).tolist()
+
+
+def _wrinkles(level: Level) -> float:
+    """The mean absolute detail in lightness that the green tint's does not explain."""
+    green, _, light = level.detail
+    weighted = green * level.weights
+    slope = float(weighted @ light) / (float(weighted @ green) + FLOOR**2)
+    return _size(np.abs(light - slope * green), level.weights)
+
+
+def _plain_sizes(wafer: Wafer) -> list[float]:
+    """The tints' spread, and the typical detail in tint and in lightness."""
+    values, detail = wafer.bands[1]
+    sizes = np.array([regions.length(detail[0], detail[1]), np.abs(detail[2])])
+    typical = np.exp(np.log(sizes + GRAIN_FLOOR).mean(axis=1))
+    return [math.sqrt(values[:2].var(axis=1).sum()) + FLOOR, *typical.tolist()]
+
+
+def _clipped_share(wafer: Wafer) -> float:
+    """The share of the measured pixels whose green tint is false, since R or G is at its top."""
+    sound = cv2.inRange(wafer.rgb, (0, 0, 0), (CLIPPED - 1, CLIPPED - 1, 255)) & wafer.measured
+    return 1 - cv2.countNonZero(sound) / cv2.countNonZero(wafer.measured)
+
+
+def _colours(wafer: Wafer) -> list[float]:
     """The mean tint, and that of the pixels at each end of the main axis; the greyer end first."""
+    tints = wafer.bands[1][0][:2] + PLANES[:2] @ np.log(wafer.mean)[:, None]
     mean = tints.mean(axis=1)
     offsets = tints - mean[:, None]
     order = np.argsort(np.linalg.eigh(offsets @ offsets.T)[1][:, 1] @ offsets)

@@ -7,7 +7,8 @@ from mepat.core.pipeline import Columns
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
-NAMES = ("pale_green", "pale_blue", "vivid_green", "vivid_blue", "relief_typical_2", "burnt_share")
+TINTS = ("pale_green", "pale_blue", "vivid_green", "vivid_blue")
+NAMES = (*TINTS, "typical_relief", "burnt_share", "clipped_share")
 
 
 def end_tints(features: Columns) -> np.ndarray:
@@ -32,7 +33,7 @@ def tint_distance(features: Columns, domain: Step) -> np.ndarray:
 
 def harshness(features: Columns) -> np.ndarray:
     """The relief times the pale end's strength. A wrong gamma raises both at once."""
-    return features["relief_typical_2"] * np.exp(np.abs(end_tints(features)[0]))
+    return features["typical_relief"] * np.exp(np.abs(end_tints(features)[0]))
 
 
 def check_same_colours(features: Columns, domain: Step) -> None:
@@ -45,6 +46,12 @@ def check_same_colours(features: Columns, domain: Step) -> None:
         )
     if features["burnt_share"][0] > domain.number("most_burnt"):
         raise glare("Take the picture")
+    if features["clipped_share"][0] > domain.number("most_clipped"):
+        raise Refusal(
+            "the picture is so bright that the wafer's pale parts have lost their colour.",
+            "Take it again darker: lower the scanner's brightness, or tap the wafer on the screen.",
+            code="another-brightness",
+        )
     strong = abs(end_tints(features)[0, 0]) > domain.number("strongest_pale")
     if strong and harshness(features)[0] > domain.number("harshest"):
         raise Refusal(

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from mepat.assays.gum import clutter, edges, regions, search
 from mepat.assays.gum.cie import to_lab
 from mepat.assays.gum.mean_shift import mean_shift_outline
-from mepat.assays.gum.mixing import Wafer
 from mepat.assays.gum.outline import Contrast, find_wafers, reading_order
 from mepat.assays.gum.regions import Mask, Outlines, Window
+from mepat.assays.gum.standard import Wafer
 from mepat.assays.gum.vocabulary import GRID, MEAN_SHIFT, OUTLINE, is_scale_free
 from mepat.core.pipeline import Record
 from mepat.readers.srgb import in_srgb

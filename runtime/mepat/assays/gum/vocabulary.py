@@ -77,6 +77,7 @@ SAME_COLOURS = StepDefinition(
         "strongest_pale": Numbers(0, 20),
         "harshest": Numbers(0, 20),
         "most_burnt": Numbers(0, 1),
+        "most_clipped": Numbers(0, 1),
     },
     "domain",
     since="1.1",
