@@ -131,16 +131,15 @@ def gum_mixing_cases(scratch):
     table[(table == 0).all(axis=2)] = (150, 105, 70)
     marked = wafer.copy()
     marked[70:110, 88:91] = 20
-    y, x = np.ogrid[-89:90, -89:90]
-    oval = (np.hypot(x / 45, y / 47) < 1) * np.uint8(255)
-    pictures = {"wafer-on-table.png": table, "wafer-marked.png": marked, "mask-oval.png": oval}
+    whole = (np.asarray(Image.open(SUITE / "inputs/wafer-side1.png"))[..., 0] > 110) * np.uint8(255)
+    pictures = {"wafer-on-table.png": table, "wafer-marked.png": marked, "mask-whole.png": whole}
     for name, pixels in pictures.items():
         Image.fromarray(pixels).save(SUITE / "inputs" / name, optimize=True)
     study = gum.write_study(scratch / "5", SMALL_GUM, people=12, strokes=(5, 10, 20))
     with patch("mepat_calibrations.gum.default.CENTRES", 12):
         mixing = bundle("gum-default-mixing", study, scratch, jobs=1)
     yield run(mixing, ["wafer-on-table.png", "two-wafers.png"], strokes=20)
-    yield run(mixing, ["wafer-side1.png"], "mask", strokes=20, mask="mask-oval.png")
+    yield run(mixing, ["wafer-side1.png"], "mask", strokes=20, mask="mask-whole.png")
     yield run(mixing, ["wafer-marked.png", "other-gum.png"], "refused", strokes=20)
 
 
