@@ -15,7 +15,15 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from rules import chewing, gum_finding, gum_measuring, gum_scale_free, meal, swallow  # noqa: F401
+from rules import (  # noqa: F401
+    chewing,
+    gum_edges,
+    gum_finding,
+    gum_measuring,
+    gum_scale_free,
+    meal,
+    swallow,
+)
 from rules.families import BUNDLES, FAMILIES, json_lines, load_each_bundle_once
 from rules.scans import png
 
