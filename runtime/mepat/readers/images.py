@@ -326,7 +326,8 @@ def _primaries(profile: bytes) -> np.ndarray | None:
     """The matrix from a profile's light to sRGB's, if they differ in nothing else."""
     from PIL import ImageCms
 
-    both = ImageCms.createProfile("sRGB"), ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
+    own = ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
+    both: tuple[Any, Any] = ImageCms.createProfile("sRGB"), own
     colorants = [(each.red_colorant, each.green_colorant, each.blue_colorant) for each in both]
     if not all(colorants[1]):
         return None

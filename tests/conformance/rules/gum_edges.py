@@ -1,6 +1,5 @@
 """Level 2, with no scale: scenes for each rule on blobs, on white gum, and on a wafer's edge."""
 
-import cv2
 import numpy as np
 
 from rules.families import between, family

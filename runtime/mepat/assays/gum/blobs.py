@@ -91,7 +91,7 @@ def _is_blob(edge: Polygon, area: float, lab: np.ndarray) -> bool:
         return False
     after, before = lab.reshape(-1, 3).take(np.add.outer([[1, width], [-1, -width]], places), 0)
     squares = np.square(after - before).sum(axis=(0, 2))
-    return np.count_nonzero(squares > (2 * LEAST_EDGE) ** 2) >= 0.8 * len(places)
+    return bool(np.count_nonzero(squares > (2 * LEAST_EDGE) ** 2) >= 0.8 * len(places))
 
 
 def _within(edge: Polygon, lab: np.ndarray) -> tuple[np.ndarray, Mask]:

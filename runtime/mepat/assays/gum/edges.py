@@ -16,7 +16,7 @@ NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side 
 SHORT_CHORD = 1.35  # see Edge.neck
 LEAST_LOBE = 0.2  # of the area
 SHORTEST_SIDE, STRAIGHT = 30, 0.2  # pixels
-NEAR, LEAST_NEAR = 1.5, 28
+NEAR, LEAST_NEAR = 1.5, 28  # pixels from a side; and points of the edge that lie so near
 ACROSS = np.arange(-5, 6)  # the rows of `Edge.band`, in pixels outwards
 
 
@@ -86,7 +86,7 @@ class Edge:
         if abs(side) < SHORTEST_SIDE:
             return False
         off = ((self.points - start) * (abs(side) / side)).imag
-        return np.count_nonzero(abs(off) < NEAR) >= LEAST_NEAR
+        return bool(np.count_nonzero(abs(off) < NEAR) >= LEAST_NEAR)
 
 
 def running_mean(values: np.ndarray, count: int) -> np.ndarray:
