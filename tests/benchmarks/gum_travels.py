@@ -1,9 +1,9 @@
 """docs/gum.md's figures on presses, photos, flaws and speed, with the people held out.
 
-MEPAT_DATA=... python tests/benchmarks/gum_travels.py [EVERY]
+MEPAT_DATA=... python tests/benchmarks/gum_travels.py [EVERY [SEED]]
 
 Bundles are calibrated on one side of half of the people, and given the other half's scans: each
-EVERY-th of them (4 unless told).
+EVERY-th of them (4 unless told). SEED places the flaws and draws the photos.
 """
 
 import csv
@@ -16,18 +16,17 @@ from collections import Counter
 from pathlib import Path
 
 import cv2
+import gum_flaws
 import numpy as np
-from gum_photos import GROUNDS, photo, save_photo
+from gum_photos import CLOTHS, GROUNDS, photo, save_photo
 from PIL import Image
 
 import mepat
-from mepat.assays.gum.cie import to_levels, to_linear
+from mepat.assays.gum.cie import to_linear
 from mepat.batches.tables import write_table
 from mepat_calibrations.api import calibrate
 
 BLUE = Path(os.environ["MEPAT_DATA"], "gum-blue")
-LID = (30, 32, 31)
-RNG = np.random.default_rng(1)
 
 
 def held_out(folder, every):
@@ -49,52 +48,15 @@ def pressed(across, down):
 
 
 def turned(scan, _):
-    image = Image.fromarray(scan).rotate(33, Image.Resampling.BICUBIC, expand=True, fillcolor=LID)
+    image = Image.fromarray(scan).rotate(
+        33, Image.Resampling.BICUBIC, expand=True, fillcolor=gum_flaws.LID
+    )
     return np.asarray(image)
 
 
 def powered(power, gain=1):
     levels = (255 * gain * (np.arange(256) / 255) ** power).round().clip(0, 255).astype(np.uint8)
     return lambda scan, _: cv2.LUT(scan, levels)
-
-
-def lit(change):
-    """`change` takes the light, and each pixel's place in mm from the wafer's middle."""
-
-    def changed(scan, mask):
-        rows, columns = np.nonzero(mask[::8, ::8])
-        y, x = np.indices(mask.shape, np.float32)[..., None]
-        x, y = (x - 8 * float(columns.mean())) / 15.75, (y - 8 * float(rows.mean())) / 15.75
-        return (255 * to_levels(change(to_linear(scan), x, y).clip(0, 1)) + 0.5).astype(np.uint8)
-
-    return changed
-
-
-def cropped(scan, mask):
-    turns = RNG.integers(4)
-    columns = np.flatnonzero(np.rot90(mask, turns).any(axis=0))
-    cut = columns[-1] - RNG.choice([0.3, 0.4]) * len(columns)
-    return np.ascontiguousarray(np.rot90(scan, turns)[:, : int(cut)])
-
-
-def written(scan, mask):
-    rows, columns = np.nonzero(mask)
-    corner = (int(columns.mean()) - 80, int(rows.mean()) + 40)
-    return cv2.putText(
-        scan.copy(), "P7", corner, 0, 3.5, [(20, 20, 25), (30, 50, 150)][RNG.integers(2)], 6
-    )
-
-
-def overlapping(scan, mask):
-    """With itself upside down, by 5 mm along the row through its middle."""
-    height, width = mask.shape
-    row = int(np.nonzero(mask)[0].mean())
-    other, cover = (np.roll(each[::-1, ::-1], 2 * row - height, axis=0) for each in (scan, mask))
-    left = 2 * np.flatnonzero(mask[row])[-1] - width - 79
-    page = np.full((height, 2 * width, 3), LID, np.uint8)
-    page[:, :width] = scan
-    page[:, left : left + width][cover > 0] = other[cover > 0]
-    return page
 
 
 CHANGES = {
@@ -108,15 +70,16 @@ CHANGES = {
     **{f"levels to the power {power}": powered(power) for power in (0.45, 0.7, 1.4, 1.8)},
     "levels 10% too high": powered(1, 1.1),
     "linear gamma": lambda scan, _: (255 * to_linear(scan) + 0.5).astype(np.uint8),
-    "cropped by 30 or 40%": cropped,
-    "cropped, then given a border": lambda scan, mask: cv2.copyMakeBorder(
-        cropped(scan, mask), 80, 80, 80, 80, cv2.BORDER_CONSTANT, value=LID
-    ),
-    "written on": written,
-    "overlapping by 5 mm": overlapping,
-    "glare": lit(lambda light, x, y: light + np.exp(-(x * x + y * y) / 25)),
-    "a shadow of 50%": lit(lambda light, x, y: light * (1 - np.float32(0.5) * (x + y / 3 > 2))),
     "blurred by 0.6 mm": lambda scan, _: cv2.GaussianBlur(scan, (0, 0), 9.5),
+}
+FLAWS = {
+    "cropped by 30 or 40%": gum_flaws.cropped,
+    "cropped, then given a border": gum_flaws.bordered,
+    "covered by 30 or 40%": gum_flaws.covered,
+    "written on": gum_flaws.written,
+    "overlapping itself by 5 mm": gum_flaws.overlapping,
+    "glare": gum_flaws.glaring,
+    "a hard shadow": gum_flaws.shadowed,
 }
 
 
@@ -148,8 +111,22 @@ def over_decoding(test, paths):
     return f"{ours / theirs:.2f} times its decoding ({ours / len(paths) * 1000:.1f} ms)"
 
 
-def main(folder, every):
-    scans = []
+def photographed(name, scans, grounds, folder, rng):
+    """Report on a photo of each scan, on each of the grounds in turn, and return their paths."""
+    photos = [folder / f"{name} {index}.jpg" for index in range(len(scans))]
+    before, after = [each[2] for each in scans], []
+    for index, (test, _, _, scan, mask) in enumerate(scans):
+        cut_out = cv2.erode(mask, np.ones((7, 7)))
+        save_photo(photo(scan, cut_out, rng, grounds[index % len(grounds)]), photos[index])
+        after.append(test.run(photos[index], strokes=20))
+    report(name, before, after)
+    for index, ground in enumerate(grounds if len(grounds) > 1 else ()):
+        report(f"  {ground}", before[index :: len(grounds)], after[index :: len(grounds)])
+    return photos
+
+
+def main(folder, every=4, seed=1):
+    scans, rng = [], np.random.default_rng(seed)
     for test, path in held_out(folder, every):
         [result] = test.run(path, strokes=20, side_files=["masks"])
         if not result.code:
@@ -158,18 +135,22 @@ def main(folder, every):
     before = [each[2] for each in scans]
     for name, change in CHANGES.items():
         report(name, before, [t.run(change(s, m), strokes=20) for t, _, _, s, m in scans])
-    photos, after = [folder / f"{index}.jpg" for index in range(len(scans))], []
-    for index, (test, _, _, scan, mask) in enumerate(scans):
-        cut_out = cv2.erode(mask, np.ones((7, 7)))
-        save_photo(photo(scan, cut_out, RNG, GROUNDS[index % len(GROUNDS)]), photos[index])
-        after.append(test.run(photos[index], strokes=20))
-    report("12 MP photos", before, after)
-    for index, ground in enumerate(GROUNDS):
-        report(f"  {ground}", before[index :: len(GROUNDS)], after[index :: len(GROUNDS)])
+    for name, spoil in FLAWS.items():
+        report(name, before, [t.run(spoil(s, m, rng), strokes=20) for t, _, _, s, m in scans])
+    others = [scans[index][3:] for index in rng.permutation(len(scans))]
+    pages = (gum_flaws.overlapping(*a[3:], rng, b) for a, b in zip(scans, others, strict=True))
+    after = [each[0].run(page, strokes=20) for each, page in zip(scans, pages, strict=True)]
+    report("overlapping another by 5 mm", before, after)
+    photos = photographed("12 MP photos", scans, GROUNDS, folder, rng)
+    photographed("on a white card", scans, ["white card"], folder, rng)
+    photographed("on cloth", scans, [*CLOTHS], folder, rng)
     print("one more scan:", over_decoding(test, [each[1] for each in scans]))
     print("a 12 MP photo:", over_decoding(test, photos[:6]))
+    for path in photos[:6]:
+        save_photo(np.asarray(Image.open(path)), path, iphone=True)
+    print("the same in Display P3, upright:", over_decoding(test, photos[:6]))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name), int(sys.argv[1]) if sys.argv[1:] else 4)
+        main(Path(name), *map(int, sys.argv[1:]))
