@@ -20,6 +20,7 @@ PUREST = 60.0  # by how much a coloured end may get purer
 # The same in natural logarithms of ratios of light:
 NEUTRAL_TINT, PUREST_TINT, SPARE_TINT, WHITE_BALANCE = 0.25, 4.0, 0.1, 0.2
 WIDENING = 0.2
+HARSHER = 1.25  # than usual cameras make it; the estimate bears that much gamma
 MOST_CLIPPED = 0.02  # of a wafer; more makes it read as better mixed
 SMALLER, LARGER = 4.0, 2.0  # unchewed gum spreads far less under the press
 
@@ -49,7 +50,8 @@ def fit_colours(training: Dataset) -> Step:
     distances = distance_from_segment(seen, ends, WIDENING)
     best, pale = training.truth == training.classes[-1], np.abs(end_tints(own)[0])
     if pale.min() < NEUTRAL_TINT / 2:  # a poor chewer shows white, and so stays clear of the limits
-        strongest, harshest = 0.6 * np.median(pale[best]), np.percentile(harshness(others), 99.8)
+        strongest = 0.6 * np.median(pale[best])
+        harshest = HARSHER * np.percentile(harshness(others), 99.8)
     else:
         strongest, harshest = np.abs(seen[0]).max() + SPARE_TINT, np.median(harshness(own))
     return SAME_COLOURS(
