@@ -15,13 +15,15 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy.signal import butter, lfilter
+from scipy.signal import butter, lfilter, resample_poly, sosfiltfilt
 
 import mepat
 from mepat.assays.chewing.bouts import covered
+from mepat.assays.chewing.episodes import summary
 from mepat.assays.chewing.pipeline import PIPELINE
 from mepat.assays.chewing.recording import record_of
-from mepat.core.engine import judgements
+from mepat.core.engine import features_of, judge_record
+from mepat.core.models import score
 from mepat.readers.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import simulate, synthesis
@@ -50,11 +52,21 @@ def calibrated(name, sheet, folder, **options):
     return outcome.bundle
 
 
-def result(bundle, values):
-    """With no check of the sensor's kind, so that a refusal flatters no figure."""
-    units = PIPELINE.units(record_of(Signal(values, synthesis.RATE)), bundle.recipe)
-    [found] = judgements(bundle, units, admit=False)
-    return found.values
+def result(bundle, values, rate=synthesis.RATE):
+    """With no check of the sensor's kind or for unclear rhythm, so that no refusal flatters."""
+    decision = bundle.classifier.decision
+    [recording] = PIPELINE.units(record_of(Signal(values, rate)), bundle.recipe)
+    scores = score(bundle.classifier.stages, features_of(bundle, recording))
+    return summary(recording, recording.bouts(scores, decision))
+
+
+def is_refused(bundle, values, rate=synthesis.RATE):
+    return isinstance(judge_record(bundle, record_of(Signal(values, rate)))[0][1], Refusal)
+
+
+def high_passed(values, hertz=0.5):
+    """As by an amplifier, which also shifts the phase."""
+    return lfilter(*butter(2, hertz, "high", fs=synthesis.RATE), values - values[0])
 
 
 def idle_hours(bundle, rng):
@@ -67,7 +79,7 @@ def idle_hours(bundle, rng):
 
 def other_movement(bundle, rng):
     """Each by itself, and straight before and after a meal."""
-    for activity in ("talking", "walking", "stairs", "pulse", "tremor"):
+    for activity in ("talking", "walking", "stairs", "roaming", "flights", "pulse", "tremor"):
         for beside, plan in [
             ("alone", [("rest", 20), (activity, 240), ("rest", 20)]),
             ("beside a meal", [(activity, 70), ("meal", 120), (activity, 70)]),
@@ -88,10 +100,11 @@ def counts(bundle, rng):
         ("at 0.7 Hz", lambda: replace(synthesis.draw_chewer(rng, slow=True), frequency=0.7)),
     ]:
         visits = [simulate.visit(rng, chewer()) for _ in range(PEOPLE)]
+        visits = [each for each in visits if not is_refused(bundle, each.values)]
         errors = [result(bundle, each.values)["chews"] / each.chews.sum() - 1 for each in visits]
         print(
             f"  {name}: count error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}, "
-            f"worst {np.max(np.abs(errors)):.1%}"
+            f"from {min(errors):+.0%} to {max(errors):+.0%}; {PEOPLE - len(visits)} refused"
         )
 
 
@@ -104,16 +117,47 @@ def in_rest(values, rng):
 
 
 def same_meal(bundle, meals, rng):
-    changes = []
-    for values in meals:
-        forms = [values, in_rest(values, rng), (values - 5000) / 1241, 7e4 - 30 * values]
-        dropped = rng.random(len(values)) < 0.01
-        forms.insert(2, np.where(dropped, rng.choice([0, 65_535], len(values)), values))
-        own, *others = (result(bundle, each)["chews"] for each in forms)
-        changes.append(np.abs(np.array(others) / own - 1))
-    rest, dropped, *gains = np.max(changes, axis=0)
-    print(f"  the same meal: at most {rest:.1%} off in rest, {max(gains):.1%} at another gain")
-    print(f"  with 1% of its samples dropped: at most {dropped:.1%} off")
+    """What should not matter. Sizes are times the meal's standard deviation."""
+
+    def waves(frequencies, sizes):
+        def forms(values):
+            angles = 2 * np.pi * np.arange(len(values)) / synthesis.RATE
+            for hertz, size in product(frequencies, sizes):
+                yield (values + size * values.std() * 2**0.5 * np.sin(hertz * angles + 1),)
+
+        return forms
+
+    def dropped(values):
+        gone = rng.random(len(values)) < 0.01
+        return [(np.where(gone, rng.choice([0, 65_535], len(values)), values),)]
+
+    def drifting(values):
+        slow = butter(8, 0.25, fs=synthesis.RATE, output="sos")
+        drift = sosfiltfilt(slow, synthesis.noise(rng, len(values) / synthesis.RATE, 2))
+        return [(values + 5 * values.std() * drift / drift.std(),)]
+
+    for name, forms in {
+        "in rest": lambda values: [(in_rest(values, rng),)],
+        "another gain, offset and sign": lambda x: [((x - 5000) / 1241,), (7e4 - 30 * x,)],
+        "1% of samples dropped": dropped,
+        "sway, 0.25 to 5": waves((0.02, 0.1), (0.25, 1, 5)),
+        "breath, 0.25 to 5": waves((0.2, 0.33), (0.25, 1, 5)),
+        "random drift, 5": drifting,
+        "hum, 5": waves((49.9, 60), (5,)),
+        "a high-pass": lambda x: [(high_passed(x, hertz),) for hertz in (0.1, 0.3, 0.5)],
+        "25 to 1000 Hz": lambda x: [
+            (resample_poly(x - x.mean(), rate, 100), rate) for rate in (25, 64, 1000)
+        ],
+    }.items():
+        changes, refused = [], 0
+        for values in meals:
+            own = result(bundle, values)["chews"]
+            for form in forms(values):
+                changes.append(abs(result(bundle, *form)["chews"] / own - 1))
+                refused += is_refused(bundle, *form)
+        print(
+            f"  {name}: {np.mean(changes):.1%} off, at most {max(changes):.1%}; {refused} refused"
+        )
 
 
 def robustness(bundle, meals, seed):
@@ -125,16 +169,27 @@ def robustness(bundle, meals, seed):
 
 
 def real_distractors(bundle, folder):
-    """The share of the time that counts as chewing; also with the posture filtered out."""
-    high_pass = butter(2, 0.5, "high", fs=synthesis.RATE)
-    for activity, axis in product(("walking", "running", "stairs"), "xyz"):
-        walks = [read_signal(path, column=axis).values for path in (folder / activity).glob("*")]
-        forms = (walks, [lfilter(*high_pass, each - each[0]) for each in walks])
-        plain, filtered = (
-            np.mean([100 * result(bundle, each)["chewing_seconds"] / len(each) for each in form])
-            for form in forms
+    """The share of the time that counts as chewing, as recorded and after a high-pass.
+
+    The method was designed on the first half of the people, and checked on the second.
+    """
+    people = sorted(path.name for path in (folder / "walking").glob("*"))
+    for (half, names), form in product(
+        enumerate((people[::2], people[1::2]), 1), (np.array, high_passed)
+    ):
+        shares, refused = [], []
+        for activity, axis in product(("walking", "running", "stairs"), "xyz"):
+            paths = [path for name in names if (path := folder / activity / name).exists()]
+            walks = [form(read_signal(path, column=axis).values) for path in paths]
+            shares.append(
+                np.mean([100 * result(bundle, w)["chewing_seconds"] / len(w) for w in walks])
+            )
+            refused += [is_refused(bundle, each) for each in walks]
+        print(
+            f"  real gait, half {half}{', high-passed' * (form is high_passed)}: "
+            f"{np.mean(shares):.1%}; by axis {', '.join(f'{each:.0%}' for each in shares)}; "
+            f"{sum(refused)} of {len(refused)} refused"
         )
-        print(f"  real {activity}, {axis}: {plain:.1%}; above 0.5 Hz alone, {filtered:.1%}")
     pulse = read_signal(folder / "pulse/finger.csv").values
     print(f"  a real pulse: {result(bundle, pulse)['chews']} chews")
 
@@ -147,6 +202,8 @@ def real(data, folder, arguments):
     robustness(bundle, meals, arguments.seed)
     calibrated("its raw EMG", sheet.with_name("emg.csv"), folder)
     necklace = data / "chewing-necklace"
+    worn = read_signal(necklace / "recording.csv", column="proximity")
+    print(f"  the strain bundle refuses the necklace: {is_refused(bundle, worn.values, worn.rate)}")
     [found] = mepat.measure(
         "chewing",
         necklace / "recording.csv",

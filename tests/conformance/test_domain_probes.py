@@ -42,7 +42,7 @@ def test_a_domain_check_that_admits_all_or_none_is_found(monkeypatch, name, admi
     ("name", "parameter"),
     [
         *(("gum-default", each) for each in ("reach", "widening", "light_reach", "area_mm2")),
-        *(("chewing-default-emg", each) for each in ("drift", "rhythm", "steadiness", "frames")),
+        *(("chewing-default-emg", each) for each in ("clutter", "rhythm", "steadiness", "frames")),
         ("meal-default", "high"),
     ],
 )

@@ -18,8 +18,9 @@ from mepat_calibrations.validation.scaling import Scaling
 from mepat_protocol.bundle import Stage
 
 NAMES = rhythm.CHARACTER + rhythm.ADDED
-NETWORKS, HIDDEN = 2, 24
+NETWORKS, HIDDEN = 4, 24
 BATCH, DECAY = 256, 3e-5
+BLUR = 0.17  # noise on the features, in their SD: nobody is quite like a generated person
 PRETRAINED = Path(__file__).with_name("pretrained.json")
 _COLUMNS = [rhythm.NAMES.index(name) for name in NAMES]
 
@@ -73,8 +74,10 @@ class Perceptrons:
         hidden = weights[: self.hidden.size].reshape(self.hidden.shape)  # views of `weights`
         output = weights[self.hidden.size :].reshape(self.output.shape)
         mean, square, connected = np.zeros_like(weights), np.zeros_like(weights), _connected()
+        blur = BLUR * rng.standard_normal((BATCH + batches.shape[1], inputs.shape[1]), np.float32)
+        blur[:, -1] = 0
         for step, rows in enumerate(batches, 1):
-            batch = inputs[rows]
+            batch = inputs[rows] + blur[step % BATCH :][: len(rows)]
             units = np.tanh(batch @ hidden)
             chance = (1 + np.tanh((units @ output[:-1] + output[-1]) / 2)) / 2
             error = (chance - targets[rows]) / len(rows)

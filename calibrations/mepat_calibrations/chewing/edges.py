@@ -14,11 +14,11 @@ from mepat.assays.chewing import rhythm
 from mepat_calibrations.export.formulas import Tensor, stage
 from mepat_protocol.bundle import Stage
 
-NAMES = (*rhythm.EDGES, "half_cycle", "sawtooth", "softening", "period_apart")
+NAMES = (*rhythm.EDGES, "half_cycle", "sawtooth", "softening", "period_apart", "size_variation")
 PIECES, PENALTY = 5, 30.0  # of each curve; the factor of half the weights' sum of squares
 # Over these ranges of a feature, all curves tilt: slow or uneven chewing has other signs.
 GATES = {"period_around": (-0.3, 0.2), "rhythm_around": (0.2, 0.7)}
-GATES |= {"rhythm_short": (0.3, 0.8), "level": (-0.8, 0.0)}
+GATES |= {"rhythm_short": (0.3, 0.8), "level": (-0.8, 0.0), "size_variation": (-1.2, -0.7)}
 TILT = 2.0
 MOST_STEPS, SETTLED = (
     30,

@@ -17,6 +17,7 @@ from mepat_calibrations.validation.dataset import Dataset
 from mepat_calibrations.validation.estimator import Estimator
 
 EDGES = "edges"
+THRESHOLDS = (0.6, 0.65, 0.7)
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,5 @@ def fit(
     stages = (own, *(each for each in base.stages if EDGES not in each.outputs))
     eating = [each for each in recordings if len(each.bouts)]
     tuning = [eating[index] for index in rng.permutation(len(eating))[: default.MOST_TUNING]]
-    model = default.tuned(stages, tuning)
-    classifier = replace(model.classifier, domain=base.domain)
-    return Estimated(classifier, model.counter, exported=exported)
+    model = default.tuned(replace(base, stages=stages), tuning, THRESHOLDS)
+    return Estimated(model.classifier, model.counter, exported=exported)

@@ -14,7 +14,7 @@ from mepat.assays.chewing.vocabulary import WAVEFORM
 from mepat.assays.chewing.waveform import ENVELOPE
 from mepat.core.files import write_file
 from mepat.readers.signals import Signal
-from mepat_calibrations.chewing import synthesis
+from mepat_calibrations.chewing import gait, synthesis
 from mepat_calibrations.chewing.synthesis import RATE, Chewer
 from mepat_protocol.bundle import Recipe
 
@@ -24,6 +24,8 @@ OTHER_MOVEMENT: dict[str, Callable[[np.random.Generator, float], np.ndarray]] = 
     "talking": synthesis.talking,
     "walking": synthesis.walking,
     "stairs": partial(synthesis.walking, landings=True),
+    "roaming": gait.roaming,
+    "flights": partial(gait.roaming, stairs=True),
     "pulse": synthesis.pulse,
     "tremor": synthesis.tremor,
 }
@@ -154,9 +156,11 @@ def _meal(
     values, now = np.zeros(round(seconds * RATE)), 0.5
     bouts: list[tuple[float, float, int]] = []
     while True:
-        chews = int(np.clip(rng.lognormal(2.9, 0.5), 6, 90))
+        chews = int(np.clip(chewer.mouthful * rng.lognormal(2.9, 0.5), 6, 90))
         cycles = now + rng.uniform(0.8, 1.4) + synthesis.chew_cycles(rng, chewer, chews)
         if cycles[-1] + 1 > seconds:
+            if chewer.fidget:
+                values += chewer.fidget * synthesis.talking(rng, seconds)
             return values, bouts
         jolt = chewer.texture * chewer.hardness
         _add(values, now, jolt * rng.lognormal(-0.7, 0.9) * synthesis.movement(rng, 0.8))

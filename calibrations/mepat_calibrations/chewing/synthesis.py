@@ -20,6 +20,9 @@ class Chewer:
     texture: float = 1.0  # how much cycles differ in size and crunch; at 0 all are alike
     patience: float = 1.0  # the factor of the pauses between bouts
     hardness: float = 1.0  # the factor of a bite, and of the first chews after it
+    grit: float = 0.0  # the crunch that each closing of the jaw adds
+    mouthful: float = 1.0  # the factor of a bout's chews
+    fidget: float = 0.0  # how much the tongue and lips move in the pauses
 
 
 def draw_chewer(rng: np.random.Generator, *, slow: bool = False) -> Chewer:
@@ -52,6 +55,9 @@ def chewing(rng: np.random.Generator, chewer: Chewer, cycles: np.ndarray) -> np.
     hardness = chewer.texture * np.exp(-phase / 8)
     crunch = np.convolve(rng.normal(size=len(times)), np.hanning(10) / 2, "same")
     wave += rng.uniform(0, 0.45) * chewer.texture * (0.5 + hardness) * crunch
+    if chewer.grit:
+        closing = np.exp(3 * (np.cos(2 * np.pi * (phase - chewer.grit * 10)) - 1))  # any phase
+        wave += chewer.grit * closing * np.roll(crunch, len(crunch) // 2)
     fade = np.clip(np.minimum(phase, count[-1] - phase) / 0.15, 0, 1)
     return wave * fade * (0.7 + rng.lognormal(-0.7, 0.8) * chewer.hardness * hardness)
 
@@ -84,7 +90,7 @@ def wander(rng: np.random.Generator, seconds: float, every: float) -> np.ndarray
     return np.interp(np.arange(round(seconds * RATE)) / RATE, knots, rng.normal(0, 1.2, len(knots)))
 
 
-def _phase(
+def phases(
     rng: np.random.Generator, seconds: float, frequency: float, jitter: float, sway: float
 ) -> np.ndarray:
     """Cycles done at each sample. Each varies by the share `jitter`, and their pace by `sway`."""
@@ -93,7 +99,7 @@ def _phase(
     return np.interp(even, bounds, np.arange(len(bounds)))
 
 
-def _each_cycle(rng: np.random.Generator, phase: np.ndarray, spread: float) -> np.ndarray:
+def each_cycle(rng: np.random.Generator, phase: np.ndarray, spread: float) -> np.ndarray:
     """A factor near 1 that glides to a new value in each cycle."""
     count = int(phase[-1]) + 2
     return np.interp(phase, np.arange(count), rng.lognormal(0, spread, count))
@@ -107,18 +113,18 @@ def walking(rng: np.random.Generator, seconds: float, *, landings: bool = False)
     """
     running, rough = rng.random() < 0.3, rng.random()
     cadence = rng.uniform(2.2, 3.0) if running else rng.uniform(1.1, 2.3)
-    phase = _phase(rng, seconds, cadence, 0.01 + 0.09 * rough * rng.random(), 0.14 * rough)
+    phase = phases(rng, seconds, cadence, 0.01 + 0.09 * rough * rng.random(), 0.14 * rough)
     since = phase % 1 / cadence
     strike = np.exp(-since / rng.uniform(0.04, 0.15)) * np.sin(rng.uniform(20, 75) * since)
-    wave = 4 * rng.random() ** 2 * strike * _each_cycle(rng, phase, 0.4)
+    wave = 4 * rng.random() ** 2 * strike * each_cycle(rng, phase, 0.4)
     sideways = rng.choice([0.1, 0.2, 0.6, 3])
     for order, most in ((0.5, sideways), (1.5, sideways / 2), (2, 0.7), (3, 0.3)):
         wave += rng.uniform(0, most) * np.sin(2 * np.pi * (order * phase + rng.random()))
     wave += np.sin(2 * np.pi * (phase + rng.random()))
-    wave *= _each_cycle(rng, phase, 0.3 * rough) / (1.4 * wave.std())
+    wave *= each_cycle(rng, phase, 0.3 * rough) / (1.4 * wave.std())
     wave *= np.exp(0.25 * rough * wander(rng, seconds, rng.uniform(1.5, 6)))
     if landings:  # flights of stairs or lengths of a room, with landings and turns
-        flights = _phase(rng, seconds, 1 / rng.uniform(6, 18), 0.25, 0) + rng.random()
+        flights = phases(rng, seconds, 1 / rng.uniform(6, 18), 0.25, 0) + rng.random()
         landing = np.clip(4 * (np.cos(2 * np.pi * flights) - rng.uniform(0, 0.7)), 0, 1)
         wave *= 1 - (1 - 10 ** rng.uniform(-1.5, -0.3)) * landing
     head = rng.uniform(0.03, 0.25) * wander(rng, seconds, rng.uniform(0.1, 0.4))
@@ -128,23 +134,23 @@ def walking(rng: np.random.Generator, seconds: float, *, landings: bool = False)
 
 def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
     """An artery at 50 to 125 uneven beats a minute, with its reflected wave and the breath."""
-    phase = _phase(rng, seconds, rng.uniform(0.85, 2.1), rng.uniform(0.01, 0.08), rng.random() / 12)
+    phase = phases(rng, seconds, rng.uniform(0.85, 2.1), rng.uniform(0.01, 0.08), rng.random() / 12)
     beat = np.exp(rng.uniform(1, 7) * (np.cos(2 * np.pi * phase) - 1))
     echo = np.exp(rng.uniform(1, 5) * (np.cos(2 * np.pi * (phase - rng.uniform(0.25, 0.55))) - 1))
-    wave = 3 * (beat + rng.uniform(0, 0.6) * echo) * _each_cycle(rng, phase, rng.uniform(0, 0.2))
+    wave = 3 * (beat + rng.uniform(0, 0.6) * echo) * each_cycle(rng, phase, rng.uniform(0, 0.2))
     wave = (wave - wave.mean()) * np.exp(rng.uniform(0, 0.3) * wander(rng, seconds, 5))
     return wave + rng.uniform(0, 0.5) * wander(rng, seconds, 2)
 
 
 def breathing(rng: np.random.Generator, seconds: float) -> np.ndarray:
     """A swell of 9 to 21 breaths a minute."""
-    return np.sin(2 * np.pi * _phase(rng, seconds, rng.uniform(0.15, 0.35), 0.1 * rng.random(), 0))
+    return np.sin(2 * np.pi * phases(rng, seconds, rng.uniform(0.15, 0.35), 0.1 * rng.random(), 0))
 
 
 def tremor(rng: np.random.Generator, seconds: float) -> np.ndarray:
     """A tremor of 3 to 8 Hz, from steady to one that waxes and wanes, or comes in bursts."""
     frequency, rough = 2.8 * 2.9 ** rng.random() ** 2, rng.random() ** 2
-    phase = 2 * np.pi * _phase(rng, seconds, frequency, 0.1 * rough * rng.random(), 0.05 * rough)
+    phase = 2 * np.pi * phases(rng, seconds, frequency, 0.1 * rough * rng.random(), 0.05 * rough)
     wave = np.sin(phase) + rng.uniform(0, 0.5) * rough * np.sin(2 * phase + rng.uniform(0, 7))
     wave *= np.exp(0.6 * rough * wander(rng, seconds, rng.uniform(0.5, 4)))
     if rng.random() < 0.4:

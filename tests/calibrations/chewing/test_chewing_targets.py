@@ -5,14 +5,17 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.signal import butter, lfilter
 
 import mepat
 from mepat.assays.chewing.bouts import covered
 from mepat.assays.chewing.recording import record_of
+from mepat.assays.chewing.vocabulary import BOUTS
 from mepat.core.engine import judge_record
 from mepat.readers.signals import Signal, read_signal
 from mepat_calibrations.api import calibrate
 from mepat_calibrations.chewing import simulate, synthesis
+from mepat_protocol.errors import Refusal
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +31,55 @@ def rng():
 
 def spans(result):
     return np.array([(each["start"], each["end"]) for each in result["bouts"]])
+
+
+def count_errors(run, visits):
+    """Of the visits that are not refused."""
+    pairs = [(run(each.values), each.chews.sum()) for each in visits]
+    return np.abs([one["chews"] / true - 1 for one, true in pairs if not isinstance(one, Refusal)])
+
+
+def high_passed(values, hertz=0.5):
+    return lfilter(*butter(2, hertz, "high", fs=100), values - values[0])
+
+
+def with_wave(values, hertz, size):
+    return values + size * values.std() * np.sin(2 * np.pi * hertz * np.arange(len(values)) / 100)
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_sway_breath_hum_and_a_high_pass_leave_the_count(run, rng, slow):
+    meal = simulate.visit(rng, synthesis.draw_chewer(rng, slow=slow), [("meal", 200)]).values
+    waves = [with_wave(meal, *each) for each in product((0.02, 0.1, 0.3, 40), (0.25, 5))]
+    counts = [run(each)["chews"] for each in (*waves, high_passed(meal, 0.1), high_passed(meal))]
+    assert counts == pytest.approx(10 * [run(meal)["chews"]], rel=0.03)
+
+
+@pytest.mark.parametrize("activity", ["roaming", "flights"])
+def test_gait_with_no_drift_is_not_chewing(run, rng, activity):
+    walks = [simulate.visit(rng, synthesis.draw_chewer(rng), [(activity, 90)]) for _ in range(30)]
+    results = [run(high_passed(each.values)) for each in walks]
+    seconds = [each["chewing_seconds"] for each in results if not isinstance(each, Refusal)]
+    assert len(seconds) >= 27
+    assert np.mean(seconds) < 0.05 * 90
+
+
+def test_a_meal_that_could_be_gait_is_refused_and_not_counted_as_nothing(demos, rng):
+    bundle = mepat.load(demos("chewing") / "chewing.mepat.xml").bundle
+    never_sure = replace(bundle.classifier, decision=BOUTS(character=(0.35, 1)))
+    meal = simulate.visit(rng, synthesis.draw_chewer(rng), [("meal", 120)]).values
+    [(_, found)] = judge_record(
+        replace(bundle, classifier=never_sure), record_of(Signal(meal, 100))
+    )
+    assert found.code == "unclear-rhythm"
+
+
+def test_no_slow_chewer_is_far_out_in_silence(run, rng):
+    chewers = [synthesis.draw_chewer(rng, slow=True) for _ in range(60)]
+    meals = [simulate.visit(rng, each, [("rest", 10), ("meal", 200)]) for each in chewers]
+    errors = count_errors(run, meals)
+    assert len(errors) >= 57
+    assert errors.max() < 0.2
 
 
 @pytest.mark.parametrize("slope", [0, 1, 2])
@@ -61,9 +113,9 @@ def test_other_movement_beside_a_meal_is_not_chewing(run, rng, activity):
 def test_counts_within_four_percent(run, rng, slow, changes):
     chewers = [replace(synthesis.draw_chewer(rng, slow=slow), **changes) for _ in range(30)]
     visits = [simulate.visit(rng, each) for each in chewers]
-    assert (
-        np.mean([abs(run(each.values)["chews"] / each.chews.sum() - 1) for each in visits]) < 0.04
-    )
+    errors = count_errors(run, visits)
+    assert len(errors) >= 27
+    assert errors.mean() < 0.04
 
 
 def test_chewing_to_a_metronome_is_not_walking(run, rng):
@@ -101,7 +153,7 @@ def calibrated(data, tmp_path_factory):
 def test_real_people_left_out(calibrated):
     figures = calibrated["samples"].as_dict()["performance"]
     assert figures["balanced_accuracy"] >= 0.94
-    assert figures["count_error"] < 0.04
+    assert figures["count_error"] <= 0.03
     assert figures["edge_error_seconds"] < 1
     assert calibrated["emg"].as_dict()["performance"]["count_error"] <= 0.04
     assert calibrated["emg"].status == "ok"
@@ -111,7 +163,7 @@ def test_real_gait_and_a_real_pulse_are_not_chewing(calibrated, data):
     test, shares = mepat.load(calibrated["samples"].path), []
     for activity, axis in product(("walking", "running", "stairs"), "xyz"):
         results = test.run(data / "not-chewing" / activity, column=axis, jobs=1)
-        judged = [each for each in results if each.code != "another-sensor"]
+        judged = [each for each in results if each.code not in ("another-sensor", "unclear-rhythm")]
         shares.append(np.mean([each.chewing_seconds / each.recorded_seconds for each in judged]))
     assert np.mean(shares) <= 0.05
     assert max(shares) <= 0.15
@@ -130,9 +182,14 @@ def test_a_real_meal_with_dropped_samples_or_the_breath_in_it(calibrated, data, 
     test = mepat.load(calibrated["samples"].path)
     values = read_signal(data / "chewing-strain/s12.csv").values
     dropped = np.where(rng.random(len(values)) < 0.01, filler, values)
-    breath = 0.3 * values.std() * np.sin(2 * np.pi * 0.25 * np.arange(len(values)) / 100)
-    whole, *others = test.run((values, 100), (dropped, 100), (values + breath, 100), jobs=1)
-    assert [each.chews for each in others] == pytest.approx(2 * [whole.chews], rel=0.03)
+    forms = [
+        dropped,
+        with_wave(values, 0.25, 0.3),
+        with_wave(values, 0.25, 5),
+        with_wave(values, 0.03, 5),
+    ]
+    whole, *others = test.run(*((each, 100) for each in (values, *forms)), jobs=1)
+    assert [each.chews for each in others] == pytest.approx(4 * [whole.chews], rel=0.03)
 
 
 def test_the_necklace_as_saved(cli, data):

@@ -27,12 +27,25 @@ def _self_test(channels=1):
     return {"signal": signal, "rate": np.array([20.0]), "start": np.zeros(1), "clock": np.zeros(0)}
 
 
-MOVEMENT = "chewing-movement"
+def _movement(activity=None, decision=None):
+    steps = {"chewing.waveform": {"kind": "movement"}, "chewing.channels": {"columns": "1"}}
+    steps["chewing.activity"] = activity or {}
+    return lambda: variant(SENSORS, _self_test(), steps=steps, decision=decision)
+
+
+MOVEMENT, SCREENING, DOUBTING = "chewing-movement", "chewing-screening", "chewing-doubting"
+LENIENT = {"character": (0, 0.01), "veto": 0, "ends": 0}
+TRIMMING = "chewing-trimming"
 BUNDLES[PAPER] = lambda: variant("chewing-paper", _self_test(), features=lambda f: "_" not in f)
-BUNDLES[MOVEMENT] = lambda: variant(
-    SENSORS,
-    _self_test(),
-    steps={"chewing.waveform": {"kind": "movement"}, "chewing.channels": {"columns": "1"}},
+BUNDLES[MOVEMENT] = _movement()
+BUNDLES[SCREENING] = _movement(activity={"rhythm": 0.7, "section": 10}, decision=LENIENT)
+BUNDLES[TRIMMING] = _movement(
+    decision={"character": (0.05, 0.8), "veto": 0, "ends": 0.7, "plain_seconds": 2}
+)
+BUNDLES[DOUBTING] = _movement(
+    decision=LENIENT
+    | {"sure_seconds": 12.2, "plain_seconds": 600, "usual_bout": 6}
+    | {"unclear": 0.1, "unclear_seconds": 14, "unclear_share": 0.8}
 )
 BUNDLES["chewing-brief-episodes"] = lambda: variant(
     FIRST,
@@ -229,16 +242,82 @@ def dropout_past_neighbours(rng, x):
     return wav(values)
 
 
+@rule(MOVEMENT, halvings=0, at=(0, 0.5, 1))
+def sway(rng, x):
+    values = jaw(rng, 36, (0, 10), (13, 23), (26, 36))
+    return wav(values + 400 * np.sin(np.arange(len(values)) / RATE * between(1, 3, x) + 1))
+
+
+@rule(MOVEMENT, halvings=0, at=(0,))
+def hum(rng, x):
+    return wav(jaw(rng, 20, (2, 14)) + 900 * np.sin(np.arange(2000) * 0.8 * np.pi + 1 + x), 1)
+
+
+def _jolted(rng, values, size):
+    values[-3 * RATE : -RATE] += size * synthesis.talking(rng, 2)
+    return wav(values)
+
+
 @rule(MOVEMENT)
-def wandering_level(rng, x):
-    values = jaw(rng, 44, (1, 43))
-    return wav(values + 10 ** between(1, 3, x) * np.sin(np.arange(len(values)) / 700))
+def dwarfed_rhythm(rng, x):
+    return _jolted(rng, jaw(rng, 44, (1, 36)), 10 ** between(2.5, 3.8, x))
 
 
 @rule(MOVEMENT, halvings=2)
 def enough_to_judge_the_sensor(rng, x):
-    values = jaw(rng, 36, (1, between(12, 32, x)))
-    return wav(values + 1000 * np.sin(np.arange(len(values)) / 700))
+    return _jolted(rng, jaw(rng, 40, (1, between(12, 32, x))), 6000)
+
+
+@rule(SCREENING, halvings=2)
+def brief_rhythm(rng, x):
+    return wav(jaw(rng, 30, (10, between(14, 22, x))) + 30 * synthesis.noise(rng, 30))
+
+
+@rule(SCREENING, halvings=2)
+def lasting_rhythm(rng, x):
+    return wav(jaw(rng, 30, (0, 30)) + between(0, 200, x) * synthesis.noise(rng, 30))
+
+
+@rule(SCREENING, halvings=2)
+def uneven_power(rng, x):
+    values = jaw(rng, 30, (10, 22)) - 2000
+    values[1000:2200] *= np.exp(np.linspace(between(0, 4, x), 0, 1200))
+    return wav(values)
+
+
+@rule(SCREENING, halvings=0, at=(0, 1))
+def end_of_a_section(rng, x):
+    values = jaw(rng, 45, (2, 12), (15, 43))
+    return wav(values + between(60, 100, x) * synthesis.noise(rng, 45) * (np.arange(4500) > 1400))
+
+
+@rule(TRIMMING, halvings=2)
+def poor_ends(rng, x):
+    """Walking blends into the first, the middle and the last of five bouts."""
+    bouts = [(2 + 13 * index, 12 + 13 * index, 1 if index % 2 else 1 - x) for index in range(5)]
+    values, walk = jaw(rng, 68, *bouts), 100 * x * synthesis.walking(rng, 68)
+    times = np.arange(len(values)) / RATE - 2
+    return wav(values + walk * (times % 26 < 10))
+
+
+@rule(DOUBTING, halvings=2)
+def weight_of_a_company(rng, x):
+    return wav(jaw(rng, 44, (2, 11), (14, 22), (25, 29), (32, between(33, 41, x))))
+
+
+@rule(DOUBTING, halvings=2)
+def unclear_length(rng, x):
+    return wav(jaw(rng, 26, (2, 10), (13, between(17, 24, x))))
+
+
+@rule(DOUBTING, halvings=0, at=(0,))
+def unclear_needs_a_pause(rng, x):
+    return wav(jaw(rng, 26, (2, 22 + x)))
+
+
+@rule(DOUBTING, halvings=2)
+def unclear_share(rng, x):
+    return wav(jaw(rng, 84, (2, 10), (13, 21), (24, 32), (55, 65), (68, between(74, 82, x))))
 
 
 @rule(MOVEMENT, halvings=2)

@@ -7,11 +7,21 @@ import pytest
 from scipy.signal import find_peaks
 
 from mepat.assays.chewing import ChewingResult, episodes, recording, rhythm
-from mepat.assays.chewing.bouts import covered, frame_bouts, mostly_covered
+from mepat.assays.chewing.baseline import without_baseline
+from mepat.assays.chewing.bouts import check_clear, covered, frame_bouts, mostly_covered
 from mepat.assays.chewing.chews import chew_times, separate_peaks
 from mepat.assays.chewing.pipeline import COUNTING
 from mepat.assays.chewing.recording import Recording, record_of
-from mepat.assays.chewing.vocabulary import ACTIVITY, BOUTS, CHEWS, RESAMPLE, RHYTHM, USABLE
+from mepat.assays.chewing.vocabulary import (
+    ACTIVITY,
+    BASELINE,
+    BOUTS,
+    CHEWS,
+    FIRST_BOUTS,
+    RESAMPLE,
+    RHYTHM,
+    USABLE,
+)
 from mepat.clinic.views.chewing.days import by_day
 from mepat.readers.signals import Signal
 from mepat_protocol.bundle import Recipe
@@ -33,31 +43,43 @@ def test_the_rhythm_of_a_sine():
     expected = {"period": np.log2(0.8), "period_around": np.log2(0.8), "kurtosis": 1.5}
     expected |= {"rhythm_mid": 1, "trough_long": -1, "echo_back": 1, "likeness": 1, "jitter": -2}
     expected |= {"skewness": 0, "size_wide": 0, "pause_depth": 0, "steadiness_4": 1}
+    expected |= {"half_cycle": -1, "lopsidedness": 0, "repetition": 1}
+    expected |= {"quiet": 0, "clutter": 0, "undertone": np.log10(1e-4 + 0.01**2 / 16 / 0.45)}
     assert {name: found[name][300] for name in expected} == pytest.approx(expected, abs=0.03)
+
+
+def test_a_stride_is_an_undertone():
+    """A mean over one step leaves 2/π of a wave at half its rate."""
+    values = chewing(300, [(0, 300)], 2) + 0.08 * chewing(300, [(0, 300)], 1)
+    passed = np.exp(-2 * (np.pi * 0.04 * np.array([1, 2])) ** 2) * [0.08, 1]
+    expected = np.log10((2 / np.pi * passed[0]) ** 2 / (passed**2).sum() + 1e-4)
+    found = rhythm.frame_features(values, 20, 10, RHYTHM())["undertone"]
+    assert found[300] == pytest.approx(expected, abs=0.05)
 
 
 def test_features_ignore_gain_offset_and_sign():
     values = chewing(100, [(20, 40), (45, 70)])
-    one, other = (rhythm.frame_features(x, 20, 10, RHYTHM()) for x in (values, 2000 - 70 * values))
+    waves = (without_baseline(each, 20, BASELINE()) for each in (values, 2000 - 70 * values))
+    one, other = (rhythm.frame_features(each, 20, 10, RHYTHM()) for each in waves)
     for name in rhythm.NAMES:
         np.testing.assert_allclose(one[name], other[name], atol=1e-6, err_msg=name)
 
 
 def test_blocks_leave_no_seams(monkeypatch):
-    recipe = Recipe((USABLE(), RESAMPLE(), ACTIVITY(), RHYTHM()), rhythm.NAMES)
+    recipe = Recipe((USABLE(), RESAMPLE(), BASELINE(), ACTIVITY(), RHYTHM()), rhythm.NAMES)
     record = record_of(Signal(chewing(1500, [(at, at + 20) for at in range(5, 1480, 29)]), 20))
     whole = Recording.of(record, recipe).features()
     monkeypatch.setattr(recording, "BLOCK_FRAMES", 700)
     np.testing.assert_allclose(Recording.of(record, recipe).features(), whole, atol=1e-6)
 
 
-def decided(*runs):
+def decided(*runs, step=FIRST_BOUTS, which=0):
     """Bouts in seconds, from runs of (start, end, character) with an edge score of 1."""
     edges, character = np.zeros((2, 400))
     for start, end, value in runs:
         frames = slice(round(2 * start), round(2 * end))
         edges[frames], character[frames] = 1, value
-    return (frame_bouts(edges, character, 20, 10, BOUTS(threshold=0.5)) / 20).tolist()
+    return (frame_bouts(edges, character, 20, 10, step(threshold=0.5))[which] / 20).tolist()
 
 
 @pytest.mark.parametrize(
@@ -73,6 +95,29 @@ def decided(*runs):
 )
 def test_the_decision(runs, bouts):
     assert decided(*runs) == bouts
+
+
+@pytest.mark.parametrize(
+    ("runs", "bouts", "unclear"),
+    [
+        ([(10, 20, 0.99), (25, 35, 0.99), (40, 120, 0.4), (125, 135, 0.99)], 4, 0),
+        ([(5, 8, 0.3), (10, 20, 0.99), (25, 35, 0.99), (40, 50, 0.99), (55, 99, 0.3)], 3, 0),
+        ([(10, 20, 0.95), (25, 35, 0.3), (40, 50, 0.6)], 0, 0),
+        ([(10, 100, 0.88)], 0, 0),
+        ([(10, 20, 0.88), (25, 35, 0.88)], 2, 0),
+        ([(10, 30, 0.6), (35, 60, 0.6), (65, 90, 0.3)], 0, 2),
+    ],
+    ids=["poor within", "poor at the ends", "one sure flight", "no pause", "a pause", "unclear"],
+)
+def test_a_company_is_weighed_as_a_whole(runs, bouts, unclear):
+    assert [len(decided(*runs, step=BOUTS, which=each)) for each in (0, 1)] == [bouts, unclear]
+
+
+def test_unclear_rhythm_is_refused_unless_the_chewing_dwarfs_it():
+    unclear = np.array([[500.0, 550]])
+    check_clear(np.array([[0, 200]]), unclear, BOUTS())
+    with pytest.raises(Refusal, match="unclear rhythm: 50 s of it, first 500 s into"):
+        check_clear(np.array([[0, 199]]), unclear, BOUTS())
 
 
 def test_walking_that_runs_into_a_bout_is_cut_off():

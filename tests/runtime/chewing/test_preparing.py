@@ -6,8 +6,9 @@ from scipy import ndimage, signal
 
 from mepat.assays.chewing import smoothing
 from mepat.assays.chewing.activity import active_frames
-from mepat.assays.chewing.usable import faults, no_data, resolution
-from mepat.assays.chewing.vocabulary import ACTIVITY, USABLE
+from mepat.assays.chewing.baseline import without_baseline
+from mepat.assays.chewing.usable import faults, level_spacing, no_data, resolution
+from mepat.assays.chewing.vocabulary import ACTIVITY, BASELINE, USABLE
 from mepat.readers.resampling import resample
 from mepat.readers.signals.timing import runs
 from mepat_protocol.errors import Refusal
@@ -98,7 +99,7 @@ def test_refusals(values, rate, cause):
 def test_only_movement_is_active(gain):
     values = noise(12_000)
     values[6000:6400] += 10 * np.sin(2 * np.pi * 1.5 * np.arange(400) / 20)
-    active = active_frames(gain * values, 20, 10, 0, ACTIVITY())
+    active, _ = active_frames(gain * values, 20, 10, 0, ACTIVITY())
     assert active[600:640].all()
     assert active.sum() < 100
 
@@ -107,5 +108,29 @@ def test_a_flickering_last_bit_is_not_active():
     values = 0.25 * np.round(0.6 * np.sin(2 * np.pi * 1.5 * np.arange(64_001) / 20))
     values[500:503] = 0.01, 0.02, 0.03  # a bridged hole
     assert resolution(values) == 0.25
-    assert active_frames(values[:2000], 20, 10, 0, ACTIVITY()).all()
-    assert not active_frames(values[:2000], 20, 10, 0.25, ACTIVITY()).any()
+    assert active_frames(values[:2000], 20, 10, 0, ACTIVITY())[0].all()
+    assert not active_frames(values[:2000], 20, 10, 0.25, ACTIVITY())[0].any()
+
+
+def test_a_section_lies_around_a_rhythm_and_not_around_a_jolt():
+    values = noise(24_000)
+    values[6000:6400] += 10 * np.sin(2 * np.pi * 1.5 * np.arange(400) / 20)
+    values[18_000:18_020] += 300 * np.hanning(20)
+    active, in_section = active_frames(
+        without_baseline(values, 20, BASELINE()), 20, 10, 0, ACTIVITY()
+    )
+    assert active[1801]
+    assert np.flatnonzero(in_section)[[0, -1]] == pytest.approx([600 - 120, 640 + 120], abs=8)
+
+
+@pytest.mark.parametrize(("hertz", "left"), [(0.02, 0), (0.35, 0), (0.56, 0.5), (0.8, 1), (5, 1)])
+def test_the_baseline_takes_the_slow_and_delays_nothing(hertz, left):
+    wave = np.sin(2 * np.pi * hertz * np.arange(2001) / 20)
+    found = without_baseline(np.append(wave + np.linspace(50, 90, 2001), np.nan), 20, BASELINE())
+    np.testing.assert_allclose(found, np.append(left * wave, np.nan), atol=0.004)
+
+
+def test_hum_does_not_pass_for_a_coarse_converter():
+    values = np.round(5 * noise(5000) + 500 * np.sin(0.8 * np.pi * np.arange(5000) + 1)) / 4
+    assert resolution(values) > 5
+    assert level_spacing(values) == level_spacing(values[:500]) == 0.25

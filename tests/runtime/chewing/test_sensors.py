@@ -102,10 +102,15 @@ def test_columns_are_named_with_commas_unless_a_heading_has_one():
 
 
 @pytest.mark.parametrize(
-    ("steady", "drifting", "refused"), [(100, 90, True), (100, 80, False), (30, 30, False)]
+    ("steady", "dwarfed", "refused"), [(100, 55, True), (100, 45, False), (30, 30, False)]
 )
-def test_a_sensor_is_another_if_nearly_all_of_enough_rhythm_drifts(steady, drifting, refused):
+def test_a_sensor_is_another_if_most_of_enough_rhythm_is_dwarfed(steady, dwarfed, refused):
     frames = np.arange(1000)
     features = dict.fromkeys(["rhythm_mid", "steadiness_2"], 0.8 * (frames < steady))
-    features["drift_slow"] = np.where(frames < drifting, 0.0, -3)
-    assert is_another_sensor(features, SENSOR(drift=-1)) is refused
+    features["clutter"] = np.where(frames < dwarfed, 1.5, 0)
+    assert is_another_sensor(features, SENSOR(clutter=1)) is refused
+
+
+def test_counting_with_no_bundle_ignores_the_breath():
+    values = jaw() + 5 * np.sin(2 * np.pi * 0.3 * np.arange(6000) / 100)
+    assert measured(pd.DataFrame({"jaw": values}), rate=100).as_dict()["features"]["chews"] == 60

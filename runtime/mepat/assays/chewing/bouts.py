@@ -5,15 +5,17 @@ import numpy as np
 from mepat.assays.chewing.smoothing import smooth
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Step
+from mepat_protocol.errors import Refusal
 
 
 def frame_bouts(
     edges: np.ndarray, character: np.ndarray, rate: int, frame: int, step: Step
-) -> np.ndarray:
-    """Bouts in a stretch as rows of samples (first, one past last), from each frame's two scores.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Bouts in a section, and the runs that are as like chewing as not, from each frame's scores.
 
-    Both scores run from 0 to 1. `edges` is high while the jaw repeats a cycle; `character` is
-    high where the movement is chewing and not talking, walking or noise.
+    Each is rows of samples (first, one past last). Both scores run from 0 to 1. `edges` is high
+    while the jaw repeats a cycle; `character` is high where the movement is chewing and not
+    talking, walking or noise.
     """
     sigma, weight = step.number("veto_window") * rate / frame, edges * edges
     vetoed = smooth(weight * character, sigma) < step.number("veto") * smooth(weight, sigma)
@@ -27,8 +29,49 @@ def frame_bouts(
     found, mean = found[mean >= likely], mean[mean >= likely]
     # Noise throws up a likely bout now and then; a meal also holds sure ones.
     company = np.cumsum(found[:, 0] - np.roll(found[:, 1], 1) >= step.number("company") * rate)
-    sure_seconds = np.bincount(company, (mean >= sure) * (found[:, 1] - found[:, 0]) / rate)
-    return found[sure_seconds[company] >= step.number("sure_seconds")]
+    seconds = (found[:, 1] - found[:, 0]) / rate
+    if step.version == 1:
+        sure_seconds = np.bincount(company, seconds * (mean >= sure))[company]
+        return found[sure_seconds >= step.number("sure_seconds")], found[:0]
+    kept, unclear = _weighed(company, mean, seconds, step)
+    return found[kept], found[unclear]
+
+
+def _weighed(
+    company: np.ndarray, character: np.ndarray, seconds: np.ndarray, step: Step
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each run, whether it is a bout and whether it is unclear, by its whole company.
+
+    Stairs too hold a sure run now and then, so all runs are weighed. A long one weighs no more
+    than a usual one: gait goes on, and eating pauses. A poor run between good ones is a poor bout;
+    before or after them it is the walk to the table.
+    """
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(company, values)[company]
+
+    good = character >= step.number("ends")
+    so_far = good.cumsum() - (good.cumsum() - good)[company.searchsorted(company)]
+    within = (so_far > 0) & (so_far - good < total(good))
+    sure = step.numbers("character")[1]
+    evidence = (character - sure) * np.minimum(seconds, step.number("usual_bout"))
+    is_meal = total(evidence) >= step.number("sure_seconds")
+    is_meal |= total(evidence * within) >= step.number("plain_seconds")
+    unclear = ~is_meal & (character >= step.number("unclear")) & (total(np.ones(len(good))) > 1)
+    return is_meal & within, unclear & (total(seconds * unclear) >= step.number("unclear_seconds"))
+
+
+def check_clear(bouts: np.ndarray, unclear: np.ndarray, step: Step) -> None:
+    """Refuse a recording whose count hangs on its `unclear` runs. Both are rows of seconds."""
+    seconds = np.diff(unclear).sum()
+    if seconds and seconds > step.number("unclear_share") * np.diff(bouts).sum():
+        raise Refusal(
+            f"unclear rhythm: {seconds:.0f} s of it, first {unclear[0, 0]:.0f} s into the "
+            "recording, could be chewing or another movement, such as walking.",
+            "Mark when the person chewed and give that file with {annotations}, or record again "
+            "with the person seated.",
+            code="unclear-rhythm",
+        )
 
 
 def joined(spans: np.ndarray, apart: float) -> np.ndarray:

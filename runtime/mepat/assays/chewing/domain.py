@@ -1,7 +1,7 @@
 """Refusing a recording whose rhythm comes from another kind of sensor than the calibration's.
 
-Gain and offset say nothing of a sensor, but its level does. A piezoelectric film comes back to
-rest within a second; a proximity sensor or an accelerometer follows the posture.
+Gain, offset and drift say nothing of a sensor, but what else it feels does. On the jaw, chewing is
+the largest movement there is; on a necklace, each turn of the head dwarfs it.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,25 +12,25 @@ from mepat.core.pipeline import Example
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
-SENSOR_FEATURES = ("rhythm_mid", "steadiness_2", "drift_slow")
+SENSOR_FEATURES = ("rhythm_mid", "steadiness_2", "clutter")
 
 
 def is_another_sensor(features: Mapping[str, np.ndarray], step: Step) -> bool:
-    """Whether there is rhythm enough to judge by, and nearly all of it drifts past the limit."""
-    rhythm, steadiness, drift = (features[name] for name in SENSOR_FEATURES)
+    """Whether there is rhythm enough to judge by, and most of it is dwarfed by other movement."""
+    rhythm, steadiness, clutter = (features[name] for name in SENSOR_FEATURES)
     rhythmic = rhythm > step.number("rhythm")
     steady = np.count_nonzero(rhythmic & (steadiness > step.number("steadiness")))
     if steady < max(step.number("frames"), step.number("steady_share") * len(rhythm)):
         return False
-    return bool(np.mean(drift[rhythmic] > step.number("drift")) > step.number("share"))
+    return bool(np.mean(clutter[rhythmic] > step.number("clutter")) > step.number("share"))
 
 
 def check_sensor(features: Mapping[str, np.ndarray], step: Step) -> None:
     """Refuse a recording of another kind of sensor."""
     if is_another_sensor(features, step):
         raise Refusal(
-            "another kind of sensor: its level wanders far more than in the recordings that this "
-            "bundle was calibrated on, so a count could be far off.",
+            "another kind of sensor: other movement dwarfs its rhythm, unlike in the recordings "
+            "that this bundle was calibrated on, so a count could be far off.",
             "Check {column} and that the sensor is fixed, or use a bundle that was calibrated on "
             "this sensor.",
             code="another-sensor",
@@ -39,7 +39,7 @@ def check_sensor(features: Mapping[str, np.ndarray], step: Step) -> None:
 
 def sensor_examples(step: Step) -> Iterator[Example]:
     """Frames whose answer follows from the step's parameters, for self-tests."""
-    count, limits = step.integer("frames"), ("rhythm", "steadiness", "drift")
+    count, limits = step.integer("frames"), ("rhythm", "steadiness", "clutter")
     past = {
         name: [step.number(limit) + 1] * count
         for name, limit in zip(SENSOR_FEATURES, limits, strict=True)

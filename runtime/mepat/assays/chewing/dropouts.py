@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mepat.assays.chewing.usable import FEWEST_LEVELS, resolution
+from mepat.assays.chewing.usable import FEWEST_LEVELS, level_spacing
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Step
 
@@ -28,7 +28,7 @@ def without_dropouts(values: np.ndarray, rate: int, step: Step) -> tuple[np.ndar
     high = np.fmax.reduce(values, where=others, initial=np.nan)
     beyond = np.fmax(beyond, _past(values[found[:, 0]], low, high, step.number("past_all")))
     if (beyond > 0).any():
-        beyond -= FEWEST_LEVELS * resolution(values)
+        beyond -= FEWEST_LEVELS * level_spacing(values)
     found = found[beyond > 0]
     if not len(found):
         return values, 0

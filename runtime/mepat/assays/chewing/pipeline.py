@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.chewing import episodes, epochs, rhythm
-from mepat.assays.chewing.bouts import covered
+from mepat.assays.chewing.bouts import check_clear, covered
 from mepat.assays.chewing.channels import needed_columns, read_channels
 from mepat.assays.chewing.corrections import (
     annotations_of,
@@ -20,6 +20,7 @@ from mepat.assays.chewing.dropouts import without_dropouts
 from mepat.assays.chewing.preparing import usable_channels
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
+    BASELINE,
     CHANNELS,
     CHEWS,
     DROPOUTS,
@@ -39,7 +40,10 @@ from mepat.readers import signals
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest, Step
 from mepat_protocol.errors import Refusal
 
-COUNTING = Recipe((DROPOUTS(), USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())
+# For any sensor: on some, movement just under the chews' rate is far larger than they are.
+_COUNTER = CHEWS(band=(0.06, 0.35), octave_cost=0.06)
+_FILTERS = (RESAMPLE(), BASELINE(cutoff=0.45, reach=5))
+COUNTING = Recipe((DROPOUTS(), USABLE(shortest=5), *_FILTERS, _COUNTER, EPISODES()), ())
 # By decision: the steps that find its units and their features, and the scores that it reads.
 METHODS = {
     "chewing.bouts": (["chewing.activity", "chewing.rhythm"], {"edges", "character"}),
@@ -101,6 +105,8 @@ class ChewingPipeline(Pipeline[Recording]):
             shortest = recipe[USABLE.name].number("shortest")
             if shortest < recipe["chewing.epochs"].number("seconds"):
                 yield "the shortest usable stretch must hold a whole epoch."
+        elif recipe["chewing.rhythm"].version > 1 and BASELINE.name not in recipe:
+            yield f"version 2 of 'chewing.rhythm' takes the step '{BASELINE.name}'."
         if sum(map(_seconds, bundle.self_tests)) > SELF_TEST_SECONDS:
             yield f"the self-tests' signals last over {SELF_TEST_SECONDS} s together."
         for name in sorted(scores - set(bundle.classifier.outputs)):
@@ -146,7 +152,8 @@ class ChewingPipeline(Pipeline[Recording]):
         if coded := units.corrections:
             values = episodes.summary(units, units.aligned(coded), coded.chews)
             return values | {"corrected": True, "unknown_labels": coded.unknown}
-        bouts = units.bouts(scores, bundle.classifier.decision)
+        bouts, unclear = units.bouts_and_unclear(scores, bundle.classifier.decision)
+        check_clear(bouts, unclear, bundle.classifier.decision)
         return episodes.summary(units, bouts) | {"corrected": False}
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:

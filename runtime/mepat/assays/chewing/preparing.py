@@ -5,9 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from mepat.assays.chewing import usable
+from mepat.assays.chewing.baseline import without_baseline
 from mepat.assays.chewing.channels import check_count, combined
 from mepat.assays.chewing.dropouts import without_dropouts
-from mepat.assays.chewing.vocabulary import CHANNELS, DROPOUTS, RESAMPLE, USABLE, WAVEFORM
+from mepat.assays.chewing.vocabulary import (
+    ACTIVITY,
+    BASELINE,
+    CHANNELS,
+    DROPOUTS,
+    RESAMPLE,
+    USABLE,
+    WAVEFORM,
+)
 from mepat.assays.chewing.waveform import waveform
 from mepat.readers.resampling import resample
 from mepat.readers.signals.timing import runs
@@ -20,6 +29,7 @@ class Prepared:
     """`values` are at the recipe's rate, and NaN with no data; `causes` are of the raw samples."""
 
     values: np.ndarray
+    with_baseline: np.ndarray  # of a single channel; a mix of several has none
     causes: np.ndarray
     resolution: float  # the converter's step, or 0 where `values` are not in its unit
     bridged: int  # dropped samples, of all channels
@@ -63,9 +73,13 @@ def prepare(channels: np.ndarray, rate: int, recipe: Recipe) -> Prepared:
             with_holes = np.where(causes, np.nan, values) if causes.any() else values
             values, own_rate = waveform(with_holes, rate, recipe[WAVEFORM.name])
         own = stretches if own_rate == rate else runs(np.isfinite(values))
-        parts.append(resample(values, own_rate, new_rate, own))
+        parts.append(whole := resample(values, own_rate, new_rate, own))
+        if BASELINE.name in recipe:
+            parts[-1] = without_baseline(whole, new_rate, recipe[BASELINE.name])
     if len(parts) > 1:
         mix = combined(np.array(parts), new_rate, recipe[CHANNELS.name])
-        return Prepared(mix, causes, 0.0, bridged)
-    resolution = usable.resolution(mended[0]) if own_rate == rate else 0.0
-    return Prepared(parts[0], causes, resolution, bridged)
+        return Prepared(mix, mix, causes, 0.0, bridged)
+    is_first = ACTIVITY.name in recipe and recipe[ACTIVITY.name].version == 1
+    step_of = usable.resolution if is_first else usable.level_spacing
+    resolution = step_of(mended[0]) if own_rate == rate else 0.0
+    return Prepared(parts[0], whole, causes, resolution, bridged)

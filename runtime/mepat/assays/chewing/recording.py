@@ -23,6 +23,7 @@ from mepat_protocol.bundle import Recipe, Step
 from mepat_protocol.errors import Refusal
 
 BLOCK_FRAMES = 12_000  # features are worked out this many at a time, which bounds memory
+THREAD_FRAMES = 3000  # in the average block
 OVERHANG = 2.0  # seconds by which a coded bout may pass the recording's ends
 
 
@@ -49,6 +50,7 @@ class Recording:
     """
 
     values: np.ndarray
+    with_baseline: np.ndarray  # the same before chewing.baseline, unless channels were mixed
     recipe: Recipe
     start: float
     seconds: float
@@ -75,6 +77,7 @@ class Recording:
         names = tuple(map(str, record.get("columns", ())))
         return cls(
             made.values,
+            made.with_baseline,
             recipe,
             start,
             seconds,
@@ -116,12 +119,14 @@ class Recording:
 
     @cached_property
     def _framed(self) -> list[tuple[int, np.ndarray, np.ndarray]]:
-        """Each stretch: its first sample, its whole frames, and which of them are active."""
-        framed, step = [], self.recipe["chewing.activity"]
+        """Each section: its first sample, its whole frames, and which of them are active."""
+        framed, frame, step = [], self._frame, self.recipe["chewing.activity"]
         for first, last in self.stretches.tolist():
-            values = self.values[first : last - (last - first) % self._frame]
-            active = active_frames(values, self.rate, self._frame, self.resolution, step)
-            framed.append((first, values, active))
+            values = self.values[first : last - (last - first) % frame]
+            active, in_section = active_frames(values, self.rate, frame, self.resolution, step)
+            for begin, end in runs(in_section).tolist():
+                own = values[begin * frame : end * frame]
+                framed.append((first + begin * frame, own, active[begin:end]))
         return framed
 
     def features(self) -> np.ndarray:
@@ -138,7 +143,9 @@ class Recording:
             return np.array([found[name][block[1]] for name in names], np.float32)
 
         result, done = np.empty((len(names), len(self.spans)), np.float32), 0
-        for part in threads.in_order(of_block, self._blocks()):
+        blocks = list(self._blocks())  # threads only hinder each other on small ones
+        in_order = threads.in_order if len(self.spans) > THREAD_FRAMES * len(blocks) else map
+        for part in in_order(of_block, blocks):
             result[:, done : done + part.shape[1]] = part
             done += part.shape[1]
         return result.T
@@ -156,17 +163,24 @@ class Recording:
 
     def bouts(self, scores: Mapping[str, np.ndarray], decision: Step) -> np.ndarray:
         """Rows of (start, end), from the scores of `spans`."""
+        return self.bouts_and_unclear(scores, decision)[0]
+
+    def bouts_and_unclear(
+        self, scores: Mapping[str, np.ndarray], decision: Step
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The bouts, and the runs that are as like chewing as not; each as rows of (start, end)."""
+        bouts, unclear, done = [np.empty((0, 2))], [np.empty((0, 2))], 0
         if "chewing.epochs" in self.recipe:
-            return (
-                joined(self.spans[scores["margin"] > decision.number("threshold")], 1) / self.rate
-            )
-        found, done = [np.empty((0, 2))], 0
+            chewing = self.spans[scores["margin"] > decision.number("threshold")]
+            return joined(chewing, 1) / self.rate, unclear[0]
         for first, _, active in self._framed:
             both, count = np.zeros((2, len(active))), int(active.sum())
             both[:, active] = [scores[name][done : done + count] for name in ("edges", "character")]
-            found.append(first + frame_bouts(both[0], both[1], self.rate, self._frame, decision))
+            found, doubted = frame_bouts(both[0], both[1], self.rate, self._frame, decision)
+            bouts.append(first + found)
+            unclear.append(first + doubted)
             done += count
-        return np.vstack(found) / self.rate
+        return np.vstack(bouts) / self.rate, np.vstack(unclear) / self.rate
 
     def chews(self, bouts: np.ndarray) -> list[np.ndarray]:
         """For each bout (start, end), the times of its chews in seconds."""

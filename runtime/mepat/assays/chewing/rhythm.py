@@ -14,11 +14,13 @@ from mepat.assays.chewing.smoothing import (
     TINY,
     difference,
     frame_products,
+    held,
     least_around,
     levelled,
     mean_around,
     smooth,
     smooth_columns,
+    windows,
 )
 from mepat_protocol.bundle import Step
 
@@ -58,16 +60,20 @@ CHARACTER = (
     *("pause_both", "alternation", "period_apart"),
 )
 FIRST_NAMES = tuple(dict.fromkeys(EDGES + CHARACTER))  # of the step's version 1
-# Version 2 adds what tells chewing from gait, a pulse and a tremor.
-ADDED = ("drift", "drift_slow", "half_cycle", "sawtooth", "softening")
+# Version 2 adds what tells chewing from gait, a pulse and a tremor. Gait has a stride at half its
+# rate and is close to a sine; a chew has a sharp stroke, and a bout an even force and a pause.
+ADDED = (
+    *("half_cycle", "undertone", "sawtooth", "lopsidedness", "spikiness", "repetition"),
+    *("softening", "size_variation", "quiet", "clutter"),
+)
 NAMES = FIRST_NAMES + ADDED
 
 
 def context_frames(step: Step, frames_a_second: float) -> int:
     """How far from a frame a sample can be and still change one of its features."""
-    windows = max(step.numbers("references")) * 3 + max(step.numbers("windows"))
+    longest = max(step.numbers("references")) * 3 + max(step.numbers("windows"))
     filters = max(step.numbers("bands")) + step.number("gain")
-    seconds = REACH * (windows + filters) + 5 * max(step.numbers("periods"))
+    seconds = REACH * (longest + filters) + 5 * max(step.numbers("periods"))
     return math.ceil(seconds * frames_a_second) + 60  # for the smoothings that count in frames
 
 
@@ -89,11 +95,11 @@ def frame_features(values: np.ndarray, rate: int, frame: int, step: Step) -> Fea
     powers = [frame_products(each, each, frame) + TINY for each in (wave, *bands)]
     features = _rhythm(levelled(wave, step.number("gain") * rate), rate, frame, step)
     if step.version > 1:
-        features["baseline"] = smoothed[5].reshape(-1, frame).mean(axis=1)
+        features |= _cycle(smoothed, features["lag"], frame, step.number("gain") * rate)
     features |= _sizes(powers[0], powers[1:], features, rate / frame, step)
     margin = 8
     for base, names in SHIFTED.items():
-        padded, reference = np.pad(features[base], margin, "edge"), features.get(f"usual {base}", 0)
+        padded, reference = held(features[base], margin), features.get(f"usual {base}", 0)
         for name, offset in names.items():
             features[name] = padded[margin + offset :][: len(powers[0])] - reference
     return features
@@ -138,7 +144,7 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     for window in ("short", "long"):
         features[f"period_shift_{window}"] = np.abs(np.log2(lags[window] / lags["mid"]))
 
-    frames_of = np.lib.stride_tricks.sliding_window_view(padded, frame)
+    frames_of = windows(padded, frame)
     starts = margin + np.arange(0, count, frame)
     for name, cycles in (("echo_back", -1), ("echo_ahead", 1)):
         other = frames_of[starts + cycles * lags["mid"]]
@@ -156,7 +162,8 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
     features["jitter"] = smooth(np.log10(1.01 - best_echo), 4)
     features["echo"] = smooth((features["echo_back"] + features["echo_ahead"]) / 2, 1.5)
     squared = wave * wave
-    features["skewness"] = np.abs(smooth(frame_products(squared, wave, frame), sigmas["mid"]))
+    cubes = frame_products(squared, wave, frame)
+    features["skewness"] = np.abs(smooth(cubes, sigmas["mid"]))
     features["kurtosis"] = smooth(frame_products(squared, squared, frame), sigmas["mid"])
     if step.version > 1:
         features["half_cycle"] = smooth(_at(correlations["mid"], lags["mid"] // 2), 4)
@@ -166,7 +173,26 @@ def _rhythm(wave: np.ndarray, rate: int, frame: int, step: Step) -> Features:
             for each in (slope * slope, slope)
         )
         features["slope_skewness"] = third / (second + 1e-6) ** 1.5
+        features["lag"], features["cubes"] = lags["mid"], cubes
     return features
+
+
+def _cycle(smoothed: list[np.ndarray], lags: np.ndarray, frame: int, gain: float) -> Features:
+    """What lies below each frame's rhythm, and how peaked is what lies above it.
+
+    A mean over one period cancels a rhythm with all its harmonics, and leaves a stride.
+    """
+    margin = int(lags.max())
+    sums = windows(np.pad(smoothed[1], margin + 1).cumsum(), frame)
+    starts = margin + np.arange(0, len(smoothed[1]), frame) - lags // 2
+    means = sums[starts + lags] - sums[starts]
+    below = smooth(frame_products(means, means, frame) / lags**2, 1)
+    whole = smooth(frame_products(smoothed[1], smoothed[1], frame), 1)
+    squares = levelled(difference(smoothed[0], smoothed[2]), gain) ** 2
+    return {
+        "below": np.log10(below / (whole + TINY) + 1e-4),
+        "peaks": np.log10(frame_products(squares, squares, frame) + 1e-2),
+    }
 
 
 def _sizes(
@@ -177,7 +203,7 @@ def _sizes(
     repeats = smooth(np.minimum(rhythm["echo_back"], rhythm["echo_ahead"]), 3)
     loud = np.minimum(smooth(power, 1) / smooth(power, far), 2)
     weight = np.clip(repeats, 0.02, 1) ** 4 * np.sqrt(loud) + TINY
-    totals = {sigma: smooth(weight, sigma) for sigma in (near, far)}
+    totals = {sigma: smooth(weight, sigma) for sigma in (near, 2 * near, far)}
 
     def usual(values: np.ndarray, sigma: float) -> np.ndarray:
         return smooth(weight * values, sigma) / totals[sigma]
@@ -203,15 +229,21 @@ def _sizes(
     features["period_apart"] = smooth(np.abs(rhythm["period"] - features["period_around"]), 4)
     features["alternation"] = smooth(np.abs(np.diff(repeats, prepend=repeats[0])), far / 2)
     calm, half = smooth(level, 1), round(far / 2)
-    least = least_around(np.pad(calm, half, "edge"), half)
+    least = least_around(held(calm, half), half)
     before, after = least[: len(calm)], least[2 * half :]
     features["pause_depth"] = features["usual level"] - np.minimum(before, after)
     features["pause_both"] = features["usual level"] - np.maximum(before, after)
     if step.version > 1:
-        for name, sigma in (("drift", 3), ("drift_slow", 2 * near)):
-            sway = difference(rhythm["baseline"], smooth(rhythm["baseline"], sigma))
-            features[name] = usual(np.log10(smooth(sway**2, 2) / smooth(power, 2) + 1e-4), near)
         features["sawtooth"] = np.abs(usual(rhythm["slope_skewness"], near))
-        padded = np.pad(calm, 1, "edge")
+        padded = held(calm, 1)
         features["softening"] = usual(np.clip(padded[:-2] - padded[2:], -0.2, 0.2), far)
+        features["lopsidedness"] = np.hypot(features["sawtooth"], usual(rhythm["cubes"], near))
+        features["undertone"] = usual(rhythm["below"], near)
+        features["spikiness"] = usual(rhythm["peaks"], near)
+        features["repetition"] = usual(repeats, 2 * near)
+        size = np.log10(whole)
+        excess = size - usual(size, near)
+        features["size_variation"] = np.log10(usual(excess**2, 2 * near) + 1e-4) / 2
+        features["quiet"] = np.sqrt(smooth(np.clip(-excess - 0.5, 0, 1), far))
+        features["clutter"] = np.log10(smooth(power, far)) - usual(size, far)
     return features

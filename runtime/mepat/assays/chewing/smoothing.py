@@ -4,7 +4,6 @@ import functools
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 REACH = 3  # standard deviations
 TINY = 1e-60  # keeps 0 / 0 and log 0 finite, far below the power of any real signal
@@ -20,10 +19,24 @@ def _kernel(sigma: float) -> np.ndarray:
 
 
 @functools.lru_cache(maxsize=64)
-def _band(sigma: float) -> np.ndarray:
+def _band(weights: bytes) -> np.ndarray:
     """The kernel in rows, each a step on: a product with this is faster than a long convolution."""
-    padded = np.pad(_kernel(sigma), _ROWS - 1)
-    return sliding_window_view(padded, len(padded) - _ROWS + 1)[::-1].copy()
+    kernel = np.frombuffer(weights)
+    band = np.zeros((_ROWS, len(kernel) + _ROWS))
+    band[:, : len(kernel)] = kernel
+    return band.ravel()[:-_ROWS].reshape(_ROWS, -1)
+
+
+def windows(values: np.ndarray, width: int, step: int = 1) -> np.ndarray:
+    """A view of every `step`-th run of `width` rows. NumPy's own takes too long to make."""
+    values = np.ascontiguousarray(values)
+    shape = ((len(values) - width) // step + 1, width, *values.shape[1:])
+    return np.ndarray(shape, values.dtype, values, 0, (step * values.strides[0], *values.strides))
+
+
+def held(values: np.ndarray, steps: int) -> np.ndarray:
+    """`values` with the first and the last repeated `steps` more times."""
+    return np.concatenate([values[:1].repeat(steps), values, values[-1:].repeat(steps)])
 
 
 def _mirrored(values: np.ndarray, before: int, after: int) -> np.ndarray:
@@ -35,16 +48,21 @@ def _mirrored(values: np.ndarray, before: int, after: int) -> np.ndarray:
 def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
     """A signal under a Gaussian of `sigma` steps, cut at 3σ, that sums to 1. Ends are mirrored."""
     kernel = _kernel(sigma)
-    half, count = len(kernel) // 2, len(values)
-    if len(kernel) <= 11 or count < 4000:
-        return np.convolve(_mirrored(values, half, half), kernel, "valid")
-    band = _band(sigma)
-    rows = sliding_window_view(_mirrored(values, half, half + -count % _ROWS), band.shape[1])
-    rows, step = rows[::_ROWS], max(_CACHE // band.shape[1], 1)
-    result = np.empty((len(rows), _ROWS))
+    return convolved(_mirrored(values, len(kernel) // 2, len(kernel) // 2), kernel)
+
+
+def convolved(values: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """`values` under a symmetric `kernel`, wherever all of that lies on them."""
+    if len(kernel) <= 11 or len(values) < len(kernel) + 1000:
+        return np.correlate(values, kernel)
+    band, result = _band(kernel.tobytes()), np.empty(len(values) - len(kernel) + 1)
+    rows = windows(values, band.shape[1], _ROWS)
+    whole, step = result[: len(rows) * _ROWS].reshape(-1, _ROWS), max(_CACHE // band.shape[1], 1)
     for first in range(0, len(rows), step):
-        np.matmul(rows[first : first + step].copy(), band.T, out=result[first : first + step])
-    return result.ravel()[:count]
+        np.matmul(rows[first : first + step].copy(), band.T, out=whole[first : first + step])
+    if whole.size < len(result):
+        result[whole.size :] = np.correlate(values[whole.size :], kernel)
+    return result
 
 
 def smooth_alone(values: np.ndarray, sigma: float) -> np.ndarray:
@@ -55,10 +73,9 @@ def smooth_alone(values: np.ndarray, sigma: float) -> np.ndarray:
 
 def smooth_columns(table: np.ndarray, sigma: float) -> np.ndarray:
     """`smooth` of each column."""
-    band, half, count = _band(sigma), len(_kernel(sigma)) // 2, len(table)
+    band, half, count = _band(_kernel(sigma).tobytes()), len(_kernel(sigma)) // 2, len(table)
     padded = _mirrored(table, half, half + -count % _ROWS)
-    blocks = sliding_window_view(padded, band.shape[1], axis=0)[::_ROWS].mT
-    return (band @ blocks).reshape(-1, table.shape[1])[:count]
+    return (band @ windows(padded, band.shape[1], _ROWS)).reshape(-1, table.shape[1])[:count]
 
 
 def mean_around(table: np.ndarray, reach: int) -> np.ndarray:
@@ -69,7 +86,7 @@ def mean_around(table: np.ndarray, reach: int) -> np.ndarray:
 
 def least_around(values: np.ndarray, reach: int) -> np.ndarray:
     """The least value within `reach` steps to either side."""
-    least, width = np.pad(values, reach, "edge"), 1
+    least, width = held(values, reach), 1
     while step := min(width, 2 * reach + 1 - width):
         least, width = np.minimum(least[:-step], least[step:]), width + step
     return least

@@ -13,7 +13,7 @@ CAUSES = ("", "gap", "flat", "clipped", "brief")
 GAP, FLAT, CLIPPED, BRIEF = 1, 2, 3, 4
 FEWEST_LEVELS = 16  # a signal with fewer steps between its extremes rests on them by nature
 FASTEST_RATE = 384_000
-GROUP = 1000  # changes between samples
+GROUP, MOST_GROUPS = 1000, 256  # samples, or changes between them
 
 
 def faults(values: np.ndarray, rate: int, step: Step) -> np.ndarray:
@@ -99,8 +99,24 @@ def resolution(values: np.ndarray) -> float:
     return float(np.median(known)) if len(known) else 0.0
 
 
+def level_spacing(values: np.ndarray) -> float:
+    """The converter's step: the median, over some groups of samples, of their two closest levels.
+
+    Unlike `resolution` it is not misled by hum, under which no sample is near the one before it.
+    """
+    size = min(len(values), GROUP)
+    groups = values[: len(values) // size * size].reshape(-1, size)
+    groups = np.sort(groups[:: math.ceil(len(groups) / MOST_GROUPS)], axis=1)
+    with np.errstate(invalid="ignore"):  # infinite samples
+        gaps = np.diff(groups, axis=1)
+    least = np.min(gaps, axis=1, where=gaps > 0, initial=np.inf)
+    return float(np.median(least[least < np.inf])) if (least < np.inf).any() else 0.0
+
+
 def no_data(causes: np.ndarray, rate: int, start: float) -> list[dict[str, Any]]:
     """The stretches with no data, in order: start and end (s), and cause."""
+    if not causes.any():
+        return []
     found = [
         (first, last, CAUSES[code])
         for code in (GAP, FLAT, CLIPPED, BRIEF)

@@ -35,6 +35,11 @@ WAVEFORM = StepDefinition(
     since="1.1",
 )
 RESAMPLE = StepDefinition("chewing.resample", {"rate": Numbers(20, 100, 20, whole=True)})
+BASELINE = StepDefinition(
+    "chewing.baseline",
+    {"cutoff": Numbers(0.1, 1, 0.56), "reach": Numbers(1, 5, 4)},
+    since="1.1",
+)
 CHANNELS = StepDefinition(
     "chewing.channels",
     {
@@ -44,7 +49,7 @@ CHANNELS = StepDefinition(
     },
     since="1.1",
 )
-ACTIVITY = StepDefinition(
+FIRST_ACTIVITY = StepDefinition(
     "chewing.activity",
     {
         "frame": Numbers(0.25, 2, 0.5),
@@ -54,6 +59,19 @@ ACTIVITY = StepDefinition(
         "ratio": Numbers(0, 1000, 4),
         "margin": Numbers(0, 60, 2),
     },
+)
+ACTIVITY = replace(
+    FIRST_ACTIVITY,
+    parameters={
+        **FIRST_ACTIVITY.parameters,
+        "periods": _PERIODS,
+        "windows": Numbers(1, 60, (2.5, 10), count=(2, 2), rising=True),
+        "rhythm": Numbers(0, 1, 0.42),
+        "evenness": Numbers(0, 1, 0.45),
+        "section": Numbers(10, 600, 60),
+    },
+    version=2,
+    since="1.1",
 )
 FIRST_RHYTHM = StepDefinition(
     "chewing.rhythm",
@@ -91,7 +109,7 @@ CHEWS = StepDefinition(
 )
 EPISODES = StepDefinition("chewing.episodes", {"apart": Numbers(1, 7200, 300)})
 
-BOUTS = StepDefinition(
+FIRST_BOUTS = StepDefinition(
     "chewing.bouts",
     {
         "threshold": Numbers(0, 1, 0.6),
@@ -105,13 +123,30 @@ BOUTS = StepDefinition(
     },
     role="decision",
 )
+BOUTS = replace(
+    FIRST_BOUTS,
+    parameters={
+        **FIRST_BOUTS.parameters,
+        "veto": Numbers(0, 1, 0.1),
+        "character": Numbers(0, 1, (0.2, 0.8), count=(2, 2), rising=True),
+        "sure_seconds": Numbers(0, 600, 1),
+        "plain_seconds": Numbers(0, 600, 3),
+        "usual_bout": Numbers(1, 600, 10),
+        "ends": Numbers(0, 1, 0.5),
+        "unclear": Numbers(0, 1, 0.4),
+        "unclear_seconds": Numbers(1, 3600, 40),
+        "unclear_share": Numbers(0, 100, 0.25),
+    },
+    version=2,
+    since="1.1",
+)
 MARGIN = StepDefinition("chewing.margin", {"threshold": Numbers(-1000, 1000, 0)}, role="decision")
 
 SENSOR = StepDefinition(
     "chewing.sensor",
     {
-        "drift": Numbers(-4, 100, 100),
-        "share": Numbers(0, 1, 0.85),
+        "clutter": Numbers(-4, 100, 100),
+        "share": Numbers(0, 1, 0.5),
         "rhythm": Numbers(0, 1, 0.5),
         "steadiness": Numbers(0, 1, 0.35),
         "frames": Numbers(1, 10_000, 40, whole=True),
@@ -121,8 +156,9 @@ SENSOR = StepDefinition(
     since="1.1",
 )
 
-PREPARING = (DROPOUTS, USABLE, WAVEFORM, RESAMPLE, CHANNELS)  # in their order
+PREPARING = (DROPOUTS, USABLE, WAVEFORM, RESAMPLE, BASELINE, CHANNELS)  # in their order
 VOCABULARY = (
     *PREPARING,
-    *(ACTIVITY, FIRST_RHYTHM, RHYTHM, EPOCHS, CHEWS, EPISODES, BOUTS, MARGIN, SENSOR),
+    *(FIRST_ACTIVITY, ACTIVITY, FIRST_RHYTHM, RHYTHM),
+    *(EPOCHS, CHEWS, EPISODES, FIRST_BOUTS, BOUTS, MARGIN, SENSOR),
 )

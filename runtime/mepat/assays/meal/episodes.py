@@ -91,7 +91,7 @@ def _movement(record: Record, recording: Recording) -> tuple[np.ndarray, float]:
     recipe = recording.recipe
     envelope = WAVEFORM.name in recipe and recipe[WAVEFORM.name].text("kind") == ENVELOPE
     if envelope or recording.bridged or record["signal"].ndim > 1:
-        return recording.values, recording.rate
+        return recording.with_baseline, recording.rate
     return record["signal"], record["rate"].item()
 
 
