@@ -40,6 +40,13 @@ def straight_cut(rng, x):
 
 
 @searched
+def straight_cut_at_the_frame(rng, x):
+    scan = Scan(rng, 36, 30)
+    wafer = scan.oval(18, 12, 12, waves=5) & (scan.place.real < between(29, 24, x))
+    return scan.gum(wafer, 20, shades=4).files()
+
+
+@searched
 def gum_in_shade(rng, x):
     scan, _ = _wafer(rng, colours=(between(RED, WHITE, 0.7), WHITE))
     scan.pixels[scan.oval(between(39, 31, x), 17, 8)] *= 0.55

@@ -23,6 +23,7 @@ MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME = 0.2  # the same, close along one side
 NARROWEST_NECK = 1.22  # see Edge.neck
 LONGEST_STRAIGHT = 1.12  # radii; a disc less 30% of its width has 2.1
+LONGEST_AT_FRAME = 1.45  # where a scanner's rim hides a sliver; a disc less 14% has as much
 MOST_SHADED, SHADED_STRETCH = 15, 31  # points of the edge
 MOST_FAINT, FAINT = 0.045, 5.0  # of the edge; L*a*b* units
 ROUGH, WOVEN = 0.4, 0.6  # L* for each pixel
@@ -171,7 +172,7 @@ def _check_edge(side: Side) -> None:
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
             code="wafers-overlap",
         )
-    if side.straight_length > LONGEST_STRAIGHT:
+    if side.straight_length > (LONGEST_AT_FRAME if side.share_beside_frame else LONGEST_STRAIGHT):
         raise Refusal(
             "one edge of the wafer is as straight as a ruler, so a part is cut off or covered.",
             f"{again} again, uncovered on a dark card. If it is whole, draw its outline with "
