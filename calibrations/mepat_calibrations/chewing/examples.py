@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from scipy.signal import butter, lfilter
 
 from mepat.assays.chewing import rhythm
 from mepat.assays.chewing.baseline import without_baseline
@@ -168,6 +167,8 @@ def _labelled(visit: simulate.Visit, rng: np.random.Generator) -> Labelled:
         values = np.hypot(values.clip(0), rng.uniform(0.1, 0.5) * values.std())
         values, recording = values ** rng.uniform(0.2, 1), replace(recording, resolution=0.0)
     elif rng.random() < 0.5:
+        from scipy.signal import butter, lfilter  # slow to import, and these frames are cached
+
         high_pass = butter(rng.integers(1, 3), rng.uniform(0.1, 0.6), "high", fs=rate)
         values = lfilter(*high_pass, values - values[0])
     recording = replace(recording, values=without_baseline(values, rate, BASELINE()))
