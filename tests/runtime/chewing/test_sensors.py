@@ -111,6 +111,7 @@ def test_a_sensor_is_another_if_most_of_enough_rhythm_is_dwarfed(steady, dwarfed
     assert is_another_sensor(features, SENSOR(clutter=1)) is refused
 
 
-def test_counting_with_no_bundle_ignores_the_breath():
-    values = jaw() + 5 * np.sin(2 * np.pi * 0.3 * np.arange(6000) / 100)
+@pytest.mark.parametrize("size", [0.5, 0.8, 1, 5])
+def test_counting_with_no_bundle_ignores_the_breath(size):
+    values = jaw() + size * np.sin(2 * np.pi * 0.3 * np.arange(6000) / 100)
     assert measured(pd.DataFrame({"jaw": values}), rate=100).as_dict()["features"]["chews"] == 60

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mepat.assays.chewing import episodes, epochs, rhythm
+from mepat.assays.chewing.baseline import without_baseline
 from mepat.assays.chewing.bouts import check_clear, covered
 from mepat.assays.chewing.channels import needed_columns, read_channels
 from mepat.assays.chewing.corrections import (
@@ -40,10 +41,9 @@ from mepat.readers import signals
 from mepat_protocol.bundle import Bundle, Recipe, SelfTest, Step
 from mepat_protocol.errors import Refusal
 
-# For any sensor: on some, movement just under the chews' rate is far larger than they are.
-_COUNTER = CHEWS(band=(0.06, 0.35), octave_cost=0.06)
-_FILTERS = (RESAMPLE(), BASELINE(cutoff=0.45, reach=5))
-COUNTING = Recipe((DROPOUTS(), USABLE(shortest=5), *_FILTERS, _COUNTER, EPISODES()), ())
+COUNTING = Recipe((DROPOUTS(), USABLE(shortest=5), RESAMPLE(), CHEWS(), EPISODES()), ())
+# For a sensor that sways more than it chews, and so also moves much just under the chews' rate.
+SWAY, SWAYING_COUNTER = BASELINE(cutoff=0.45, reach=5), CHEWS(band=(0.06, 0.35), octave_cost=0.06)
 # By decision: the steps that find its units and their features, and the scores that it reads.
 METHODS = {
     "chewing.bouts": (["chewing.activity", "chewing.rhythm"], {"edges", "character"}),
@@ -56,7 +56,7 @@ TOTALS = (
 
 
 def for_sensor(recipe: Recipe, *sensor_steps: Step) -> Recipe:
-    """`recipe` with these steps of PREPARING, each in its place."""
+    """`recipe` with these steps, each in its place. A new one must be of PREPARING."""
     order = [each.name for each in PREPARING]
     steps = {step.name: step for step in (*recipe.steps, *sensor_steps)}
     first = [steps.pop(name) for name in order if name in steps]
@@ -74,7 +74,10 @@ def recording_to_count(record: Record) -> Recording:
     """A record of any sensor, made ready to have its chews counted with no bundle."""
     names = map(str, range(len(np.atleast_2d(record["signal"]))))
     own = WAVEFORM(kind=waveform_kind(record), contrast=0), CHANNELS(columns=names)
-    return Recording.of(record, for_sensor(COUNTING, *own))
+    plain = Recording.of(record, for_sensor(COUNTING, *own))
+    if np.nanvar(plain.values) <= 2 * np.nanvar(without_baseline(plain.values, plain.rate, SWAY)):
+        return plain
+    return Recording.of(record, for_sensor(COUNTING, *own, SWAY, SWAYING_COUNTER))
 
 
 class ChewingPipeline(Pipeline[Recording]):
