@@ -7,6 +7,6 @@ FORMAT = FORMATS[-1]  # the one in which new bundles are written
 XSDS = {version: Path(__file__).with_name(f"mepat-{version}.xsd") for version in FORMATS}
 XSD = XSDS[FORMAT]
 
-# A wheel holds the conformance suite in this package; a checkout has it in spec/.
-_PACKED = Path(__file__).with_name("conformance")
-CONFORMANCE = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2] / "spec" / "conformance"
+# A wheel holds the conformance suite as a zip in this package; a checkout has it in spec/.
+_PACKED = Path(__file__).with_name("conformance.zip")
+CONFORMANCE = _PACKED if _PACKED.exists() else Path(__file__).parents[2] / "spec" / "conformance"

@@ -27,6 +27,7 @@ from rules.ordinary import ORDINARY
 
 from mepat.cli.conforming import answer
 from mepat.sharing import conformance
+from mepat_schema import CONFORMANCE
 
 DRAWS = 2  # of each family
 SECONDS = 120  # a fault that takes longer hangs, which changes a result and fails a case
@@ -75,7 +76,7 @@ def fails(fault, cases, before=tuple):
 
 def main(seed=0, count=100, text=""):
     seed, count, forget_self_tests = int(seed), int(count), load_each_bundle_once()
-    suite = [case for case in conformance.suite() if case["arguments"][0] == "run"]
+    suite = [case for case in conformance.suite(CONFORMANCE) if case["arguments"][0] == "run"]
     for case in suite:
         fault, case["ran"] = with_code_run(conformance.fault_of, case, answer)
         assert fault is None, (case["name"], fault)

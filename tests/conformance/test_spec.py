@@ -78,7 +78,7 @@ def test_every_code_is_specified_and_has_a_case():
         re.findall(r'(?:Problem|_invalid|BadModel|self\.report)\(\s*"([a-z0-9-]+)"', source)
     )
     assert names("".join(row[0] for row in rows(spec("format"), "code"))) == raised
-    assert {case["code"] for case in conformance.suite() if "code" in case} == raised
+    assert {case["code"] for case in conformance.suite(CONFORMANCE) if "code" in case} == raised
 
 
 def makes_a_refusal(call):

@@ -21,7 +21,7 @@ from mepat.sharing import conformance
 from mepat_protocol.read import read_bundle
 from mepat_schema import CONFORMANCE, XSD
 
-CASES = conformance.suite()
+CASES = conformance.suite(CONFORMANCE)
 VALID = sorted((CONFORMANCE / "valid").iterdir())
 NEWER_THAN_1_0 = CONFORMANCE / "invalid/newer.mepat.xml"  # frozen, and valid from format 1.1
 INVALID = sorted({*(CONFORMANCE / "invalid").iterdir()} - {NEWER_THAN_1_0})
@@ -41,7 +41,7 @@ def test_mepat_conforms(monkeypatch, case):
 
 
 def test_an_outline_must_overlap_the_expected_one():
-    [case] = conformance.chosen("rules/gum/card-size")
+    [case] = conformance.chosen(CONFORMANCE, "rules/gum/card-size")
 
     def shrinking(pixels):
         def program(arguments):
@@ -61,9 +61,11 @@ def test_an_outline_must_overlap_the_expected_one():
 def test_level_1_finds_no_outline(monkeypatch):
     for finder in ("specimens._automatic_outlines", "search.found_wafers"):
         monkeypatch.setattr(f"mepat.assays.gum.{finder}", None)
-    by_bundle = {case["arguments"][1]: case for case in conformance.chosen("gum", level=1)}
+    by_bundle = {
+        case["arguments"][1]: case for case in conformance.chosen(CONFORMANCE, "gum", level=1)
+    }
     assert not any(conformance.fault_of(case, answer) for case in by_bundle.values())
-    assert conformance.fault_of(conformance.chosen("rules/gum/hole")[0], answer)
+    assert conformance.fault_of(conformance.chosen(CONFORMANCE, "rules/gum/hole")[0], answer)
 
 
 def test_every_test_and_method_has_a_bundle():

@@ -43,9 +43,10 @@ def conformance(
 ) -> None:
     """Run the conformance suite against an implementation of the format."""
     from mepat.batches import workers
-    from mepat.sharing.conformance import chosen, fault_of, program
+    from mepat.sharing.conformance import chosen, fault_of, own_suite, program
 
-    cases, failed = chosen(only, level, folder), 0
+    folder = folder or click.get_current_context().with_resource(own_suite())
+    cases, failed = chosen(folder, only, level), 0
     implementation = answer if command is None else program(command)
     faults = workers.each(fault_of, cases, implementation, jobs=jobs, label="Cases")
     for fault, case in zip(faults, cases, strict=True):

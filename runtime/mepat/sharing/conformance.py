@@ -3,9 +3,11 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,18 @@ Case = dict[str, Any]
 Program = Callable[[Sequence[str]], tuple[int, str]]  # arguments to exit status and output
 
 
-def suite(folder: Path = CONFORMANCE) -> list[Case]:
+@contextmanager
+def own_suite() -> Iterator[Path]:
+    """The folder of the suite that comes with mepat, unpacked for the block if it is a zip."""
+    if CONFORMANCE.is_dir():
+        yield CONFORMANCE
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.unpack_archive(CONFORMANCE, folder)
+        yield Path(folder)
+
+
+def suite(folder: Path) -> list[Case]:
     """The cases, with each text that names a file of the suite as its full path."""
     lists = [folder / "cases.json", *sorted(folder.glob("rules/*.json"))]
     cases = [case for path in lists for case in json.loads(path.read_text(encoding="utf-8"))]
@@ -32,11 +45,11 @@ def suite(folder: Path = CONFORMANCE) -> list[Case]:
     return cases
 
 
-def chosen(only: str = "", level: int | None = None, folder: Path | None = None) -> list[Case]:
+def chosen(folder: Path, only: str = "", level: int | None = None) -> list[Case]:
     """The cases whose names hold `only`, up to that `level`."""
     cases = [
         case
-        for case in suite(folder or CONFORMANCE)
+        for case in suite(folder)
         if only in case["name"] and case.get("level", 1) <= (level or max(LEVELS))
     ]
     if not cases:
