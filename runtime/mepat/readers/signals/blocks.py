@@ -79,15 +79,15 @@ def read_samples(
 
 
 def _blocks(stream: IO[str], separator: str, tidy: Callable[[str], str]) -> Iterator[str]:
-    """Whole lines, without comments, nor the empty rows at the end of the file."""
+    """Whole lines, without comments, nor empty rows or zero bytes at the end of the file."""
     empty = ""
     while text := stream.read(BLOCK_CHARACTERS):
         text = tidy(text + stream.readline(HEAD_CHARACTERS))
         if any(mark[0] in text for mark in COMMENT):
             text = _COMMENT_LINE.sub("", "\n" + text)[1:]
         end = 0
-        if filled := len(text.rstrip(f"\n \t{separator}")):
-            end = text.find("\n", filled) + 1 or len(text)
+        if filled := len(text.rstrip(f"\0\n \t{separator}")):
+            end = text.find("\n", filled) + 1 or len(text.rstrip("\0"))
             yield empty + text[:end]
             empty = ""
         empty += text[end:]

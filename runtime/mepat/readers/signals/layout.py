@@ -29,6 +29,8 @@ GROUPED = {
 _DATED = re.compile(rf"{DATE.pattern}[T ]\d\d?:\d\d:\d\d.*")
 _DATE_HEADINGS = {"date", "datum", "fecha"}
 
+Rows = list[list[str]]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -37,7 +39,7 @@ class Layout:
     separator: str
     names: list[str]
     skipped: int  # lines above the first sample
-    rows: list[list[str]]  # the first samples' cells
+    rows: Rows  # the first samples' cells
     date_order: str | None = None  # such as 'dmy', where a recorder's header states it
     double_spaced: bool = False  # a blank line follows every row
 
@@ -158,8 +160,18 @@ def _split(lines: list[str], separator: str) -> Layout:
     step = 1 + double_spaced
     while first >= step and all(_is_blank(c) for row in rows[first - step : first] for c in row):
         first -= step  # samples that are missing at the start
-    names, cells = _names(rows[:first], width), [rows[index] for index in clean]
+    above, cells = _without_spare_column(rows[:first], [rows[index] for index in clean])
+    names = _names(above, len(cells[0]))
     return Layout(separator, names, first, cells, double_spaced=double_spaced)
+
+
+def _without_spare_column(above: Rows, cells: Rows) -> tuple[Rows, Rows]:
+    """Drop the last column if it has no heading and no value: a separator ends every row."""
+    width = len(cells[0]) - 1
+    headed = any(any(row[width - 1 : width]) for row in above)
+    if width < 2 or not headed or any(any(row[width:]) for row in above + cells):
+        return above, cells
+    return [row[:width] for row in above], [row[:width] for row in cells]
 
 
 def _is_blank(cell: str) -> bool:
@@ -174,7 +186,7 @@ def _is_unit(cell: str) -> bool:
     return cell.strip("()[]").isalpha() and " ".join(heading_words(cell)) in SECONDS_IN
 
 
-def _names(above: list[list[str]], width: int) -> list[str]:
+def _names(above: Rows, width: int) -> list[str]:
     """The headings nearest above the samples, with a row of units joined on; else 1, 2, ..."""
     rows = [row for row in above if any(row)]
     plain = [row for row in rows if not row[0].startswith(COMMENT)]
