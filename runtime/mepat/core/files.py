@@ -117,5 +117,5 @@ def cannot_write(path: Path, error: OSError) -> MepatError:
     """The error to raise when writing `path` has failed."""
     return MepatError(
         f"{path} cannot be written ({error.strerror}). "
-        "Free some space, close any program that has it open, or choose another folder."
+        "Choose another folder, close any program that has it open, or free some space."
     )

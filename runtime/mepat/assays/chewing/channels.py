@@ -68,7 +68,14 @@ def _named(read: Reader, given: str) -> list[Signal]:
             "Give {column} as in x,y,z.",
             code="channel-count",
         )
-    return read(names)
+    found = read(names)
+    if len({each.column for each in found}) < len(found):
+        raise Refusal(
+            f"'{given}' names one channel twice.",
+            "Name each once in {column}.",
+            code="channel-count",
+        )
+    return found
 
 
 def _needed(read: Reader, needed: Sequence[str]) -> list[Signal]:

@@ -18,6 +18,7 @@ from mepat.assays.chewing.corrections import (
 )
 from mepat.assays.chewing.domain import SENSOR_FEATURES, check_sensor, sensor_examples
 from mepat.assays.chewing.dropouts import without_dropouts
+from mepat.assays.chewing.noise import check_moving
 from mepat.assays.chewing.preparing import usable_channels
 from mepat.assays.chewing.recording import Recording, record_of
 from mepat.assays.chewing.vocabulary import (
@@ -153,7 +154,9 @@ class ChewingPipeline(Pipeline[Recording]):
 
     def summarise(self, units: Recording, scores: Columns, bundle: Bundle) -> Values:
         if coded := units.corrections:
-            values = episodes.summary(units, units.aligned(coded), coded.chews)
+            bouts = units.aligned(coded)
+            check_moving(units.values, units.rate, bouts[np.isnan(coded.chews)])
+            values = episodes.summary(units, bouts, coded.chews)
             return values | {"corrected": True, "unknown_labels": coded.unknown}
         bouts, unclear = units.bouts_and_unclear(scores, bundle.classifier.decision)
         check_clear(bouts, unclear, bundle.classifier.decision)
@@ -166,6 +169,7 @@ class ChewingPipeline(Pipeline[Recording]):
             raise Refusal(cause, "Label them 'chewing'.", code="missing-events")
         recording = recording_to_count(self.read(uncorrected(case), COUNTING))
         bouts = recording.aligned(coded)
+        check_moving(recording.values, recording.rate, bouts)
         # A brief stretch does hold data, and with no bout in it nothing is left to judge there.
         holes = zip(recording.no_data, covered(bouts, recording.holes), strict=True)
         no_data = [hole for hole, chewing in holes if chewing or hole["cause"] != "brief"]

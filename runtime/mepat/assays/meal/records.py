@@ -8,6 +8,7 @@ import numpy as np
 from mepat.assays.chewing import pipeline as chewing
 from mepat.assays.chewing.bouts import covered
 from mepat.assays.chewing.corrections import uncorrected
+from mepat.assays.chewing.noise import check_moving
 from mepat.assays.meal.meals import MOST_UNSEEN, Meal, chews_from, weighed_record, with_weighed_mass
 from mepat.assays.meal.splitting import MEAL_GAP, between_meals, meal_spans, parted
 from mepat.core.cases import Case
@@ -62,6 +63,7 @@ def _counted(case: Case, events: Annotations) -> np.ndarray:
     record = chewing.PIPELINE.read(uncorrected(case), chewing.COUNTING)
     recording = chewing.recording_to_count(record)
     bouts = recording.aligned(events)
+    check_moving(recording.values, recording.rate, bouts)
     chews = np.array([len(times) for times in recording.chews(bouts)], float)
     seen = covered(recording.holes, bouts) < MOST_UNSEEN * (bouts[:, 1] - bouts[:, 0])
     return np.where(seen, chews, np.nan)
