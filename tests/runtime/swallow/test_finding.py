@@ -5,6 +5,7 @@ import pytest
 from scipy.signal import butter, resample_poly, sosfilt
 
 from mepat.assays.swallow.bands import flow_between, high_pass
+from mepat.assays.swallow.bursts import chew_peaks
 from mepat.assays.swallow.finding import frame_power, voicing
 from mepat.assays.swallow.units import find_swallows
 from mepat.assays.swallow.vocabulary import FIND
@@ -118,6 +119,12 @@ def test_swallows_a_second_apart_count_singly(seed, count):
         sound[round((second - event.start) * sounds.RATE) :][: len(swallow)] += swallow
     middles = np.mean(spans(resample_poly(sound, RATE, sounds.RATE)), axis=1)
     assert np.floor(middles).tolist() == list(range(1, count + 1))
+
+
+@pytest.mark.parametrize(("period", "chews"), [(100, False), (75, True)])
+def test_a_second_peak_in_each_sound_does_not_quicken_a_train(period, chews):
+    peaks = (period * np.arange(6)[:, None] + [0, 30]).ravel()
+    assert chew_peaks(peaks, np.tile([-26.0, -31.0], 6), FIND()).tolist() == 12 * [chews]
 
 
 def test_real_distractors_are_no_swallows_and_real_clips_are(data):

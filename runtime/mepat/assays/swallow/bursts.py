@@ -8,7 +8,14 @@ import numpy as np
 
 from mepat.assays.swallow.bands import flow_between
 from mepat.assays.swallow.character import Likeness, likeness
-from mepat.assays.swallow.finding import FRAMES_PER_SECOND, Levels, in_frames, is_chew, reach
+from mepat.assays.swallow.finding import (
+    FRAMES_PER_SECOND,
+    SHORTEST_CHEW,
+    Levels,
+    in_frames,
+    is_chew,
+    reach,
+)
 from mepat.assays.swallow.vocabulary import RATE
 from mepat_protocol.bundle import Step
 
@@ -23,6 +30,20 @@ class Burst:
     end: int
     height: float
     likeness: Likeness
+
+
+def chew_peaks(peaks: np.ndarray, heights: np.ndarray, step: Step) -> np.ndarray:
+    """For each peak (a frame, with its height in dB), whether it belongs to a train of chews.
+
+    Peaks closer than two chews can be are one sound, which only its highest stands for. Otherwise
+    the two peaks of each swallow in a series would make a quick train.
+    """
+    near = in_frames(SHORTEST_CHEW)
+    firsts, lasts = peaks.searchsorted(peaks - near, "right"), peaks.searchsorted(peaks + near)
+    highest = [i + heights[i:j].argmax() for i, j in zip(firsts, lasts, strict=True)]
+    tops, own = np.unique(np.array(highest, int), return_inverse=True)
+    times, sizes = peaks[tops], heights[tops]
+    return np.array([is_chew(times, sizes, i, step) for i in range(len(tops))], bool)[own]
 
 
 def leading_peaks(peaks: np.ndarray, smooth: np.ndarray, step: Step) -> list[int]:
@@ -58,9 +79,7 @@ def bursts_of(sound: np.ndarray, step: Step) -> list[Burst]:
         return []
     levels = Levels.of(sound, RATE, step)
     level, smooth, floor, peaks = levels.level, levels.smooth, levels.floor, levels.peaks
-    heights = smooth[peaks]
-    chews = np.array([is_chew(peaks, heights, i, step) for i in range(len(peaks))], bool)
-    leading = leading_peaks(peaks[~chews], smooth, step)
+    leading = leading_peaks(peaks[~chew_peaks(peaks, smooth[peaks], step)], smooth, step)
     valleys = [first + int(smooth[first:last].argmin()) for first, last in pairwise(leading)]
     longest, gap = (in_frames(step.number(name)) for name in ("longest_seconds", "gap_seconds"))
     bursts = []

@@ -10,6 +10,7 @@ from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Step
 
 FRAMES_PER_SECOND = 100
+SHORTEST_CHEW = 0.4  # seconds from one to the next
 _SILENCE = 1e-10  # mean square: the rounding noise of 16-bit sound
 DIGITAL_SILENCE = 1e-16  # mean square: below the rounding noise of 24-bit sound
 _BLOCK_FRAMES = 6000
@@ -124,7 +125,7 @@ def is_chew(peaks: np.ndarray, heights: np.ndarray, index: int, step: Step) -> b
     From version 2 on the train must be quick too, since swallows can come a second apart.
     """
     train, needed, within_db = [peaks[index]], step.number("chews"), step.number("chew_db")
-    nearest, farthest = in_frames(0.4), in_frames(step.number("chew_seconds"))
+    nearest, farthest = in_frames(SHORTEST_CHEW), in_frames(step.number("chew_seconds"))
     for direction in (-1, 1):
         here, other = index, index + direction
         while len(train) < needed and 0 <= other < len(peaks):
