@@ -86,6 +86,12 @@ def test_what_cannot_be_right_is_refused(test, recording, options, code):
     assert test.run(recording, **options)[0].code == code
 
 
+@pytest.mark.parametrize(("seconds", "remedy"), [(20, "at least 30 s"), (33, "Choose an earlier")])
+def test_an_earlier_rsst_is_advised_only_if_one_fits(test, seconds, remedy):
+    hiss = 0.01 * np.random.default_rng(0).normal(size=seconds * 4000)
+    assert remedy in test.run((hiss, 4000), rsst_start=10)[0].reason
+
+
 def test_a_dead_microphone_gives_no_low_count():
     sound = np.pad(np.random.default_rng(0).normal(0, 0.01, 40_000), (0, 80_000))
     assert mepat.measure("swallow", (sound, 4000), rsst_start=0)[0].code == "no-data"

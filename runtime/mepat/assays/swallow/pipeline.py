@@ -175,9 +175,12 @@ def _check_rsst(units: Recording, start: float, count: int) -> None:
     """A low count must not come from time in which nothing was recorded."""
     seconds, end = len(units.sound) / RATE, start + timing.RSST_SECONDS
     if end > seconds + RSST_SHORTFALL:
+        fits = seconds + RSST_SHORTFALL >= timing.RSST_SECONDS
         raise Refusal(
             f"the 30 s from {start:g} s pass the end of the recording, at {seconds:.1f} s.",
-            "Choose an earlier {rsst_start}, or record for longer.",
+            "Choose an earlier {rsst_start}, or record for longer."
+            if fits
+            else "Record for at least 30 s, or leave out {rsst_start}.",
             code="outside-recording",
         )
     window = replace(units, sound=units.sound[round(start * RATE) : round(end * RATE)])
