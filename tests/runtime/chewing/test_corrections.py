@@ -104,3 +104,14 @@ def test_elan_is_given_the_sounds_name_as_it_is(chewing, tmp_path):
     medium = etree.fromstring(files["José día 1.eaf"]).find("HEADER/MEDIA_DESCRIPTOR")
     assert medium.get("RELATIVE_MEDIA_URL") == "./José día 1.review.wav"
     assert "José día 1.review.wav" in files
+
+
+def test_a_day_counts_the_refused_recordings_that_it_may_lack(chewing, tmp_path):
+    rows = [("A", "2026-05-01"), ("A", ""), ("A", "2026-05-02"), ("B", "2026-05-01")]
+    lines = ["subject,date,recording", f"A,2026-05-01,{JAW}"]
+    for number, (subject, date) in enumerate(rows):
+        (tmp_path / f"{number}.csv").write_text("time,jaw\n0,1\n0.01,2\n")
+        lines.append(f"{subject},{date},{number}.csv")
+    (sheet := tmp_path / "days.csv").write_text("\n".join(lines))
+    [day] = chewing.by_day(chewing.run(sheet=sheet))
+    assert (day["day"], day["refused"]) == ("2026-05-01", 2)

@@ -10,8 +10,16 @@ from mepat.clinic.days import Entry, Row, day_table
 
 
 def by_day(results: Sequence[ChewingResult]) -> list[Row]:
-    """Chews, bouts, pauses and the time recorded, for each person's day."""
-    return day_table([_entry(each) for each in results if each.days], _columns)
+    """Chews, bouts, pauses and the time recorded, for each person's day.
+
+    `refused` counts the subject's refused recordings that the day may lack: those of its date,
+    and those with none stated.
+    """
+    refused = Counter((each.subject, each.date) for each in results if each.reason and each.subject)
+    return [
+        row | {"refused": refused[row["subject"], row["day"]] + refused[row["subject"], None]}
+        for row in day_table([_entry(each) for each in results if each.days], _columns)
+    ]
 
 
 def _columns(sums: Counter[str]) -> Row:
