@@ -40,6 +40,7 @@ else:
 Results: TypeAlias = str | os.PathLike[str] | Result | Mapping[str, Any] | DataFrame
 Row = dict[str, Any]
 ZIPPED_TABLE = "results.csv"
+MISSING = {"", "na", "n/a", "#n/a", "nan", ".", "-", "?"}  # as R, SPSS and Excel write it
 _FROM_RUN = "Give what `mepat run` wrote with -o or --json."
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")  # what keeps a spreadsheet from computing a name
 

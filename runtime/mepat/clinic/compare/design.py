@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from mepat.clinic.compare.visits import ENTRY, Visits, all_rows
-from mepat.clinic.result_files import Entry
+from mepat.clinic.result_files import MISSING, Entry
 from mepat.documents.wording import listed
 from mepat.readers.sheets import check_spelling
 from mepat.readers.tables import column_key, parse_number
 from mepat_protocol.errors import Refusal, WrongCall
 
 MOST_ARMS = 10
-_MISSING = {"", "na", "n/a", "#n/a", "nan", ".", "-", "?"}  # as R, SPSS and Excel write it
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _cells(visits: Visits, column: str, setting: str) -> dict[str, list[tuple[st
     found: dict[str, list[tuple[str, str]]] = {}
     for person, each in entries.items():
         for entry in each:
-            if (text := entry.text(heading)).casefold() not in _MISSING:
+            if (text := entry.text(heading)).casefold() not in MISSING:
                 found.setdefault(person, []).append((text, entry.place))
     if not found:
         have = f" The sheet's own columns are: {listed(own)}." if own else ""

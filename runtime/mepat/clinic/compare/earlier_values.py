@@ -9,12 +9,12 @@ import numpy as np
 from scipy.stats import linregress
 
 from mepat.clinic.compare.limits_of_agreement import Agreement, independent_limits, repeated_limits
-from mepat.clinic.result_files import Entry
+from mepat.clinic.result_files import MISSING, Entry
 from mepat.core.files import check_free, write_file
 from mepat.core.options import AnyPath
 from mepat.documents.sections import Picture, Section, Table, check_html_name, page
-from mepat.readers.tables import parse_number
-from mepat_protocol.errors import Refusal
+from mepat.readers.tables import column_key, parse_number
+from mepat_protocol.errors import Refusal, WrongCall
 
 FEWEST_PAIRS = 3
 ADVISED_PAIRS = 30
@@ -97,7 +97,12 @@ class BlandAltman:
 
 def bland_altman_of(entries: Sequence[Entry], against: str, quantity: str) -> BlandAltman:
     """The comparison of two columns of `entries`. Refused results and empty cells are listed."""
-    for column in (quantity, against):
+    renamed = f"sheet_{against}"  # as a sheet's column is, if a result has its name
+    columns = (quantity, renamed if any(entry.text(renamed) for entry in entries) else against)
+    if column_key(columns[0]) == column_key(columns[1]):
+        cause = f"The column '{against}' would be compared with itself."
+        raise WrongCall(cause, "Name the column of your earlier values with {against}.")
+    for column in columns:
         if not any(entry.text(column) for entry in entries):
             raise Refusal(
                 f"No result has a value in the column '{column}'.",
@@ -107,10 +112,10 @@ def bland_altman_of(entries: Sequence[Entry], against: str, quantity: str) -> Bl
             )
     pairs, subjects, left_out = [], [], []
     for entry in entries:
-        if empty := [column for column in (quantity, against) if not entry.text(column)]:
+        if empty := [column for column in columns if entry.text(column).casefold() in MISSING]:
             left_out.append(f"{entry.place}: {entry.text('reason') or f'no {empty[0]}.'}")
         else:
-            pairs.append([_number(entry, column) for column in (quantity, against)])
+            pairs.append([_number(entry, column) for column in columns])
             subjects.append(entry.text("subject") or entry.place)
     people = len(set(subjects))
     if people < FEWEST_PAIRS:
@@ -123,11 +128,17 @@ def bland_altman_of(entries: Sequence[Entry], against: str, quantity: str) -> Bl
         if repeats
         else independent_limits(differences)
     )
-    varies = np.ptp(means) > 0 and np.ptp(differences) > 1e-12
-    trend_p = float(linregress(means, differences).pvalue) if varies else None
+    trend_p = _trend_p(means, differences, subjects)
     return BlandAltman(
         quantity, against, limits, people if repeats else None, trend_p, left_out, values
     )
+
+
+def _trend_p(means: np.ndarray, differences: np.ndarray, subjects: Sequence[str]) -> float | None:
+    """The p-value of the differences' slope on the means, with one point for each person."""
+    codes = np.unique(subjects, return_inverse=True)[1]
+    x, y = (np.bincount(codes, each) / np.bincount(codes) for each in (means, differences))
+    return float(linregress(x, y).pvalue) if np.ptp(x) > 0 and np.ptp(y) > 1e-12 else None
 
 
 def _number(entry: Entry, column: str) -> float:
