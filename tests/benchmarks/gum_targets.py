@@ -22,10 +22,7 @@ def outlines(method):
         overlaps = []
         for mask in sorted((DATA / gum / "masks").iterdir()):
             [scan] = (DATA / gum / "scans").glob(f"{mask.stem}.*")
-            with Image.open(scan) as image:  # with no dpi, as the default method sees it
-                given = mepat.InMemory(np.asarray(image.convert("RGB")), scan.stem)
-            given = scan if method == "paper" else given
-            found = mepat.measure("gum", given, side_files=["masks"], outline=method)[0]
+            found = mepat.measure("gum", scan, side_files=["masks"], outline=method)[0]
             with tempfile.TemporaryFile() as file:
                 file.write(found.files["masks"][mask.name])
                 ours, theirs = (np.asarray(Image.open(f).convert("L")) > 127 for f in (file, mask))

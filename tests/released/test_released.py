@@ -18,6 +18,8 @@ FLAGS = json.loads((STORED / "flags.json").read_text("utf-8"))
 PROSE = {"reason", "message", "notes", "note", "dataAbsentReason"}
 # These follow from an Observation's content, its prose included.
 DERIVED = {"id", "fullUrl", "reference"}
+# The upgrade steps that CHANGELOG.md gives for the same answers.
+UPGRADES = {"gum-measure": ["--outline", "scaled"]}
 
 # Each function of the manual, with the keywords that it took.
 FUNCTIONS = {
@@ -89,7 +91,7 @@ def table(path):
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_call_prints_what_it_did(name, cli):
-    finished = cli(*ANSWERS[name].split())
+    finished = cli(*ANSWERS[name].split(), *UPGRADES.get(name, []))
     assert finished.code == STATUSES[name], finished.err
     assert stored_lines(name)
     assert_holds(finished.lines, stored_lines(name))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from mepat.assays.gum import colour, mixing, regions
 from mepat.assays.gum.pipeline import PIPELINE
 from mepat.assays.gum.reading import scan_names
+from mepat.assays.gum.same_wafer import without_mean_shift
 from mepat.assays.gum.search import USUAL_MM2
 from mepat.assays.gum.specimens import Specimen
 from mepat.assays.gum.vocabulary import COLOUR, GRID, MEAN_SHIFT, MIXING, is_scale_free
@@ -82,8 +83,7 @@ def measure_specimen(case: Case, recipe: Recipe, by_side: tuple[str, ...]) -> Me
         encode(overlays.overlay(scan, sides, THUMBNAIL_PIXELS), "JPEG", quality=75)
         for scan, sides in overlays.sides_by_scan([specimen])
     ]
-    # Twins are told by the default outline, which follows the edge more closely than the paper's.
-    plain = Recipe(tuple(step for step in recipe.steps if step.name != MEAN_SHIFT.name), ())
+    plain = without_mean_shift(recipe)  # by which twins are told
     closest = PIPELINE.units(record, plain)[0] if MEAN_SHIFT.name in recipe else specimen
     outline = closest.sides[0].outline
     if is_scale_free(recipe):

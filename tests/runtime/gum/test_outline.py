@@ -31,9 +31,10 @@ def widened(pixels, truth, margin=120):
     return np.pad(pixels, (*around, (0, 0)), mode="edge"), np.pad(truth, around)
 
 
-@pytest.fixture
-def outline(tmp_path):
+@pytest.fixture(params=["default", "scaled"])
+def outline(tmp_path, request):
     def find(pixels, **options):
+        options = {"outline": request.param} | options
         Image.fromarray(pixels).save(tmp_path / "s.png", dpi=(150, 150))
         results = mepat.measure("gum", tmp_path / "s.png", side_files=["masks"], **options)
         assert results[0].reason is None
@@ -72,7 +73,11 @@ def test_labels_rulers_and_glare_stay_outside(outline, gum):
     assert overlap(found, truth) > 0.94
 
 
-@pytest.mark.parametrize("gum", GUMS[:2])
+@pytest.mark.parametrize(
+    ("outline", "gum"),
+    [("scaled", GUMS[0]), ("scaled", GREY), ("default", GUMS[0])],
+    indirect=["outline"],
+)
 def test_a_tear_and_a_hole_are_left_out_of_one_wafer(outline, gum):
     pixels, truth = made(gum, 10)
     gone = np.zeros(truth.shape, np.uint8)
@@ -117,7 +122,7 @@ def test_real_outlines(data, gum):
     overlaps = []
     for mask in sorted((data / gum / "masks").iterdir()):
         [scan] = (data / gum / "scans").glob(f"{mask.stem}.*")
-        [result] = mepat.measure("gum", scan, side_files=["masks"])
+        [result] = mepat.measure("gum", scan, side_files=["masks"], outline="scaled")
         with Image.open(io.BytesIO(result.files["masks"][mask.name])) as a, Image.open(mask) as b:
             overlaps.append(overlap(np.asarray(a) > 0, np.asarray(b.convert("L")) > 127))
     assert np.mean(overlaps) >= 0.96

@@ -4,6 +4,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 import mepat
 from mepat.assays.gum.cascades import decide
@@ -76,6 +77,29 @@ def test_two_wafers_are_refused_as_a_pair_unless_vouched_for():
     assert (vouched.status, vouched.sides) == ("ok", 2)
 
 
+def test_sides_are_compared_by_the_default_outline_under_the_papers(monkeypatch):
+    def with_a_stray_part(scan, wafer, *_):
+        stray = np.roll(wafer, next(shifts), axis=1)
+        return wafer | stray * (np.arange(len(wafer)) < len(wafer) // 2)[:, None]
+
+    shifts = iter((0, 25))
+    monkeypatch.setattr("mepat.assays.gum.specimens.mean_shift_outline", with_a_stray_part)
+    [result] = mepat.measure("gum", SIDES, pair=True, outline="paper", jobs=1)
+    assert (result.status, next(shifts, None)) == ("ok", None)
+    monkeypatch.undo()
+    [refused] = mepat.measure("gum", STRANGERS, pair_wafers=True, outline="paper")
+    assert refused.code == "different-wafers"
+
+
+@pytest.mark.parametrize("dpi", [150, 600])
+def test_the_variance_of_hue_is_one_with_or_without_a_bundle_or_a_dpi(dpi, tmp_path):
+    with Image.open(SIDES[0]) as image:
+        image.save(scan := tmp_path / "scan.png", dpi=(dpi, dpi))
+    test = mepat.load(CONFORMANCE / "valid/gum-default-mixing.mepat.xml")
+    [measured], [run] = mepat.measure("gum", scan), test.run(SIDES[0], strokes=20)
+    assert measured.hue_variance == run.hue_variance > 0
+
+
 def test_only_names_that_name_somebody_pair_unasked():
     names = ["back.jpg", "front.jpg", "Scan.jpg", "Scan (2).jpg", "7_back.jpg", "7_front.jpg"]
     assert named_pairs(names) == [("7_front.jpg", "7_back.jpg")]
@@ -140,6 +164,23 @@ def test_bland_altman_by_hand(cli, tmp_path):
     assert (found["pairs"], "row 5" in found["left_out"][0]) == (3, True)
     assert "does not show that the two measure the same" in cli(*call).out
     assert "'VOH'" in cli("bland-altman", table, "--against", "VOH").err
+
+
+def test_bland_altman_takes_the_sheets_own_column_of_a_results_name(cli, tmp_path):
+    table = tmp_path / "hue.csv"
+    rows = "a,0.2,0.1\nb,0.5,0.3\nc,0.4,0.1\nd,0.3,NA\ne,0.3,n/a\n"
+    table.write_text(f"subject,hue_variance,sheet_hue_variance\n{rows}")
+    [found] = cli("bland-altman", table, "--against", "hue_variance", "--json").lines
+    assert (found["bias"]["value"], len(found["left_out"])) == (pytest.approx(0.2), 2)
+    table.write_text(f"subject,hue_variance,earlier\n{rows}")
+    assert "with itself" in cli("bland-altman", table, "--against", "Hue variance").err
+
+
+def test_repeats_of_a_person_are_no_more_evidence_of_a_trend():
+    pairs = {"a": (0.2, 0.1), "b": (0.5, 0.3), "c": (0.4, 0.1), "d": (0.7, 0.3)}
+    rows = [{"subject": k, "hue_variance": new, "old": old} for k, (new, old) in pairs.items()]
+    once, thrice = (mepat.bland_altman(rows * n, against="old").trend_p for n in (1, 3))
+    assert thrice == pytest.approx(once)
 
 
 @pytest.mark.parametrize(

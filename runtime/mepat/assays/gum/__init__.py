@@ -66,8 +66,11 @@ class GumOptions(Options):
     root_cut_off: float | None = option(
         "number", "Or one for its square root.", high=1, flag_of=("measure",), in_sheet="all"
     )
-    outline: Literal["default", "paper"] | None = option(
-        "text", "default, or paper for mean shift.", flag_of=("measure",), in_sheet="all"
+    outline: Literal["default", "scaled", "paper"] | None = option(
+        "text",
+        "default; scaled, as in bundles of format 1.0; or paper for mean shift.",
+        flag_of=("measure",),
+        in_sheet="all",
     )
 
 

@@ -31,7 +31,7 @@ from mepat.assays.gum.reading import (
     with_own_masks,
 )
 from mepat.assays.gum.same_gum import check_same_gum
-from mepat.assays.gum.same_wafer import SupposedPair, check_same_wafer
+from mepat.assays.gum.same_wafer import SupposedPair, check_same_wafer, without_mean_shift
 from mepat.assays.gum.specimens import Specimen, find_specimens
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Example, Pipeline, Record
@@ -104,7 +104,13 @@ class GumPipeline(Pipeline[Specimen]):
         found = find_specimens(record, one_side.for_one_side(recipe) if alone else recipe)
         if "check_sides" not in record:
             return found
-        return [SupposedPair(**vars(each)) if len(each.sides) == 2 else each for each in found]
+        plain = found
+        if vocabulary.MEAN_SHIFT.name in recipe:
+            plain = find_specimens(record, without_mean_shift(recipe))
+        return [
+            SupposedPair(**vars(each), compared=close.sides) if len(each.sides) == 2 else each
+            for each, close in zip(found, plain if len(plain) == len(found) else found, strict=True)
+        ]
 
     def features(self, units: Specimen, recipe: Recipe) -> np.ndarray:
         features = specimen_features(
@@ -144,18 +150,15 @@ class GumPipeline(Pipeline[Specimen]):
         }
 
     def measure(self, case: Case) -> list[tuple[Specimen, Values]]:
-        if case.get("outline", "default") not in ("default", "paper"):
-            raise WrongCall("There is no such outline.", "Set {outline} to default or paper.")
-        sides = 2 if case.get("pair_wafers") else min(len(scan_names(case)), 2)
-        grid = vocabulary.GRID if has_scale(case) else vocabulary.SCALE_FREE_GRID
-        steps = [grid(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
-        steps += [vocabulary.MEAN_SHIFT()] * (case.get("outline") == "paper")
-        recipe = Recipe(tuple(steps), colour.NAMES)
+        recipe = _measuring_recipe(case)
+        # The grid in millimetres refuses no flaw, so a scanner's flaws can be listed as doubts.
+        lenient = has_scale(case) or not vocabulary.is_scale_free(recipe)
+        unchecked = Recipe((vocabulary.GRID(), vocabulary.COLOUR()), recipe.features)
         measured = []
         for specimen in self.units(_read(case, recipe), recipe):
-            features = dict(zip(recipe.features, self.features(specimen, recipe)[0], strict=True))
-            doubts = specimen.doubts
-            if grid is vocabulary.GRID:  # the other grid has refused what is flawed
+            [row] = self.features(specimen, unchecked if lenient else recipe)
+            features, doubts = dict(zip(recipe.features, row, strict=True)), specimen.doubts
+            if lenient:
                 judged = any(case.get(each) is not None for each in CUT_OFFS)
                 doubts += flaws.as_doubts(specimen.sides, refuse=judged)
             values = hue_values(specimen.pixels())
@@ -163,6 +166,18 @@ class GumPipeline(Pipeline[Specimen]):
             values |= {"doubts": doubts, "features": features}
             measured.append((specimen, self.known(specimen) | values))
         return measured
+
+
+def _measuring_recipe(case: Case) -> Recipe:
+    """The paper's features in the case's outline; by default, that of a new default bundle."""
+    if (outline := case.get("outline", "default")) not in ("default", "scaled", "paper"):
+        raise WrongCall("There is no such outline.", "Set {outline} to default, scaled or paper.")
+    sides = 2 if case.get("pair_wafers") else min(len(scan_names(case)), 2)
+    in_mm = outline == "scaled" or (outline == "paper" and has_scale(case))
+    grid = vocabulary.GRID if in_mm else vocabulary.SCALE_FREE_GRID
+    steps = [grid(sides=sides), vocabulary.OUTLINE(), vocabulary.COLOUR()]
+    steps += [vocabulary.MEAN_SHIFT()] * (outline == "paper")
+    return Recipe(tuple(steps), colour.NAMES)
 
 
 def _read(case: Case, recipe: Recipe) -> Record:

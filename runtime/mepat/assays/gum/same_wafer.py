@@ -7,7 +7,9 @@ import numpy as np
 
 from mepat.assays.gum import regions
 from mepat.assays.gum.regions import Mask
-from mepat.assays.gum.specimens import Specimen
+from mepat.assays.gum.specimens import Side, Specimen
+from mepat.assays.gum.vocabulary import MEAN_SHIFT
+from mepat_protocol.bundle import Recipe
 from mepat_protocol.errors import Refusal
 
 DIRECTIONS = 128
@@ -17,6 +19,13 @@ LIMIT = 0.13  # of `mismatch`
 @dataclass(frozen=True)
 class SupposedPair(Specimen):
     """Two sides that only names, an order or a sheet have put together."""
+
+    compared: tuple[Side, ...]  # the same sides, as `without_mean_shift` finds them
+
+
+def without_mean_shift(recipe: Recipe) -> Recipe:
+    """The recipe's steps for outlines that are compared: the paper's strays from the edge."""
+    return Recipe(tuple(step for step in recipe.steps if step.name != MEAN_SHIFT.name), ())
 
 
 def radial_profile(outline: Mask) -> np.ndarray:
@@ -50,7 +59,7 @@ def mismatch(one: np.ndarray, other: np.ndarray) -> float:
 
 def check_same_wafer(pair: SupposedPair) -> None:
     """Refuse two sides whose outlines are not those of one wafer."""
-    if mismatch(*(radial_profile(side.outline) for side in pair.sides)) > LIMIT:
+    if mismatch(*(radial_profile(side.outline) for side in pair.compared)) > LIMIT:
         raise Refusal(
             "the two sides differ in outline, so they seem to be of two wafers.",
             "Pair each scan with its own other side. If you are sure that these are one wafer, "
