@@ -16,7 +16,7 @@ from mepat.assays.gum.pairing import named_pairs
 from mepat.assays.gum.percentile import percentile_values
 from mepat.assays.gum.same_wafer import LIMIT, mismatch, radial_profile
 from mepat.assays.gum.vocabulary import ORDERED
-from mepat.clinic.views.gum.wording import explanation
+from mepat.clinic.views.gum.wording import explanation, one_line
 from mepat_protocol.bundle import Figure
 from mepat_schema import CONFORMANCE
 
@@ -151,6 +151,13 @@ def test_a_report_with_the_users_cut_off(cli, tmp_path):
     assert [each.above_cut_off for each in by_root] == [True, True]
     with pytest.raises(mepat.WrongCall, match="own healthy range"):
         mepat.load(CONFORMANCE / "valid/gum-default.mepat.xml").run(SIDES, strokes=20, cut_off=0.1)
+
+
+@pytest.mark.parametrize("camera", [False, True])
+def test_the_words_say_whether_it_is_from_a_photo(camera):
+    values = {"hue_variance": 0.04, "root_hue_variance": 0.2, "specimens": 1, "camera": camera}
+    assert ("from a photo" in one_line(values)) == camera
+    assert ("from a photo" in " ".join(explanation(values).cautions)) == camera
 
 
 def test_bland_altman_by_hand(cli, tmp_path):

@@ -20,6 +20,7 @@ CAVEAT = (
     "The result describes this one piece of gum and is no diagnosis. To judge a change, compare "
     "tests made with the same gum and the same number of strokes."
 )
+PHOTO = "This is from a photo, whose light can change the variance of hue many times over."
 HUE_NAMES = {"hue_variance": "variance of hue", "root_hue_variance": "root of the variance of hue"}
 
 
@@ -28,6 +29,10 @@ def outline_notes(values: Values) -> list[str]:
     if values.get("corrected"):
         return ["The outline was corrected by hand."]
     return [f"Check the outline: {', '.join(values['doubts'])}."] if values.get("doubts") else []
+
+
+def _notes(values: Values) -> list[str]:
+    return outline_notes(values) + [PHOTO] * bool(values.get("camera"))
 
 
 def one_line(values: Values) -> str:
@@ -44,14 +49,14 @@ def one_line(values: Values) -> str:
         opening = f"{_standing(values)}: " if values.get("verdict") else ""
         efficiency = f"{opening}efficiency {_efficiency(values)} ({_healthy(values)})"
         parts = [efficiency, _level(values), _mixture(values), *hue]
-    parts += [note.lower().rstrip(".") for note in outline_notes(values)]
+    parts += [note.lower().rstrip(".") for note in _notes(values)]
     which = which_wafer(values.get("specimen"), values["specimens"])
     return (which and f"{which}: ") + "; ".join(filter(None, parts))
 
 
 def explanation(values: Values) -> Explanation:
     """A result, or a measurement with no bundle, for the page and the patient report."""
-    notes = outline_notes(values)
+    notes = _notes(values)
     if "efficiency" not in values:
         headline, detail, scales, meaning = _explain_hue(values)
     elif values.get("percentile") is not None:
