@@ -84,13 +84,14 @@ def other_movement(bundle, rng):
             ("alone", [("rest", 20), (activity, 240), ("rest", 20)]),
             ("beside a meal", [(activity, 70), ("meal", 120), (activity, 70)]),
         ]:
-            shares = []
+            shares, refused = [], 0
             for _ in range(PEOPLE):
                 visit = simulate.visit(rng, synthesis.draw_chewer(rng), plan)
                 bouts = [(b["start"], b["end"]) for b in result(bundle, visit.values)["bouts"]]
                 spans = np.array([each[:2] for each in visit.activities if each[2] == activity])
                 shares.append(covered(np.array(bouts), spans).sum() / np.diff(spans).sum())
-            print(f"  {activity} {beside}: {np.mean(shares):.2%} counts as chewing")
+                refused += is_refused(bundle, visit.values)
+            print(f"  {activity} {beside}: {np.mean(shares):.2%} is chewing; {refused} refused")
 
 
 def counts(bundle, rng):
@@ -142,6 +143,7 @@ def same_meal(bundle, meals, rng):
         "1% of samples dropped": dropped,
         "sway, 0.25 to 5": waves((0.02, 0.1), (0.25, 1, 5)),
         "breath, 0.25 to 5": waves((0.2, 0.33), (0.25, 1, 5)),
+        "a fast swell, 1 to 10": waves((0.4, 0.44, 0.48, 0.52, 0.56), (1, 3, 10)),
         "random drift, 5": drifting,
         "hum, 5": waves((49.9, 60), (5,)),
         "a high-pass": lambda x: [(high_passed(x, hertz),) for hertz in (0.1, 0.3, 0.5)],
@@ -153,10 +155,13 @@ def same_meal(bundle, meals, rng):
         for values in meals:
             own = result(bundle, values)["chews"]
             for form in forms(values):
-                changes.append(abs(result(bundle, *form)["chews"] / own - 1))
-                refused += is_refused(bundle, *form)
+                if is_refused(bundle, *form):
+                    refused += 1
+                else:
+                    changes.append(abs(result(bundle, *form)["chews"] / own - 1))
         print(
-            f"  {name}: {np.mean(changes):.1%} off, at most {max(changes):.1%}; {refused} refused"
+            f"  {name}: {np.mean(changes):.1%} off, at most {max(changes):.1%}; "
+            f"{refused} of {refused + len(changes)} refused"
         )
 
 

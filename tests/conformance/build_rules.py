@@ -17,6 +17,7 @@ import numpy as np
 from PIL import Image
 from rules import (  # noqa: F401
     chewing,
+    chewing_doubts,
     gum_edges,
     gum_finding,
     gum_measuring,

@@ -142,11 +142,6 @@ def pulse(rng: np.random.Generator, seconds: float) -> np.ndarray:
     return wave + rng.uniform(0, 0.5) * wander(rng, seconds, 2)
 
 
-def breathing(rng: np.random.Generator, seconds: float) -> np.ndarray:
-    """A swell of 9 to 21 breaths a minute."""
-    return np.sin(2 * np.pi * phases(rng, seconds, rng.uniform(0.15, 0.35), 0.1 * rng.random(), 0))
-
-
 def tremor(rng: np.random.Generator, seconds: float) -> np.ndarray:
     """A tremor of 3 to 8 Hz, from steady to one that waxes and wanes, or comes in bursts."""
     frequency, rough = 2.8 * 2.9 ** rng.random() ** 2, rng.random() ** 2

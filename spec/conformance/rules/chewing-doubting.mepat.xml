@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.1" test="chewing" method="default" uid="80ff2da1-0130-5e07-b726-9338200158cf" created="2027-01-04">
+<mepat format="1.1" test="chewing" method="default" uid="5f67de90-eb1f-571b-a15e-b08ff23d60b9" created="2027-01-04">
   <about generated="true" personal="false" unproven="true">
     <title>Conformance: chewing-default-emg</title>
     <intendedUse>not stated</intendedUse>
@@ -84,7 +84,7 @@
       <numbers name="octave_cost">0.03</numbers>
       <numbers name="cycle_band">0.18 0.5</numbers>
       <numbers name="apart">0.55</numbers>
-      <numbers name="reach">0.04</numbers>
+      <numbers name="reach">0</numbers>
     </step>
     <step name="chewing.episodes" version="1">
       <numbers name="apart">300</numbers>
@@ -885,7 +885,7 @@ AggnYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
 </onnx>
     </stage>
     <decision name="chewing.bouts" version="2">
-      <numbers name="threshold">0.6</numbers>
+      <numbers name="threshold">0.5</numbers>
       <numbers name="veto">0</numbers>
       <numbers name="veto_window">2</numbers>
       <numbers name="character">0 0.01</numbers>
@@ -898,7 +898,18 @@ AggnYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
       <numbers name="ends">0</numbers>
       <numbers name="unclear">0.1</numbers>
       <numbers name="unclear_seconds">14</numbers>
+      <numbers name="filling">0.75</numbers>
+      <numbers name="second_look">15</numbers>
+      <numbers name="longest_lag">1.8</numbers>
+      <numbers name="unlike">0.15</numbers>
+      <numbers name="power_ratio">4</numbers>
+      <numbers name="swell_periods">1 1.75 2.1</numbers>
+      <numbers name="swell_cutoff">0.7</numbers>
+      <numbers name="swell_share">0.1</numbers>
+      <numbers name="swell_rhythm">0.6</numbers>
       <numbers name="unclear_share">0.8</numbers>
+      <numbers name="visit">3600</numbers>
+      <numbers name="day_share">0.1</numbers>
     </decision>
     <domain name="chewing.sensor" version="1">
       <numbers name="clutter">0.7</numbers>
@@ -920,13 +931,13 @@ AggnYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
     <count name="recordings" value="5"/>
     <count name="epochs" value="420"/>
     <count name="bouts" value="59"/>
-    <figure name="balanced_accuracy" value="0.96299" low="0.951493" high="0.971749"/>
-    <figure name="f1" value="0.96" low="0.94902" high="0.968992"/>
-    <figure name="sensitivity" value="0.929577" low="0.902985" high="0.95124"/>
+    <figure name="balanced_accuracy" value="0.991159" low="0.98521" high="0.998247"/>
+    <figure name="f1" value="0.989399" low="0.982935" high="0.996337"/>
+    <figure name="sensitivity" value="0.985915" low="0.972217" high="1"/>
     <figure name="specificity" value="0.996403" low="0.988889" high="1"/>
-    <figure name="count_error" value="0.0727745" low="0.0177336" high="0.124776"/>
-    <figure name="count_bias" value="-0.0467243" low="-0.118692" high="0.0285793"/>
-    <figure name="edge_error_seconds" value="0.27" low="0.215" high="0.395"/>
+    <figure name="count_error" value="0.0626093" low="0.0190657" high="0.101457"/>
+    <figure name="count_bias" value="-0.0288423" low="-0.0904854" high="0.0361096"/>
+    <figure name="edge_error_seconds" value="0.215" low="0.17" high="0.29"/>
     <figure name="balanced_accuracy_30s" value="0.914298" low="0.815476" high="0.987805"/>
     <figure name="paper_accuracy_30s" value="0.905093" low="0.791667" high="0.983333"/>
     <figure name="paper_accuracy_30s_by_person" value="0.908333" low="0.816667" high="0.983333"/>
@@ -947,9 +958,9 @@ AggnYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
         <item>chewing</item>
       </answers>
       <row name="not chewing">277 1</row>
-      <row name="chewing">10 132</row>
+      <row name="chewing">2 140</row>
     </confusion>
-    <proof p="0.3125">Finding the bouts: It beats the best constant answer (sign-flip test on 5 people, one-sided p = 0.031). Counting the chews: It is not shown to beat the best constant answer (sign-flip test on 5 people, one-sided p = 0.31). At this effect it takes about 56 people: 51 more.</proof>
+    <proof p="0.25">Finding the bouts: It beats the best constant answer (sign-flip test on 5 people, one-sided p = 0.031). Counting the chews: It is not shown to beat the best constant answer (sign-flip test on 5 people, one-sided p = 0.25). At this effect it takes about 34 people: 29 more.</proof>
   </performance>
   <selfTest>
     <array name="signal" type="float32" shape="620">

@@ -9,6 +9,7 @@ from scipy.signal import butter, lfilter
 
 import mepat
 from mepat.assays.chewing.bouts import covered
+from mepat.assays.chewing.pipeline import PIPELINE
 from mepat.assays.chewing.recording import record_of
 from mepat.assays.chewing.vocabulary import BOUTS
 from mepat.core.engine import judge_record
@@ -72,6 +73,33 @@ def test_a_meal_that_could_be_gait_is_refused_and_not_counted_as_nothing(demos, 
         replace(bundle, classifier=never_sure), record_of(Signal(meal, 100))
     )
     assert found.code == "unclear-rhythm"
+
+
+@pytest.mark.parametrize("size", [2, 5])
+def test_a_meal_under_a_fast_swell_is_refused(run, rng, size):
+    meal = simulate.visit(rng, synthesis.draw_chewer(rng), [("meal", 200)]).values
+    assert run(with_wave(meal, 0.48, size)).code == "unclear-rhythm"
+
+
+def test_an_unclear_meal_does_not_cost_a_long_recording_its_result(run, rng):
+    chewer = synthesis.draw_chewer(rng)
+    clear = simulate.visit(rng, chewer, [("meal", 200), ("rest", 7000)]).values
+    hidden = with_wave(clear[:20_000], 0.48, 5)
+    found = run(np.append(clear, hidden))
+    assert found["chews"] == pytest.approx(run(clear)["chews"], rel=0.01)
+    assert {each["cause"] for each in found["no_data"]} == {"unclear"}
+    assert min(each["start"] for each in found["no_data"]) > 7190
+    assert found["no_data_seconds"] > 100
+    assert found["no_data_seconds"] + found["recorded_seconds"] == pytest.approx(7400)
+
+
+def test_version_2_of_the_rhythm_needs_the_baseline(demos):
+    bundle = mepat.load(demos("chewing") / "chewing.mepat.xml").bundle
+    steps = tuple(each for each in bundle.recipe.steps if each.name != "chewing.baseline")
+    [problem] = PIPELINE.inconsistencies(
+        replace(bundle, recipe=replace(bundle.recipe, steps=steps))
+    )
+    assert "chewing.baseline" in problem
 
 
 def test_no_slow_chewer_is_far_out_in_silence(run, rng):

@@ -27,26 +27,17 @@ def _self_test(channels=1):
     return {"signal": signal, "rate": np.array([20.0]), "start": np.zeros(1), "clock": np.zeros(0)}
 
 
-def _movement(activity=None, decision=None):
+def for_movement(activity=None, decision=None):
     steps = {"chewing.waveform": {"kind": "movement"}, "chewing.channels": {"columns": "1"}}
     steps["chewing.activity"] = activity or {}
     return lambda: variant(SENSORS, _self_test(), steps=steps, decision=decision)
 
 
-MOVEMENT, SCREENING, DOUBTING = "chewing-movement", "chewing-screening", "chewing-doubting"
+MOVEMENT, SCREENING = "chewing-movement", "chewing-screening"
 LENIENT = {"character": (0, 0.01), "veto": 0, "ends": 0}
-TRIMMING = "chewing-trimming"
 BUNDLES[PAPER] = lambda: variant("chewing-paper", _self_test(), features=lambda f: "_" not in f)
-BUNDLES[MOVEMENT] = _movement()
-BUNDLES[SCREENING] = _movement(activity={"rhythm": 0.7, "section": 10}, decision=LENIENT)
-BUNDLES[TRIMMING] = _movement(
-    decision={"character": (0.05, 0.8), "veto": 0, "ends": 0.7, "plain_seconds": 2}
-)
-BUNDLES[DOUBTING] = _movement(
-    decision=LENIENT
-    | {"sure_seconds": 12.2, "plain_seconds": 600, "usual_bout": 6}
-    | {"unclear": 0.1, "unclear_seconds": 14, "unclear_share": 0.8}
-)
+BUNDLES[MOVEMENT] = for_movement()
+BUNDLES[SCREENING] = for_movement(activity={"rhythm": 0.7, "section": 10}, decision=LENIENT)
 BUNDLES["chewing-brief-episodes"] = lambda: variant(
     FIRST,
     _self_test(),
@@ -268,12 +259,12 @@ def enough_to_judge_the_sensor(rng, x):
     return _jolted(rng, jaw(rng, 40, (1, between(12, 32, x))), 6000)
 
 
-@rule(SCREENING, halvings=2)
+@rule(SCREENING, halvings=5)
 def brief_rhythm(rng, x):
     return wav(jaw(rng, 30, (10, between(14, 22, x))) + 30 * synthesis.noise(rng, 30))
 
 
-@rule(SCREENING, halvings=2)
+@rule(SCREENING, halvings=5)
 def lasting_rhythm(rng, x):
     return wav(jaw(rng, 30, (0, 30)) + between(0, 200, x) * synthesis.noise(rng, 30))
 
@@ -291,33 +282,21 @@ def end_of_a_section(rng, x):
     return wav(values + between(60, 100, x) * synthesis.noise(rng, 45) * (np.arange(4500) > 1400))
 
 
-@rule(TRIMMING, halvings=2)
-def poor_ends(rng, x):
-    """Walking blends into the first, the middle and the last of five bouts."""
-    bouts = [(2 + 13 * index, 12 + 13 * index, 1 if index % 2 else 1 - x) for index in range(5)]
-    values, walk = jaw(rng, 68, *bouts), 100 * x * synthesis.walking(rng, 68)
-    times = np.arange(len(values)) / RATE - 2
-    return wav(values + walk * (times % 26 < 10))
+def _after_a_tone(rng, size, period):
+    """Chewing too noisy to open a section, so that it is found only if the tone opens one."""
+    values = jaw(np.random.default_rng(4), 45, (27, 43)) + 65 * synthesis.noise(rng, 45)
+    values[:2600] = 2000 + size * np.sin(2 * np.pi * np.arange(2600) / RATE / period)
+    return wav(values)
 
 
-@rule(DOUBTING, halvings=2)
-def weight_of_a_company(rng, x):
-    return wav(jaw(rng, 44, (2, 11), (14, 22), (25, 29), (32, between(33, 41, x))))
+@rule(SCREENING, halvings=2)
+def flickering_rhythm(rng, x):
+    return _after_a_tone(rng, between(0.7, 4, x), 0.7)
 
 
-@rule(DOUBTING, halvings=2)
-def unclear_length(rng, x):
-    return wav(jaw(rng, 26, (2, 10), (13, between(17, 24, x))))
-
-
-@rule(DOUBTING, halvings=0, at=(0,))
-def unclear_needs_a_pause(rng, x):
-    return wav(jaw(rng, 26, (2, 22 + x)))
-
-
-@rule(DOUBTING, halvings=2)
-def unclear_share(rng, x):
-    return wav(jaw(rng, 84, (2, 10), (13, 21), (24, 32), (55, 65), (68, between(74, 82, x))))
+@rule(SCREENING)
+def slow_rhythm(rng, x):
+    return _after_a_tone(rng, 300, between(1.5, 2.3, x))
 
 
 @rule(MOVEMENT, halvings=2)

@@ -10,8 +10,9 @@ from mepat.assays.chewing import ChewingResult, episodes, recording, rhythm
 from mepat.assays.chewing.baseline import without_baseline
 from mepat.assays.chewing.bouts import check_clear, covered, frame_bouts, mostly_covered
 from mepat.assays.chewing.chews import chew_times, separate_peaks
-from mepat.assays.chewing.pipeline import COUNTING
+from mepat.assays.chewing.pipeline import COUNTING, recording_to_count
 from mepat.assays.chewing.recording import Recording, record_of
+from mepat.assays.chewing.second_look import Section, second_look
 from mepat.assays.chewing.vocabulary import (
     ACTIVITY,
     BASELINE,
@@ -115,9 +116,62 @@ def test_a_company_is_weighed_as_a_whole(runs, bouts, unclear):
 
 def test_unclear_rhythm_is_refused_unless_the_chewing_dwarfs_it():
     unclear = np.array([[500.0, 550]])
-    check_clear(np.array([[0, 200]]), unclear, BOUTS())
-    with pytest.raises(Refusal, match="unclear rhythm: 50 s of it, first 500 s into"):
-        check_clear(np.array([[0, 199]]), unclear, BOUTS())
+    check_clear(np.array([[0, 200]]), unclear, 600, BOUTS())
+    with pytest.raises(Refusal, match="unclear rhythm: 50 s of the recording, starting at 500 s"):
+        check_clear(np.array([[0, 199]]), unclear, 600, BOUTS())
+
+
+def test_a_day_may_hold_more_unclear_rhythm():
+    """A tenth of the time past its first hour."""
+    unclear, none = np.array([[500.0, 2500]]), np.empty((0, 2))
+    check_clear(none, unclear, 3600 + 20_001, BOUTS())
+    with pytest.raises(Refusal, match="unclear rhythm"):
+        check_clear(none, unclear, 3600 + 19_999, BOUTS())
+
+
+@pytest.mark.parametrize(("seconds", "rest", "unclear"), [(20, 4, 1), (20, 8, 0), (50, 4, 0)])
+def test_a_lone_run_is_unclear_if_it_fills_a_short_section(seconds, rest, unclear):
+    edges = np.pad(np.ones(2 * seconds), rest)
+    assert len(frame_bouts(edges, 0.7 * edges, 20, 10, BOUTS())[1]) == unclear
+
+
+def looked_again(values, character):
+    """The bouts and unclear runs, where a run of this character precedes three sure ones."""
+    edges, scores = np.zeros((2, 240))
+    for start, end, value in [(5, 55, character), (60, 75, 1), (80, 95, 1), (100, 115, 1)]:
+        edges[2 * start : 2 * end], scores[2 * start : 2 * end] = 1, value
+    step = BOUTS(threshold=0.5)
+    first = frame_bouts(edges, scores, 20, 10, step)
+    found = second_look(Section(values, edges, scores, 20, 10), *first, step)
+    return [(each[:, 0] / 20).tolist() for each in found]
+
+
+@pytest.mark.parametrize(
+    ("hertz", "size", "character", "expected"),
+    [
+        (1.25, 1, 0.3, [[5, 60, 80, 100], []]),
+        (1.25, 1, 0.05, [[60, 80, 100], [5]]),
+        (1.6, 1, 0.3, [[60, 80, 100], []]),
+        (1.25, 2.2, 0.3, [[60, 80, 100], []]),
+    ],
+    ids=["a long mouthful", "the same, or a walk", "another pace", "another size"],
+)
+def test_a_run_like_the_meals_bouts_is_not_lost(hertz, size, character, expected):
+    meal = chewing(120, [(60, 75), (80, 95), (100, 115)])
+    assert looked_again(meal + size * chewing(120, [(5, 55)], hertz), character) == expected
+
+
+@pytest.mark.parametrize(("hertz", "unclear"), [(0.48, [5]), (0.62, [])], ids=["swell", "stride"])
+def test_rhythm_that_a_swell_could_hide_is_unclear(hertz, unclear):
+    values = chewing(120, [(60, 75), (80, 95), (100, 115)]) + chewing(120, [(5, 55)], 1.8)
+    assert looked_again(values + 0.3 * chewing(120, [(0, 120)], hertz), 0)[1] == unclear
+
+
+@pytest.mark.parametrize(("sway", "removed"), [(0.9, False), (1.1, True)])
+def test_without_a_bundle_a_sway_is_removed_if_it_outweighs_the_rest(sway, removed):
+    values = chewing(100, [(0, 100)]) + sway * chewing(100, [(0, 100)], 0.1)
+    recipe = recording_to_count(record_of(Signal(values, 20))).recipe
+    assert (BASELINE.name in recipe) == removed
 
 
 def test_walking_that_runs_into_a_bout_is_cut_off():

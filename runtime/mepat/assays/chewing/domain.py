@@ -29,8 +29,8 @@ def check_sensor(features: Mapping[str, np.ndarray], step: Step) -> None:
     """Refuse a recording of another kind of sensor."""
     if is_another_sensor(features, step):
         raise Refusal(
-            "another kind of sensor: other movement dwarfs its rhythm, unlike in the recordings "
-            "that this bundle was calibrated on, so a count could be far off.",
+            "another kind of sensor: other movement is far larger than its rhythm, unlike in the "
+            "recordings that this bundle was calibrated on, so a count could be far off.",
             "Check {column} and that the sensor is fixed, or use a bundle that was calibrated on "
             "this sensor.",
             code="another-sensor",

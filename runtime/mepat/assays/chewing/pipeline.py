@@ -159,8 +159,9 @@ class ChewingPipeline(Pipeline[Recording]):
             values = episodes.summary(units, bouts, coded.chews)
             return values | {"corrected": True, "unknown_labels": coded.unknown}
         bouts, unclear = units.bouts_and_unclear(scores, bundle.classifier.decision)
-        check_clear(bouts, unclear, bundle.classifier.decision)
-        return episodes.summary(units, bouts) | {"corrected": False}
+        recorded = units.seconds - np.diff(units.holes).sum()
+        check_clear(bouts, unclear, recorded, bundle.classifier.decision)
+        return episodes.summary(units.without(unclear), bouts) | {"corrected": False}
 
     def measure(self, case: Case) -> Sequence[tuple[Recording, Values]]:
         coded = annotations_of(case)

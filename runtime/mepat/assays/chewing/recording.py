@@ -1,7 +1,7 @@
 """A recording made ready for a recipe, and its units: active frames, or the paper's epochs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from mepat.assays.chewing.activity import active_frames
 from mepat.assays.chewing.bouts import frame_bouts, joined
 from mepat.assays.chewing.chews import chew_times
 from mepat.assays.chewing.preparing import prepare
+from mepat.assays.chewing.second_look import Section, second_look
 from mepat.assays.spans import spans_of
 from mepat.core import threads
 from mepat.readers.annotations import Annotations
@@ -173,14 +174,23 @@ class Recording:
         if "chewing.epochs" in self.recipe:
             chewing = self.spans[scores["margin"] > decision.number("threshold")]
             return joined(chewing, 1) / self.rate, unclear[0]
-        for first, _, active in self._framed:
+        for first, values, active in self._framed:
             both, count = np.zeros((2, len(active))), int(active.sum())
             both[:, active] = [scores[name][done : done + count] for name in ("edges", "character")]
             found, doubted = frame_bouts(both[0], both[1], self.rate, self._frame, decision)
+            if decision.version > 1:
+                section = Section(values, both[0], both[1], self.rate, self._frame)
+                found, doubted = second_look(section, found, doubted, decision)
             bouts.append(first + found)
             unclear.append(first + doubted)
             done += count
         return np.vstack(bouts) / self.rate, np.vstack(unclear) / self.rate
+
+    def without(self, unclear: np.ndarray) -> "Recording":
+        """The same, with these rows of (start, end) listed as having no data."""
+        spans = np.round(unclear + self.start, 3).tolist()
+        more = [{"start": start, "end": end, "cause": "unclear"} for start, end in spans]
+        return replace(self, no_data=sorted(self.no_data + more, key=lambda each: each["start"]))
 
     def chews(self, bouts: np.ndarray) -> list[np.ndarray]:
         """For each bout (start, end), the times of its chews in seconds."""
