@@ -9,6 +9,7 @@ import numpy as np
 from mepat.assays.gum.cie import to_levels, to_linear
 
 LID = (30, 32, 31)
+INKS = ((20, 20, 25), (30, 50, 150), (20, 20, 60), (190, 30, 40), (20, 120, 60))
 MM = 400 / 25.4  # pixels
 
 
@@ -47,7 +48,7 @@ def covered(scan, mask, rng):
 def written(scan, mask, rng):
     rows, columns = np.nonzero(mask)
     corner = (int(columns.mean()) - 80, int(rows.mean()) + 40)
-    ink = [(20, 20, 25), (30, 50, 150)][rng.integers(2)]
+    ink = INKS[rng.integers(len(INKS))]
     return cv2.putText(scan.copy(), "P7", corner, 0, 3.5, ink, 6)
 
 

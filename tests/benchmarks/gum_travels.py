@@ -59,6 +59,11 @@ def powered(power, gain=1):
     return lambda scan, _: cv2.LUT(scan, levels)
 
 
+def saturated(share):
+    mixing = share * np.eye(3) + (1 - share) * np.array([0.3, 0.59, 0.11])
+    return lambda scan, _: cv2.transform(scan, mixing)
+
+
 CHANGES = {
     "pressed 15% wider": pressed(1.15, 1.15),
     "pressed 13% narrower": pressed(0.87, 0.87),
@@ -68,6 +73,7 @@ CHANGES = {
         scan, None, fx=3 / 8, fy=3 / 8, interpolation=cv2.INTER_AREA
     ),
     **{f"levels to the power {power}": powered(power) for power in (0.45, 0.7, 1.4, 1.8)},
+    **{f"{share:.0%} saturation": saturated(share) for share in (0.7, 0.55, 0.4, 0.2)},
     "levels 10% too high": powered(1, 1.1),
     "linear gamma": lambda scan, _: (255 * to_linear(scan) + 0.5).astype(np.uint8),
     "blurred by 0.6 mm": lambda scan, _: cv2.GaussianBlur(scan, (0, 0), 9.5),

@@ -21,6 +21,7 @@ PUREST = 60.0  # by how much a coloured end may get purer
 NEUTRAL_TINT, PUREST_TINT, SPARE_TINT, WHITE_BALANCE = 0.25, 4.0, 0.1, 0.2
 WIDENING = 0.2
 HARSHER = 1.25  # than usual cameras make it; the estimate bears that much gamma
+DULLER, LEAST_DULLEST = 1.25, 0.5  # than usual cameras make it; and what a clear dye may have
 MOST_CLIPPED = 0.02  # of a wafer; more makes it read as better mixed
 SMALLER, LARGER = 4.0, 2.0  # unchewed gum spreads far less under the press
 
@@ -54,6 +55,7 @@ def fit_colours(training: Dataset) -> Step:
         harshest = HARSHER * np.percentile(harshness(others), 99.8)
     else:
         strongest, harshest = np.abs(seen[0]).max() + SPARE_TINT, np.median(harshness(own))
+    dullest = DULLER * np.percentile(others["dullness"], 99.5)
     return SAME_COLOURS(
         green=ends.real.round(3),
         blue=ends.imag.round(3),
@@ -61,6 +63,7 @@ def fit_colours(training: Dataset) -> Step:
         widening=WIDENING,
         strongest_pale=round(strongest, 3),
         harshest=round(min(harshest, 20), 4),
+        dullest=round(float(np.clip(dullest, LEAST_DULLEST, 1000)), 3),
         most_burnt=_most(own["burnt_share"], MOST_BURNT),
         most_clipped=_most(own["clipped_share"], MOST_CLIPPED),
     )

@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.1" test="gum" method="default" uid="35bf1927-34cb-57b7-90f4-235603e92b34" created="2027-01-04">
+<mepat format="1.1" test="gum" method="default" uid="b3ac9418-677b-5976-83a2-a33b0a8824d3" created="2027-01-04">
   <about generated="true" personal="false" unproven="false">
     <title>Conformance: gum-default-mixing</title>
     <intendedUse>not stated</intendedUse>
@@ -40,14 +40,14 @@
     <step name="gum.colour" version="1">
       <numbers name="bins">100</numbers>
     </step>
-    <features>low_grain_1 high_grain_1 low_grain_2 high_grain_2 low_grain_3 high_grain_3 fineness relief wrinkles contrast tint_spread typical_marbling typical_relief skew green_excess_2 light_excess_2 green_excess_3 light_excess_3 mean_green mean_blue pale_green pale_blue vivid_green vivid_blue burnt_share clipped_share MpR VpR P1R V1R P2R V2R VhR ShR EhR NhR MpG VpG P1G V1G P2G V2G VhG ShG EhG NhG MpB VpB P1B V1B P2B V2B VhB ShB EhB NhB MpL VpL P1L V1L P2L V2L VhL ShL EhL NhL Mpu Vpu P1u V1u P2u V2u Vhu Shu Ehu Nhu Mpv Vpv P1v V1v P2v V2v Vhv Shv Ehv Nhv MpH VpH P1H V1H P2H V2H VhH ShH EhH NhH MpS VpS P1S V1S P2S V2S VhS ShS EhS NhS MpI VpI P1I V1I P2I V2I VhI ShI EhI NhI MpRn VpRn P1Rn V1Rn P2Rn V2Rn VhRn ShRn EhRn NhRn MpGn VpGn P1Gn V1Gn P2Gn V2Gn VhGn ShGn EhGn NhGn MpBn VpBn P1Bn V1Bn P2Bn V2Bn VhBn ShBn EhBn NhBn CVOH sqrtCVOH marbling_1 marbling_2 marbling_3 marbling_1_a marbling_2_a marbling_3_a contrast_a low_grain_1_a high_grain_1_a low_grain_2_a high_grain_2_a low_grain_3_a high_grain_3_a fineness_a relief_a wrinkles_a skew_a green_excess_2_a light_excess_2_a green_excess_3_a light_excess_3_a tint_spread_a typical_marbling_a typical_relief_a mean_green_a mean_blue_a pale_green_a pale_blue_a vivid_green_a vivid_blue_a burnt_share_a clipped_share_a marbling_1_b marbling_2_b marbling_3_b contrast_b low_grain_1_b high_grain_1_b low_grain_2_b high_grain_2_b low_grain_3_b high_grain_3_b fineness_b relief_b wrinkles_b skew_b green_excess_2_b light_excess_2_b green_excess_3_b light_excess_3_b tint_spread_b typical_marbling_b typical_relief_b mean_green_b mean_blue_b pale_green_b pale_blue_b vivid_green_b vivid_blue_b burnt_share_b clipped_share_b</features>
+    <features>low_grain_1 high_grain_1 low_grain_2 high_grain_2 low_grain_3 high_grain_3 fineness relief wrinkles contrast tint_spread typical_marbling typical_relief skew green_excess_2 light_excess_2 green_excess_3 light_excess_3 mean_green mean_blue pale_green pale_blue vivid_green vivid_blue dullness burnt_share clipped_share MpR VpR P1R V1R P2R V2R VhR ShR EhR NhR MpG VpG P1G V1G P2G V2G VhG ShG EhG NhG MpB VpB P1B V1B P2B V2B VhB ShB EhB NhB MpL VpL P1L V1L P2L V2L VhL ShL EhL NhL Mpu Vpu P1u V1u P2u V2u Vhu Shu Ehu Nhu Mpv Vpv P1v V1v P2v V2v Vhv Shv Ehv Nhv MpH VpH P1H V1H P2H V2H VhH ShH EhH NhH MpS VpS P1S V1S P2S V2S VhS ShS EhS NhS MpI VpI P1I V1I P2I V2I VhI ShI EhI NhI MpRn VpRn P1Rn V1Rn P2Rn V2Rn VhRn ShRn EhRn NhRn MpGn VpGn P1Gn V1Gn P2Gn V2Gn VhGn ShGn EhGn NhGn MpBn VpBn P1Bn V1Bn P2Bn V2Bn VhBn ShBn EhBn NhBn CVOH sqrtCVOH marbling_1 marbling_2 marbling_3 marbling_1_a marbling_2_a marbling_3_a contrast_a low_grain_1_a high_grain_1_a low_grain_2_a high_grain_2_a low_grain_3_a high_grain_3_a fineness_a relief_a wrinkles_a skew_a green_excess_2_a light_excess_2_a green_excess_3_a light_excess_3_a tint_spread_a typical_marbling_a typical_relief_a mean_green_a mean_blue_a pale_green_a pale_blue_a vivid_green_a vivid_blue_a dullness_a burnt_share_a clipped_share_a marbling_1_b marbling_2_b marbling_3_b contrast_b low_grain_1_b high_grain_1_b low_grain_2_b high_grain_2_b low_grain_3_b high_grain_3_b fineness_b relief_b wrinkles_b skew_b green_excess_2_b light_excess_2_b green_excess_3_b light_excess_3_b tint_spread_b typical_marbling_b typical_relief_b mean_green_b mean_blue_b pale_green_b pale_blue_b vivid_green_b vivid_blue_b dullness_b burnt_share_b clipped_share_b</features>
   </characterization>
   <classifier>
-    <stage name="mixing" sha256="77cede8c1024c7fc22f36fb765bc4f04d6c3bd069489c7919b630db937b13a43">
+    <stage name="mixing" sha256="8e34e0aabf09469f2434e604b39e654d5049d14a70d1d5a40d69c5e480f07fc8">
       <inputs>low_grain_1 high_grain_1 low_grain_2 high_grain_2 low_grain_3 high_grain_3 fineness relief wrinkles contrast tint_spread typical_marbling typical_relief skew green_excess_2 light_excess_2 green_excess_3 light_excess_3 mean_green mean_blue</inputs>
       <outputs>estimate</outputs>
       <onnx>
-CAg6zToKFwoIZmVhdHVyZXMKAmMwEgJ0MCIDTXVsChEKAnQwCgJjMRICdDEiA0FkZAoNCgJ0MRIC
+CAg680MKFwoIZmVhdHVyZXMKAmMwEgJ0MCIDTXVsChEKAnQwCgJjMRICdDEiA0FkZAoNCgJ0MRIC
 dDIiA0xvZwoXCghmZWF0dXJlcwoCYzISAnQzIgNNdWwKEQoCdDIKAnQzEgJ0NCIDQWRkChEKAnQ0
 CgJjMxICdDUiA1N1YgoRCgJ0NQoCYzQSAnQ2IgNEaXYKEQoCdDYKAmM1EgJ0NyIDTWF4ChEKAnQ3
 CgJjNhICdDgiA01pbgoRCgJ0OAoCYzcSAnQ5IgNNdWwKFQoCdDkKAmM4EgN0MTAiBk1hdE11bAoS
@@ -64,121 +64,142 @@ U3FydAoPCgN0MzMSA3QzNCIDTmVnChQKA3QzNAoDYzIzEgN0MzUiA0RpdgoUCgN0MzUKA2MyNBID
 dDM2IgNBZGQKHAoIZmVhdHVyZXMKA2MyNRIDdDM3IgZNYXRNdWwKHAoIZmVhdHVyZXMKA2MyNhID
 dDM4IgZNYXRNdWwKFAoDdDM4CgNjMjcSA3QzOSIDTXVsChQKA3QzOQoDYzI4EgN0NDAiA01heAoU
 CgN0MzcKA3Q0MBIDdDQxIgNEaXYKFAoDdDQxCgNjMjkSA3Q0MiIDU3ViChQKA3QzNgoDdDQyEgN0
-NDMiA01pbgoUCgN0MjgKA3Q0MxIDdDQ0IgNNYXgKHAoIZmVhdHVyZXMKA2MzMBIDdDQ1IgZNYXRN
-dWwKHAoIZmVhdHVyZXMKA2MzMRIDdDQ2IgZNYXRNdWwKFAoDdDQ2CgNjMzISA3Q0NyIDQWRkChQK
-A3Q0NQoDdDQ3EgN0NDgiA0RpdgoPCgN0NDgSA3Q0OSIDTmVnChQKA3Q0OQoDYzMzEgN0NTAiA0Rp
-dgoUCgN0NTAKA2MzNBIDdDUxIgNBZGQKFAoDdDQ0CgN0NTESA3Q1MiIDTWluChQKA3Q1MgoDYzM1
-EgN0NTMiA0RpdgoUCgN0NTMKA2MzNhIDdDU0IgNNdWwKFAoDdDU0CgNjMzcSA3Q1NSIDQWRkChQK
-A3Q1NQoDYzM4EgN0NTYiA01heAoUCgN0NTYKA2MzORIDdDU3IgNNaW4KFAoDdDIwCgNjNDASA3Q1
-OCIDU3ViChAKA3Q1OBIDdDU5IgRSZWx1ChcKA3Q1OQoDYzQxEgN0NjAiBk1hdE11bAoUCgN0MjAK
-A2M0MhIDdDYxIgNTdWIKFAoDdDYxCgNjNDMSA3Q2MiIDTXVsChQKA3Q2MAoDdDYyEgN0NjMiA0Fk
-ZAoUCgN0NjMKA2M0NBIDdDY0IgNBZGQKFAoDdDY0CgNjNDUSA3Q2NSIDTWF4ChcKA3Q2NQoDdDU3
-EgZzY29yZXMiA01pbhIFc3RhZ2UqrQEIAQgUEAtCAmMwSqABAAAAAAAA8D8AAAAAAADwPwAAAAAA
-APA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA
-8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACqtAQgBCBQQC0ICYzFKoAH8qfHSTWJQP/yp8dJNYlA/
-/Knx0k1iUD/8qfHSTWJQP/yp8dJNYlA//Knx0k1iUD/8qfHSTWJQP/yp8dJNYlA//Knx0k1iUD/8
-qfHSTWJQP/yp8dJNYlA//Knx0k1iUD/8qfHSTWJQPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAA
-AAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/Kq0BCAEIFBALQgJjMkqgAQAAAAAAAAAAAAAA
+NDMiA01pbgoUCgN0MjgKA3Q0MxIDdDQ0IgNNYXgKGQoIZmVhdHVyZXMKA2MzMBIDdDQ1IgNTdWIK
+DwoDdDQ1EgN0NDYiA05lZwoXCgN0NDYKA2MzMRIDdDQ3IgZNYXRNdWwKDwoDdDQ3EgN0NDgiA05l
+ZwoUCgN0NDgKA2MzMhIDdDQ5IgNEaXYKFAoDdDQ5CgNjMzMSA3Q1MCIDQWRkChwKCGZlYXR1cmVz
+CgNjMzQSA3Q1MSIGTWF0TXVsChwKCGZlYXR1cmVzCgNjMzUSA3Q1MiIGTWF0TXVsChQKA3Q1MgoD
+YzM2EgN0NTMiA0FkZAoUCgN0NTEKA3Q1MxIDdDU0IgNEaXYKFAoDdDU0CgNjMzcSA3Q1NSIDRGl2
+ChQKA3Q1NQoDYzM4EgN0NTYiA1N1YgoUCgN0NTYKA2MzORIDdDU3IgNNdWwKFAoDdDUwCgN0NTcS
+A3Q1OCIDTWF4ChQKA3Q0NAoDdDU4EgN0NTkiA01pbgocCghmZWF0dXJlcwoDYzQwEgN0NjAiBk1h
+dE11bAocCghmZWF0dXJlcwoDYzQxEgN0NjEiBk1hdE11bAoUCgN0NjEKA2M0MhIDdDYyIgNBZGQK
+FAoDdDYwCgN0NjISA3Q2MyIDRGl2Cg8KA3Q2MxIDdDY0IgNOZWcKFAoDdDY0CgNjNDMSA3Q2NSID
+RGl2ChQKA3Q2NQoDYzQ0EgN0NjYiA0FkZAoUCgN0NTkKA3Q2NhIDdDY3IgNNaW4KFAoDdDY3CgNj
+NDUSA3Q2OCIDRGl2ChQKA3Q2OAoDYzQ2EgN0NjkiA011bAoUCgN0NjkKA2M0NxIDdDcwIgNBZGQK
+FAoDdDcwCgNjNDgSA3Q3MSIDTWF4ChQKA3Q3MQoDYzQ5EgN0NzIiA01pbgoUCgN0MjAKA2M1MBID
+dDczIgNTdWIKEAoDdDczEgN0NzQiBFJlbHUKFwoDdDc0CgNjNTESA3Q3NSIGTWF0TXVsChQKA3Qy
+MAoDYzUyEgN0NzYiA1N1YgoUCgN0NzYKA2M1MxIDdDc3IgNNdWwKFAoDdDc1CgN0NzcSA3Q3OCID
+QWRkChQKA3Q3OAoDYzU0EgN0NzkiA0FkZAoUCgN0NzkKA2M1NRIDdDgwIgNNYXgKFwoDdDgwCgN0
+NzISBnNjb3JlcyIDTWluEgVzdGFnZSqtAQgBCBQQC0ICYzBKoAEAAAAAAADwPwAAAAAAAPA/AAAA
+AAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAA
+AADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAKq0BCAEIFBALQgJjMUqgAfyp8dJNYlA//Knx0k1i
+UD/8qfHSTWJQP/yp8dJNYlA//Knx0k1iUD/8qfHSTWJQP/yp8dJNYlA//Knx0k1iUD/8qfHSTWJQ
+P/yp8dJNYlA//Knx0k1iUD/8qfHSTWJQP/yp8dJNYlA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/
+AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8qrQEIAQgUEAtCAmMySqABAAAAAAAAAAAA
 AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8AAAAAAADwPwAAAAAA
-APA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8qrQEIAQgUEAtCAmMzSqABuZX0BJQs
-/L/i/Ot6GeD+vww6Mv71NvC/mOqdqAn78L9aqw5Y8GHmv//sA/ee3Oa/7aw7d8Eo+L+DvxOhH8X2
-v63QDuX5SAzAE8SSzO0s8b+b8YKEFWDwv8MywP1QjQTAzNF12NDCBcCNhCzRHUprPwAAwPFnkHQ/
-juO4ZgSYZz9yHMfFz0RtPxzHcfSma2g/kem1N42n9L/zSHrLmDzavyqtAQgBCBQQC0ICYzRKoAEJ
-uKGIdELrP2b8nbOPpO4/WuxiGKUT5j/yywQlG1nmP8WaYtPGKNk/kUiPv+UG0z+5b0HRgYHTP5vb
-OYtDKdA/VcKJOGwb4z+lRakE7qflP++M2+nNt+U/8Lgn0BUw4j/5QEdsoXTiP9UpENALJso/olL3
-sdirkD99z+TFDaSQP1bux/vf+Jc/T2KwI3Yalz/z1G1O4Bu0Py02zmok7I0/KhQIAQgBEAtCAmM1
-SggAAAAAAAAQwCoUCAEIARALQgJjNkoIAAAAAAAAEEAqrQEIAQgUEAtCAmM3SqABm3Xt6Nxs2D+u
-xKlPbBnXP8TCnTloyNA/sOzsjb+pyj8aypJL61etP/8+qS5H76o/igGkmORlwj9hXU0tjIvCP1/H
-KX2M1eA/fSFtDzy94D/1mE1b+jxBP/WYTVv6PEE/9ZhNW/o8QT//PqkuR++qP/8+qS5H76o//z6p
-Lkfvqj//PqkuR++qP/8+qS5H76o/9ZhNW/o8QT/1mE1b+jxBPyqtAQgUCAEQC0ICYzhKoAHtX52y
-fzDkP3RsGg1Yfdo/iD2Dr1311z9ZI2z/UK3xP1J1Hrf5hsG/N7/O0D4/17+F5GQgmMX1v8AHDhst
-QfG/eIEwbtC85j9xhtzcPwDAvwF0u5IuvT2//NXVoF+jab85G7MaxxBqv7Oyt94OkKm/96fdiNn8
-37928bQjrGHSvyuANj+gjOE/nov1QrHs6j8Dccu23VG7v4/+8K7RScK/Kq0BCBQIARALQgJjOUqg
-AQAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/
-AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8A
-AAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8qjg8IFAgMEAtC
-A2MxMEqADxLjv1yH2eU/zHSTbUZU3j+fIaMpiqryPzXTuH2nnvI/ybQvx3wOxD+vCkLMydHFv7u/
-KVQvKOS/GNGw9TxR0T9EcrpgP6Llv1SQru+mPOu/u+ajMvCk5r/EE1ANo3Hav+hj/iqDjO0/H4Zq
-yCLV5j8ESIr0MvzYP4/uGhjzs/M/dmjd2Nzl2L9SFkEDYvnRv8joS2VSy9S/bAvN4vd1kT8l9XCN
-rKPov8XCycUaTOq/jkCEnWEd5r/yg6ITiQDZv2ff2zIwqOQ/MGuyj0h1qj/kzy94TlTqPxGVWD9S
-Me8/duaqkycPtD+KNVD35lzKvyCyW8EAxtW/jPTVk74uzz/o6wv66pTWv5YDtO+PEN+/xZ9phWo5
-2b9cYkbG44fTvxzd/6EK6OM/GUYAMmkY1D8GRqgJoLi4P90I71ZolPA/1BJfAfB1wL86rqu82mTQ
-v48uveOoTde/AOvg8BmrY7+raC/w0ZHUv65tDYhCP9a/KzrepjbJ3b+CdNdNOHjGv5RvymEZVbw/
-SNx3yxagoL+OYaD+EkHKPwR4P0gAPss/A5hR7ri/qr/XD90rzJmjv6qS3dKw3KS/rIO8GRYYlL/F
-VcylM6qjv3poqqOxv7y/5FRkEUzyt7/UieJDHCRhv0TkZ2i2xLA/fTXXblApvD+3x8F9jviGv3OJ
-iTcO1NI/aHbexb/voj9AoQa7QJKyv/VkVBXPrae/nfNnZLj5qb9yaq0dfPh7v/v6lkbVF6s/qcMi
-yCmIvr85knn20GGrv1ieSR6aZNk/E/v/Lmwmsr93Pkrr46HVP3BjSzhIRdw/jT/Ox5lDsb9uZ5v/
-g1C5v38XxUXfRsi/vvQ4/uFMu7+0yEYy793Iv5ZJK+OAbNG/cAP7Yuo7zL/rIC4wyTWjv3T1wbs/
-tNQ/HH9V4wlRsz/V+E6W7nTTP3WKxxJgXeI/OHROBW/Zrb8mImIOSdvKv1VaLVZ2AdC/+vINe7C4
-j7+Tga7jbPrIv5yyNhjRccq/jKwTLFhW2L/IBHl4mwWAvwYvE6zDmu0/DUlsAjJJ7j/Frb0sOx3v
-Pw/CoKNrzuM/rdouIE7H1T8A+c5buau2vyUzx0iQBrU/8Mx4/Cq8vj/n6oghh/j0v+QIhoATiAHA
-Kbf5ptVM6r8froPNDfr0v7MY+mORefG/YnfH1XJJ8b/PpXm3CuTrv9yY2rgqD+2/YWaQi1D+2L9q
-zwe/E/W+v4a5nLz6INK/Dg0FMDkb278S695b017zP7bIgUts4v8/OSNHlqFq8D+DaAuczKfxPwfT
-eo5s/E2/3mwa7aUKTb9Q7wB668RMv8pYv3fdK1a/0IxbxQ20Jb9h7+C4Ndogv00hWLan2CG/Mnuc
-dGFIMr//GL2z0hlOP7kk47wKcV4/2hMcFBxwRz/F2n0iOSRXP+jqqxetxTu/ZGLoBLaSV7/OstOx
-1qo3vyHgl/epoCc/eBr/bi7hSL9M0VX6EBA3v542qQpbujS/hBqpXJc/Tb+3F/QbuO9LP2bx9w+F
-AGA/texo+6dbRT/pVGupXGhXP/LbBz4o1zy/dyRONvJnUr9kwVIykDhFv0JWOmQJ5TI/LrgC42uc
-Q7/6yVzQz0tAv1hh3Jdz/TG/UwkfCvU5PL/ub45yLGVQP9ZXXRVQ2l0/4jiIUvCtRT/seHWbMphT
-P+RKiJbTFrU/u2ayhbLNuj/IQkGH8NXTv7hDRqFYqqM/OC4T66A/i7+eEn6bSNmsv0D/zZp/1oM/
-MXpFoQh5kD+kJlPw8cK1v6nM3b02w58/iQl1N+ypkr9Qilds30O1vwKpbOSrycK//nI4MpjWwL/Y
-sRvY0FvKPy+MuYUn6ca/KwIz4qdXwD9Thi22Ff6uP7ArV5Sv5Le/aVMDhpassD+PP0asLMvCP5b4
-760YJrQ/9qcOUqrZrz88IvURhQafv8uwSVWYxL2/hdlKB3PDur8+dy7daGfMP2C3eITtI8O/8HCM
-y+h/wD8ADPznemKXP4RVVlOv9bK/xyryrmbMsD8kVFo8wLLBP1bqEkJnOLI/WI4z5RZ0sT+yRCzf
-a/5xv2jZG2EZXnM/7kp/l/oLgT+Wi2CuLmLJP1dUaKl8tLW/+2Wh6qC0o7839mxXdwe8P8TYycWi
-hKY/Azfu5rlGlj8xU+XqOum3P3HoICtVbLK/mMJ1lKrgkT/jAP/kt+zAP786nTG2Voo/9BYH1Jr3
-kL8edjPGmNzOP0ndFRYmNrS/zwutzogQnL8J9yuOknC1P67Q9wU+9aE/nclZg5WNqj8XqLFamAW3
-P4k8ggFeR7S/wqHE2H1HsL8II6aOk1a/P/b206apvl+/OP/uUgbbUr/gWuOYxHBjP5ZjLry7Bly/
-SWxaQox+UT+cXD2o76VAP9OfKJrxfzY/9FlutKUtMj/2enOClPlIP3vw1SN3ATE/9ASnHVCYJz8t
-a45OcbhSP7z43XNCcVa/8A3WFO+8TL/qSXFCuxhoP+qseOD+L1W/oNpZi+61RT9TRAKCvtIwP/Cb
-fVuYehA/4PfuKqi1Bz8YZDDT4QQZPwLvxGBY0wm/gpX5y1PWJL/ekjPGCJBAPyptCAEIDBALQgNj
-MTFKYAF5mFvL9/E/eKp0Jwax5z8ZA3CiZ8HxPzitTljoT/s/Eswuvb90wD8y5pjuJdK0P5xaH0c3
-o84/VhybadGatj9vGQbDzGnyP6FTmawXXwVAzLuoEa926j/MEn+LY23rPyoVCAEIARALQgNjMTJK
-CAAAAAAAAADAKm0IDAgBEAtCA2MxM0pg/V68Ek3L57919UspXMnwP8sDv9lQ8te/ZBB41gGC5j9E
-ORWzBYgCQIskpjWTj/A/zExt1jNW0b+cGOfPPVQJwJw+xWWkxxJADFK/QxSH7L8cewCR5g0HwArM
-pxw+GPS/KhUIAQgBEAtCA2MxNEoIwDqqLYSnCUAqrgEIAQgUEAtCA2MxNUqgAdPIfmukpdg/YAjV
-1aXq1j/1IhxwxGDkP8P5wIpjPuM/P3vdS4vF4z9GmFBNpQDhP2nKy+VN+tA/4CnsznH90T9sV2Ff
-TluwP1nIB6mQUsI/d62AVydwwz+rqqqWBI6jP1VVVSH8oaA/QzarGVcWfT8AAADvGkpeP1VVVeG5
-Ojc/AAAAZg2Yez+rqqpe6AJ7P79Tkn1VMfW/2+wO2f8v2r8qrgEIAQgUEAtCA2MxNkqgAdPIfmuk
-pdg/YAjV1aXq1j/1IhxwxGDkP8P5wIpjPuM/P3vdS4vF4z9GmFBNpQDhP2nKy+VN+tA/4CnsznH9
-0T9sV2FfTluwP1nIB6mQUsI/d62AVydwwz+rqqqWBI6jP1VVVSH8oaA/QzarGVcWfT8AAADvGkpe
-P1VVVeG5Ojc/AAAAZg2Yez+rqqpe6AJ7P79Tkn1VMfW/2+wO2f8v2r8qrgEIFAgBEAtCA2MxN0qg
-AQAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAPA/AAAAAAAA8D8qFQgBCAEQC0ID
-YzE4SgiKRUDrog3vPyoVCAEIARALQgNjMTlKCAAAAAAAAPA/Kq4BCAEIFBALQgNjMjBKoAHTyH5r
-pKXYP2AI1dWl6tY/9SIccMRg5D/D+cCKYz7jPz973UuLxeM/RphQTaUA4T9pysvlTfrQP+Ap7M5x
-/dE/bFdhX05bsD9ZyAepkFLCP3etgFcncMM/q6qqlgSOoz9VVVUh/KGgP0M2qxlXFn0/AAAA7xpK
-Xj9VVVXhuTo3PwAAAGYNmHs/q6qqXugCez+/U5J9VTH1v9vsDtn/L9q/Kq4BCAEIFBALQgNjMjFK
-oAHTyH5rpKXYP2AI1dWl6tY/9SIccMRg5D/D+cCKYz7jPz973UuLxeM/RphQTaUA4T9pysvlTfrQ
-P+Ap7M5x/dE/bFdhX05bsD9ZyAepkFLCP3etgFcncMM/q6qqlgSOoz9VVVUh/KGgP0M2qxlXFn0/
-AAAA7xpKXj9VVVXhuTo3PwAAAGYNmHs/q6qqXugCez+/U5J9VTH1v9vsDtn/L9q/Kq4BCBQIARAL
-QgNjMjJKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAADwPwAAAAAAAPA/KhUI
-AQgBEAtCA2MyM0oIEgdy1fNA/T8qFQgBCAEQC0IDYzI0SggAAAAAAADwPyquAQgUCAEQC0IDYzI1
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAADwPwAAAAAAAPA/AAAA
+AAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPyqtAQgBCBQQC0ICYzNKoAG5lfQE
+lCz8v+L863oZ4P6/DDoy/vU28L+Y6p2oCfvwv1qrDljwYea//+wD957c5r/trDt3wSj4v4O/E6Ef
+xfa/rdAO5flIDMATxJLM7Szxv5vxgoQVYPC/wzLA/VCNBMDM0XXY0MIFwI2ELNEdSms/AADA8WeQ
+dD+O47hmBJhnP3Icx8XPRG0/HMdx9KZraD+R6bU3jaf0v/NIesuYPNq/Kq0BCAEIFBALQgJjNEqg
+AQm4oYh0Qus/Zvyds4+k7j9a7GIYpRPmP/LLBCUbWeY/xZpi08Yo2T+RSI+/5QbTP7lvQdGBgdM/
+m9s5i0Mp0D9Vwok4bBvjP6VFqQTup+U/74zb6c235T/wuCfQFTDiP/lAR2yhdOI/1SkQ0Asmyj+i
+Uvex2KuQP33P5MUNpJA/Vu7H+9/4lz9PYrAjdhqXP/PUbU7gG7Q/LTbOaiTsjT8qFAgBCAEQC0IC
+YzVKCAAAAAAAABDAKhQIAQgBEAtCAmM2SggAAAAAAAAQQCqtAQgBCBQQC0ICYzdKoAGbde3o3GzY
+P67EqU9sGdc/xMKdOWjI0D+w7OyNv6nKPxrKkkvrV60//z6pLkfvqj+KAaSY5GXCP2FdTS2Mi8I/
+X8cpfYzV4D99IW0PPL3gP/WYTVv6PEE/9ZhNW/o8QT/1mE1b+jxBP/8+qS5H76o//z6pLkfvqj//
+PqkuR++qP/8+qS5H76o//z6pLkfvqj/1mE1b+jxBP/WYTVv6PEE/Kq0BCBQIARALQgJjOEqgAe1f
+nbJ/MOQ/dGwaDVh92j+IPYOvXfXXP1kjbP9QrfE/UnUet/mGwb83v87QPj/Xv4XkZCCYxfW/wAcO
+Gy1B8b94gTBu0LzmP3GG3Nw/AMC/AXS7ki69Pb/81dWgX6NpvzkbsxrHEGq/s7K33g6Qqb/3p92I
+2fzfv3bxtCOsYdK/K4A2P6CM4T+ei/VCsezqPwNxy7bdUbu/j/7wrtFJwr8qrQEIFAgBEAtCAmM5
+SqABAAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA
+8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADw
+PwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPyqODwgUCAwQ
+C0IDYzEwSoAPEuO/XIfZ5T/MdJNtRlTeP58hoymKqvI/NdO4faee8j/JtC/HfA7EP68KQszJ0cW/
+u78pVC8o5L8Y0bD1PFHRP0RyumA/ouW/VJCu76Y867+75qMy8KTmv8QTUA2jcdq/6GP+KoOM7T8f
+hmrIItXmPwRIivQy/Ng/j+4aGPOz8z92aN3Y3OXYv1IWQQNi+dG/yOhLZVLL1L9sC83i93WRPyX1
+cI2so+i/xcLJxRpM6r+OQISdYR3mv/KDohOJANm/Z9/bMjCo5D8wa7KPSHWqP+TPL3hOVOo/EZVY
+P1Ix7z925qqTJw+0P4o1UPfmXMq/ILJbwQDG1b+M9NWTvi7PP+jrC/rqlNa/lgO0748Q37/Fn2mF
+ajnZv1xiRsbjh9O/HN3/oQro4z8ZRgAyaRjUPwZGqAmguLg/3QjvVmiU8D/UEl8B8HXAvzquq7za
+ZNC/jy6946hN178A6+DwGatjv6toL/DRkdS/rm0NiEI/1r8rOt6mNsndv4J01004eMa/lG/KYRlV
+vD9I3HfLFqCgv45hoP4SQco/BHg/SAA+yz8DmFHuuL+qv9cP3SvMmaO/qpLd0rDcpL+sg7wZFhiU
+v8VVzKUzqqO/emiqo7G/vL/kVGQRTPK3v9SJ4kMcJGG/RORnaLbEsD99NdduUCm8P7fHwX2O+Ia/
+c4mJNw7U0j9odt7Fv++iP0ChBrtAkrK/9WRUFc+tp7+d82dkuPmpv3JqrR18+Hu/+/qWRtUXqz+p
+wyLIKYi+vzmSefbQYau/WJ5JHppk2T8T+/8ubCayv3c+SuvjodU/cGNLOEhF3D+NP87HmUOxv25n
+m/+DULm/fxfFRd9GyL++9Dj+4Uy7v7TIRjLv3ci/lkkr44Bs0b9wA/ti6jvMv+sgLjDJNaO/dPXB
+uz+01D8cf1XjCVGzP9X4TpbudNM/dYrHEmBd4j84dE4Fb9mtvyYiYg5J28q/VVotVnYB0L/68g17
+sLiPv5OBruNs+si/nLI2GNFxyr+MrBMsWFbYv8gEeXibBYC/Bi8TrMOa7T8NSWwCMknuP8WtvSw7
+He8/D8Kgo2vO4z+t2i4gTsfVPwD5zlu5q7a/JTPHSJAGtT/wzHj8Kry+P+fqiCGH+PS/5AiGgBOI
+AcApt/mm1Uzqvx+ug80N+vS/sxj6Y5F58b9id8fVcknxv8+lebcK5Ou/3JjauCoP7b9hZpCLUP7Y
+v2rPB78T9b6/hrmcvPog0r8ODQUwORvbvxLr3lvTXvM/tsiBS2zi/z85I0eWoWrwP4NoC5zMp/E/
+B9N6jmz8Tb/ebBrtpQpNv1DvAHrrxEy/yli/d90rVr/QjFvFDbQlv2Hv4Lg12iC/TSFYtqfYIb8y
+e5x0YUgyv/8YvbPSGU4/uSTjvApxXj/aExwUHHBHP8XafSI5JFc/6OqrF63FO79kYugEtpJXv86y
+07HWqje/IeCX96mgJz94Gv9uLuFIv0zRVfoQEDe/njapClu6NL+EGqlclz9Nv7cX9Bu470s/ZvH3
+D4UAYD+17Gj7p1tFP+lUa6lcaFc/8tsHPijXPL93JE428mdSv2TBUjKQOEW/QlY6ZAnlMj8uuALj
+a5xDv/rJXNDPS0C/WGHcl3P9Mb9TCR8K9Tk8v+5vjnIsZVA/1lddFVDaXT/iOIhS8K1FP+x4dZsy
+mFM/5EqIltMWtT+7ZrKFss26P8hCQYfw1dO/uENGoViqoz84LhProD+Lv54SfptI2ay/QP/Nmn/W
+gz8xekWhCHmQP6QmU/DxwrW/qczdvTbDnz+JCXU37KmSv1CKV2zfQ7W/Aqls5KvJwr/+cjgymNbA
+v9ixG9jQW8o/L4y5hSfpxr8rAjPip1fAP1OGLbYV/q4/sCtXlK/kt79pUwOGlqywP48/Rqwsy8I/
+lvjvrRgmtD/2pw5SqtmvPzwi9RGFBp+/y7BJVZjEvb+F2UoHc8O6vz53Lt1oZ8w/YLd4hO0jw7/w
+cIzL6H/APwAM/Od6Ypc/hFVWU6/1sr/HKvKuZsywPyRUWjzAssE/VuoSQmc4sj9YjjPlFnSxP7JE
+LN9r/nG/aNkbYRlecz/uSn+X+guBP5aLYK4uYsk/V1RoqXy0tb/7ZaHqoLSjvzf2bFd3B7w/xNjJ
+xaKEpj8DN+7muUaWPzFT5eo66bc/ceggK1Vssr+YwnWUquCRP+MA/+S37MA/vzqdMbZWij/0FgfU
+mveQvx52M8aY3M4/Sd0VFiY2tL/PC63OiBCcvwn3K46ScLU/rtD3BT71oT+dyVmDlY2qPxeosVqY
+Bbc/iTyCAV5HtL/CocTYfUewvwgjpo6TVr8/9vbTpqm+X784/+5SBttSv+Ba45jEcGM/lmMuvLsG
+XL9JbFpCjH5RP5xcPajvpUA/058omvF/Nj/0WW60pS0yP/Z6c4KU+Ug/e/DVI3cBMT/0BKcdUJgn
+Py1rjk5xuFI/vPjdc0JxVr/wDdYU77xMv+pJcUK7GGg/6qx44P4vVb+g2lmL7rVFP1NEAoK+0jA/
+8Jt9W5h6ED/g9+4qqLUHPxhkMNPhBBk/Au/EYFjTCb+ClfnLU9Ykv96SM8YIkEA/Km0IAQgMEAtC
+A2MxMUpgAXmYW8v38T94qnQnBrHnPxkDcKJnwfE/OK1OWOhP+z8SzC69v3TAPzLmmO4l0rQ/nFof
+Rzejzj9WHJtp0Zq2P28ZBsPMafI/oVOZrBdfBUDMu6gRr3bqP8wSf4tjbes/KhUIAQgBEAtCA2Mx
+MkoIAAAAAAAAAMAqbQgMCAEQC0IDYzEzSmD9XrwSTcvnv3X1SylcyfA/ywO/2VDy179kEHjWAYLm
+P0Q5FbMFiAJAiySmNZOP8D/MTG3WM1bRv5wY5889VAnAnD7FZaTHEkAMUr9DFIfsvxx7AJHmDQfA
+CsynHD4Y9L8qFQgBCAEQC0IDYzE0SgjAOqothKcJQCquAQgBCBQQC0IDYzE1SqAB08h+a6Sl2D9g
+CNXVperWP/UiHHDEYOQ/w/nAimM+4z8/e91Li8XjP0aYUE2lAOE/acrL5U360D/gKezOcf3RP2xX
+YV9OW7A/WcgHqZBSwj93rYBXJ3DDP6uqqpYEjqM/VVVVIfyhoD9DNqsZVxZ9PwAAAO8aSl4/VVVV
+4bk6Nz8AAABmDZh7P6uqql7oAns/v1OSfVUx9b/b7A7Z/y/avyquAQgBCBQQC0IDYzE2SqAB08h+
+a6Sl2D9gCNXVperWP/UiHHDEYOQ/w/nAimM+4z8/e91Li8XjP0aYUE2lAOE/acrL5U360D/gKezO
+cf3RP2xXYV9OW7A/WcgHqZBSwj93rYBXJ3DDP6uqqpYEjqM/VVVVIfyhoD9DNqsZVxZ9PwAAAO8a
+Sl4/VVVV4bk6Nz8AAABmDZh7P6uqql7oAns/v1OSfVUx9b/b7A7Z/y/avyquAQgUCAEQC0IDYzE3
 SqABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAPA/AAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACquAQgUCAEQ
-C0IDYzI2SqABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8A
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACoV
-CAEIARALQgNjMjdKCBnp7cLWNvA/KhUIAQgBEAtCA2MyOEoIAAAAIBf6hz8qFQgBCAEQC0IDYzI5
-SggAAAAAAADwPyquAQgUCAEQC0IDYzMwSqABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8AAAAAAADwPyoVCAEIARAL
+QgNjMThKCIpFQOuiDe8/KhUIAQgBEAtCA2MxOUoIAAAAAAAA8D8qrgEIAQgUEAtCA2MyMEqgAdPI
+fmukpdg/YAjV1aXq1j/1IhxwxGDkP8P5wIpjPuM/P3vdS4vF4z9GmFBNpQDhP2nKy+VN+tA/4Cns
+znH90T9sV2FfTluwP1nIB6mQUsI/d62AVydwwz+rqqqWBI6jP1VVVSH8oaA/QzarGVcWfT8AAADv
+GkpeP1VVVeG5Ojc/AAAAZg2Yez+rqqpe6AJ7P79Tkn1VMfW/2+wO2f8v2r8qrgEIAQgUEAtCA2My
+MUqgAdPIfmukpdg/YAjV1aXq1j/1IhxwxGDkP8P5wIpjPuM/P3vdS4vF4z9GmFBNpQDhP2nKy+VN
++tA/4CnsznH90T9sV2FfTluwP1nIB6mQUsI/d62AVydwwz+rqqqWBI6jP1VVVSH8oaA/QzarGVcW
+fT8AAADvGkpeP1VVVeG5Ojc/AAAAZg2Yez+rqqpe6AJ7P79Tkn1VMfW/2+wO2f8v2r8qrgEIFAgB
+EAtCA2MyMkqgAQAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAPA/AAAAAAAA8D8q
+FQgBCAEQC0IDYzIzSggSB3LV80D9PyoVCAEIARALQgNjMjRKCAAAAAAAAPA/Kq4BCBQIARALQgNj
+MjVKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8AAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAKq4BCBQI
+ARALQgNjMjZKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
 AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAADw
 PwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAACquAQgUCAEQC0IDYzMxSqABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+KhUIAQgBEAtCA2MyN0oIGentwtY28D8qFQgBCAEQC0IDYzI4SggAAAAgF/qHPyoVCAEIARALQgNj
+MjlKCAAAAAAAAPA/Kq4BCAEIFBALQgNjMzBKoAHTyH5rpKXYP2AI1dWl6tY/9SIccMRg5D/D+cCK
+Yz7jPz973UuLxeM/RphQTaUA4T9pysvlTfrQP+Ap7M5x/dE/bFdhX05bsD9ZyAepkFLCP3etgFcn
+cMM/q6qqlgSOoz9VVVUh/KGgP0M2qxlXFn0/AAAA7xpKXj9VVVXhuTo3PwAAAGYNmHs/q6qqXugC
+ez+/U5J9VTH1v9vsDtn/L9q/Kq4BCBQIARALQgNjMzFKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
 AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAPA/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAACoVCAEIARALQgNjMzJKCPyp8dJNYlA/KhUIAQgBEAtCA2Mz
-M0oIH/Ipf3o3F0AqFQgBCAEQC0IDYzM0SggAAAAAAADwPyoVCAEIARALQgNjMzVKCDMzMzMzM8M/
-KhUIAQgBEAtCA2MzNkoIAAAAAACAQUAqFQgBCAEQC0IDYzM3SggAAAAAAAAUQCoVCAEIARALQgNj
-MzhKCAAAAAAAABRAKhUIAQgBEAtCA2MzOUoIAAAAAAAAREAqJQgBCAMQC0IDYzQwShj4xcQpXQ4C
-QEm5F4mIcQlAnlribL+CEUAqJQgDCAEQC0IDYzQxShgAAAAAAAAAAEoNVjG6gAdAAAAAAAAAAAAq
-FQgBCAEQC0IDYzQySgj4xcQpXQ4CQCoVCAEIARALQgNjNDNKCCuNYCqXqBVAKhUIAQgBEAtCA2M0
-NEoIAAAAAAAAFEAqFQgBCAEQC0IDYzQ1SggAAAAAAAAAAFoeCghmZWF0dXJlcxISChAICxIMCgYS
-BHJvd3MKAggUYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAeca+PCJPuv/go0une49K/KhUIAQgBEAtCA2MzMkoIikVA66IN3z8qFQgBCAEQC0ID
+YzMzSggAAAAAAADwPyquAQgUCAEQC0IDYzM0SqABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AADwPwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAACquAQgUCAEQC0IDYzM1SqABAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAPA/AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACoVCAEIARALQgNjMzZKCPyp8dJNYlA/KhUIAQgBEAtC
+A2MzN0oI9ZkqnK1NAkAqFQgBCAEQC0IDYzM4SggAAAAAAADwPyoVCAEIARALQgNjMzlKCAAAAAAA
+AABAKq4BCBQIARALQgNjNDBKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAPA/AAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAKq4BCBQIARALQgNjNDFKoAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAA8D8AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
+AAAAAAAAAAAAAAAAAAAAKhUIAQgBEAtCA2M0MkoI/Knx0k1iUD8qFQgBCAEQC0IDYzQzSggf8il/
+ejcXQCoVCAEIARALQgNjNDRKCAAAAAAAAPA/KhUIAQgBEAtCA2M0NUoIMzMzMzMzwz8qFQgBCAEQ
+C0IDYzQ2SggAAAAAAIBBQCoVCAEIARALQgNjNDdKCAAAAAAAABRAKhUIAQgBEAtCA2M0OEoIAAAA
+AAAAFEAqFQgBCAEQC0IDYzQ5SggAAAAAAABEQColCAEIAxALQgNjNTBKGPjFxCldDgJASbkXiYhx
+CUCeWuJsv4IRQColCAMIARALQgNjNTFKGAAAAAAAAAAASg1WMbqAB0AAAAAAAAAAACoVCAEIARAL
+QgNjNTJKCPjFxCldDgJAKhUIAQgBEAtCA2M1M0oIK41gKpeoFUAqFQgBCAEQC0IDYzU0SggAAAAA
+AAAUQCoVCAEIARALQgNjNTVKCAAAAAAAAAAAWh4KCGZlYXR1cmVzEhIKEAgLEgwKBhIEcm93cwoC
+CBRiHAoGc2NvcmVzEhIKEAgLEgwKBhIEcm93cwoCCAFCBAoAEBE=
 </onnx>
     </stage>
     <decision name="gum.ordered" version="1">
@@ -194,6 +215,7 @@ BHJvd3MKAggUYhwKBnNjb3JlcxISChAICxIMCgYSBHJvd3MKAggBQgQKABAR
       <numbers name="widening">0.2</numbers>
       <numbers name="strongest_pale">2.227</numbers>
       <numbers name="harshest">0.1434</numbers>
+      <numbers name="dullest">1.162</numbers>
       <numbers name="most_burnt">0.003</numbers>
       <numbers name="most_clipped">0.0207</numbers>
     </domain>
@@ -1401,6 +1423,7 @@ AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
       <expected name="pale_blue">[-0.233656617]</expected>
       <expected name="vivid_green">[-2.11099793]</expected>
       <expected name="vivid_blue">[-0.577393886]</expected>
+      <expected name="dullness">[0.816465185]</expected>
       <expected name="burnt_share">[0.0]</expected>
       <expected name="clipped_share">[0.0]</expected>
       <expected name="MpR">[220.947776]</expected>
@@ -1555,6 +1578,7 @@ AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
       <expected name="pale_blue_a">[-0.233656617]</expected>
       <expected name="vivid_green_a">[-2.11099793]</expected>
       <expected name="vivid_blue_a">[-0.577393886]</expected>
+      <expected name="dullness_a">[0.816465185]</expected>
       <expected name="burnt_share_a">[0.0]</expected>
       <expected name="clipped_share_a">[0.0]</expected>
       <expected name="marbling_1_b">[0.0950947817]</expected>
@@ -1584,6 +1608,7 @@ AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
       <expected name="pale_blue_b">[-0.233656617]</expected>
       <expected name="vivid_green_b">[-2.11099793]</expected>
       <expected name="vivid_blue_b">[-0.577393886]</expected>
+      <expected name="dullness_b">[0.816465185]</expected>
       <expected name="burnt_share_b">[0.0]</expected>
       <expected name="clipped_share_b">[0.0]</expected>
     </expectedFeatures>
@@ -1615,7 +1640,7 @@ AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
       <expected name="hue_variance">[0.003232]</expected>
       <expected name="root_hue_variance">[0.0569]</expected>
       <expected name="doubts">[[]]</expected>
-      <expected name="domain">[{"features": {"pale_green": [-6.126], "vivid_green": [0.15], "pale_blue": [-1.423], "vivid_blue": [-0.107], "typical_relief": [0.0], "burnt_share": [0.0], "clipped_share": [0.0]}, "code": null}, {"features": {"pale_green": [0.15], "pale_blue": [-0.107]}, "code": null}, {"features": {"burnt_share": [2.0]}, "code": "glare"}, {"features": {"clipped_share": [2.0]}, "code": "another-brightness"}, {"features": {"vivid_blue": [100000.0]}, "code": "another-gum"}, {"features": {"pale_green": [-2.19053247]}, "code": null}, {"features": {"pale_green": [-2.11102808]}, "code": "another-gum"}, {"features": {"pale_green": [-8.04448755]}, "code": null}, {"features": {"pale_green": [-8.08324487]}, "code": "another-gum"}, {"features": {"vivid_green": [0.560888672]}, "code": null}, {"features": {"vivid_green": [0.569189453]}, "code": "another-gum"}, {"features": {"vivid_green": [-7.21880493]}, "code": null}, {"features": {"vivid_green": [-7.36766968]}, "code": "another-gum"}, {"features": {"pale_blue": [0.120249512]}, "code": null}, {"features": {"pale_blue": [0.15142627]}, "code": "another-gum"}, {"features": {"pale_blue": [-3.0792439]}, "code": null}, {"features": {"pale_blue": [-3.11270337]}, "code": "another-gum"}, {"features": {"vivid_blue": [0.247995728]}, "code": null}, {"features": {"vivid_blue": [0.255167358]}, "code": "another-gum"}, {"features": {"vivid_blue": [-0.520970337]}, "code": null}, {"features": {"vivid_blue": [-0.529333374]}, "code": "another-gum"}, {"features": {"typical_relief": [0.000263572998]}, "code": null}, {"features": {"typical_relief": [0.000268897705]}, "code": "another-brightness"}, {"features": {"burnt_share": [0.0029704834]}, "code": null}, {"features": {"burnt_share": [0.00303049316]}, "code": "glare"}, {"features": {"clipped_share": [0.0204960938]}, "code": null}, {"features": {"clipped_share": [0.0209101563]}, "code": "another-brightness"}]</expected>
+      <expected name="domain">[{"features": {"pale_green": [-6.126], "vivid_green": [0.15], "pale_blue": [-1.423], "vivid_blue": [-0.107], "typical_relief": [0.0], "dullness": [0.0], "burnt_share": [0.0], "clipped_share": [0.0]}, "code": null}, {"features": {"pale_green": [0.15], "pale_blue": [-0.107]}, "code": null}, {"features": {"burnt_share": [2.0]}, "code": "glare"}, {"features": {"clipped_share": [2.0]}, "code": "another-brightness"}, {"features": {"dullness": [100000.0]}, "code": "faded-colours"}, {"features": {"vivid_blue": [100000.0]}, "code": "another-gum"}, {"features": {"pale_green": [-2.19053247]}, "code": null}, {"features": {"pale_green": [-2.11102808]}, "code": "another-gum"}, {"features": {"pale_green": [-8.04448755]}, "code": null}, {"features": {"pale_green": [-8.08324487]}, "code": "another-gum"}, {"features": {"vivid_green": [0.560888672]}, "code": null}, {"features": {"vivid_green": [0.569189453]}, "code": "another-gum"}, {"features": {"vivid_green": [-7.21880493]}, "code": null}, {"features": {"vivid_green": [-7.36766968]}, "code": "another-gum"}, {"features": {"pale_blue": [0.120249512]}, "code": null}, {"features": {"pale_blue": [0.15142627]}, "code": "another-gum"}, {"features": {"pale_blue": [-3.0792439]}, "code": null}, {"features": {"pale_blue": [-3.11270337]}, "code": "another-gum"}, {"features": {"vivid_blue": [0.247995728]}, "code": null}, {"features": {"vivid_blue": [0.255167358]}, "code": "another-gum"}, {"features": {"vivid_blue": [-0.520970337]}, "code": null}, {"features": {"vivid_blue": [-0.529333374]}, "code": "another-gum"}, {"features": {"typical_relief": [0.000263572998]}, "code": null}, {"features": {"typical_relief": [0.000268897705]}, "code": "another-brightness"}, {"features": {"dullness": [1.15048828]}, "code": null}, {"features": {"dullness": [1.17373047]}, "code": "faded-colours"}, {"features": {"burnt_share": [0.0029704834]}, "code": null}, {"features": {"burnt_share": [0.00303049316]}, "code": "glare"}, {"features": {"clipped_share": [0.0204960938]}, "code": null}, {"features": {"clipped_share": [0.0209101563]}, "code": "another-brightness"}]</expected>
     </expectedResults>
   </selfTest>
 </mepat>

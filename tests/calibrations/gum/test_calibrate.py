@@ -7,7 +7,11 @@ from PIL import Image
 
 import mepat
 from mepat.assays.gum import reading
+from mepat.assays.gum.mixing import mixing_features
+from mepat.assays.gum.same_colours import tint_distance
+from mepat.assays.gum.specimens import find_specimens
 from mepat.batches.tables import write_table
+from mepat.readers.images import read_unscaled_pages
 from mepat_calibrations import api
 from mepat_calibrations.gum import calibration, dataset, default
 from mepat_calibrations.gum.simulate import Gum, write_study
@@ -268,3 +272,10 @@ def test_real_scans(data, tmp_path, sheet, error, rho):
     else:
         red = mepat.load(outcome.path).run(data / "gum-red/scans", strokes=20)
         assert all("not those of the gum" in each.reason for each in red)
+        domain = outcome.bundle.classifier.domain
+        for path in (data / "gum-red/scans").iterdir():
+            [page] = read_unscaled_pages(path)
+            record = {"pixels_a": page.pixels, "size_a": np.array(page.size)}
+            [wafer] = find_specimens(record, outcome.bundle.recipe)
+            tints = mixing_features([wafer.sides[0].standard])
+            assert tint_distance(tints, domain) > 2 * domain.number("reach")

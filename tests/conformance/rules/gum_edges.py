@@ -34,6 +34,16 @@ def two_notches(rng, x):
 
 
 @searched
+def crossed_wrinkles(rng, x):
+    scan = Scan(rng, 44, 30)
+    both = scan.oval(14, 15, 11) | scan.oval(28, 15, 11)
+    turned = scan.place * np.where(scan.place.real > 21, np.exp(0.5j * x), 1)
+    scan.gum(both, 20, shades=4)
+    wrinkles = 6 * np.sin(3 * turned.imag).round()[..., None]
+    return scan.paint(both, scan.pixels + wrinkles).files()
+
+
+@searched
 def straight_cut(rng, x):
     scan, _ = _wafer(rng)
     return scan.paint(scan.place.real > between(30, 26, x), DARK).files()

@@ -57,6 +57,15 @@ def card_on_a_table(rng, x):
 
 
 @searched
+def corner_of_a_table(rng, x):
+    """What runs out of the picture goes from the table's colour to the gum's."""
+    scan = Scan(rng, 60, 44, PAPER)
+    colours = (between(TABLE, RED, x), between((190, 150, 90), WHITE, x))
+    scan.gum(scan.oval(56, 26, 12, waves=5), 20, colours, shades=4)
+    return scan.gum(scan.oval(20, 20, 11), 20, shades=4).files()
+
+
+@searched
 def grey_card(rng, x):
     return _on_a_table(rng, card=between(DARK, PAPER, x))
 
@@ -107,6 +116,38 @@ def _photo(scan):
 @flawed()
 def written_on(scan, x):
     scan.pixels[scan.box(12, 11, 0.5, 8)] *= between(1, 0.5, x)
+
+
+@flawed()
+def written_in_colour(scan, x):
+    scan.pixels[scan.box(12, 11, 0.8, 12)] *= between((0.7, 0.7, 0.8), (0.25, 0.25, 0.45), x)
+
+
+@flawed()
+def flecked(scan, x):
+    for at in range(6, 20, 3):
+        scan.pixels[scan.box(at, 11, 0.6, 10), 2] *= between(1, 0.4, x)
+
+
+@flawed(GIVEN)
+def faded(scan, x):
+    scan.pixels = between(scan.pixels, scan.pixels.mean(axis=2, keepdims=True), 0.8 * x)
+
+
+@given(ANY, halvings=4)
+def outline_inside_marbling(rng, x):
+    scan = Scan(rng, 30, 30, dpi=150)
+    scan.gum(scan.oval(15, 15, 13), 20, shades=16)
+    return scan.files(scan.oval(15, 15, between(13, 9, x)))
+
+
+@given(ANY, halvings=4)
+def outline_on_no_edge(rng, x):
+    """Soft marbling, on a plain ground that comes to have its mean colour."""
+    scan = Scan(rng, 24, 22, dpi=150)
+    scan.gum(wafer := scan.oval(12, 11, 9.5), 20, shades=16)
+    scan.paint(~wafer, scan.pixels[wafer].mean(axis=0) * between(0.6, 0.95, x))
+    return scan.files(wafer, blur_mm=0.5)
 
 
 @flawed()

@@ -83,3 +83,20 @@ def test_another_gamma_gives_the_same_result_and_clipping_none(gum_bundle, strok
         assert each.equivalent_strokes == pytest.approx(plain.equivalent_strokes, abs=0.6)
     [clipped] = test.run(cv2.multiply(scan, (1.2, 1, 1, 0)), strokes=20)
     assert (clipped.code, "so bright" in clipped.reason) == ("another-brightness", True)
+
+
+def test_dullness_is_the_lightness_that_a_tint_costs():
+    wafer = wafer_of(0.8 + 0.6 * np.sin(X / 3))
+    marbling = np.hypot(*wafer.bands[2][1][:2]).mean()
+    expected = 0.25 / np.hypot(1, 0.5) - mixing.BARE_RELIEF / marbling  # red's share of each plane
+    assert mixing.mixing_features([wafer])["dullness"] == pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize("power", [1, 1.6, 2.2])
+def test_white_gum_with_a_faint_tint_in_its_wrinkles_is_not_mixed(gum_bundle, power):
+    [scan] = specimen(20, Gum(first=Gum().second, dpi=150), np.random.default_rng(4))
+    noise = np.random.default_rng(0).normal(size=(90, 90))  # bumps of 0.5 mm
+    wrinkles = cv2.resize(noise, scan.shape[:2], interpolation=cv2.INTER_CUBIC)[..., None]
+    tinted = scan * np.exp(-(2.5 + wrinkles) * (0.008, 0.045, 0.036))
+    [result] = mepat.load(gum_bundle).run(powered(tinted, power), strokes=20)
+    assert result.stroke_class == 5

@@ -103,6 +103,10 @@ def written(colour):
     return cv2.putText(SCAN.copy(), "P7", (MIDDLE - 50, MIDDLE + 20), 0, 2.5, colour, 5)
 
 
+def saturated(share):
+    return cv2.transform(SCAN, share * np.eye(3) + (1 - share) * np.array([0.3, 0.59, 0.11]))
+
+
 def on_white(grain=0):
     """A third of the wafer is unmixed and wrinkled, and has the colour of its card or cloth."""
     noise = np.random.default_rng(0).normal(size=(70, 70))
@@ -121,6 +125,9 @@ FLAWED = [
         lambda: cv2.circle(np.full_like(SCAN, 25), (MIDDLE,) * 2, 150, (225, 140, 150), -1),
     ),
     ("wafers-overlap", lambda: overlapping(115)),
+    ("wafer-marked", lambda: written((215, 130, 75))),
+    ("faded-colours", lambda: saturated(0.4)),
+    ("faded-colours", lambda: saturated(0.15)),
     ("wafer-cut-off", lambda: SCAN[:, : MIDDLE + 60]),
     ("wafer-cut-off", lambda: np.where(X < 60, SCAN, np.uint8(LID))),
     ("wafer-cut-off", lambda: np.where(X + Y / 2 < 60, SCAN, np.uint8(LID))),
@@ -137,6 +144,15 @@ FLAWED = [
 @pytest.mark.parametrize(("code", "picture"), FLAWED)
 def test_a_flaw_is_refused_with_its_cause(run, code, picture):
     assert {each.code for each in run(picture())} == {code}
+
+
+@pytest.mark.parametrize("ink", [(20, 20, 60), (190, 30, 40)])
+def test_coloured_ink_does_not_explain_its_own_darkness(ink):
+    gum = Gum((40, 170, 205), (225, 230, 230), dpi=250)
+    [scan] = specimen(20, gum, np.random.default_rng(3))
+    assert mepat.measure("gum", scan)[0].code is None
+    cv2.putText(scan, "P7", (MIDDLE - 35, MIDDLE + 20), 0, 1.8, ink, 5)
+    assert mepat.measure("gum", scan)[0].code == "wafer-marked"
 
 
 def test_necks_have_the_values_worked_out_by_hand():
@@ -195,6 +211,38 @@ def test_a_wafer_that_is_a_little_covered_is_doubted(run):
 
 def test_two_wafers_that_mostly_overlap_are_doubted(run):
     assert run(overlapping(140))[0].doubts == ["may be two wafers"]
+
+
+@pytest.mark.parametrize(("turn", "code"), [(0, None), (1.2, "wafers-overlap")])
+def test_two_lobes_are_two_wafers_if_their_wrinkles_cross(run, turn, code):
+    page = overlapping(140)
+    y, x = np.indices(page.shape[:2])
+    turns = turn * (x > np.nonzero(page[..., 0] > 110)[1].mean())
+    across = x * np.sin(turns) + y * np.cos(turns)
+    wrinkled = page * (0.96 + 0.04 * np.sin(across / 2.5))[..., None]
+    assert [each.code for each in run(wrinkled.astype(np.uint8))] == [code]
+
+
+def test_crossing_is_the_sine_of_the_angle_between_plain_wrinkles():
+    y, x = np.mgrid[-110:111, -180:181]
+    lobes = edges.Edge((np.hypot(abs(x) - 70, y) <= 100).astype(np.uint8))
+    waves = 128 + 100 * np.sin(np.where(x < 0, y, y * np.cos(0.5) + x * np.sin(0.5)) / 2)
+    assert lobes.crossing(cv2.merge([np.uint8(waves)] * 3)) == pytest.approx(np.sin(0.5), abs=0.03)
+
+
+@pytest.mark.parametrize(("inside", "code"), [(5, None), (45, "outline-inside-gum")])
+def test_an_outline_well_inside_the_gum_is_refused_as_that(run, inside, code):
+    mask = np.uint8(cv2.distanceTransform(OUTLINE, cv2.DIST_L2, 3) > inside) * 255
+    assert run(SCAN, mask=mask)[0].code == code
+    assert run(cv2.GaussianBlur(SCAN, (0, 0), 7), mask=mask)[0].code == (code or "blurred")
+
+
+@pytest.mark.parametrize(
+    ("gains", "codes"), [((0.6, 0.75, 0.35), [None]), (1, [None, "wafer-cut-off"])]
+)
+def test_wood_at_the_frame_is_no_specimen_and_cut_off_gum_is_one(run, gains, codes):
+    beside = np.where(OUTLINE[..., None], SCAN * np.array(gains), SCAN)[:, : MIDDLE + 60]
+    assert [each.code for each in run(np.hstack([SCAN, np.uint8(beside)]))] == codes
 
 
 @pytest.mark.parametrize("ground", [LID, (250, 250, 250)])

@@ -106,10 +106,11 @@ def without_labels(piece: Mask, lab: np.ndarray, pixel_mm: float) -> Mask:
     return piece
 
 
-def off_mixing_line(piece: Mask, lab: np.ndarray) -> np.ndarray:
+def off_mixing_line(piece: Mask, lab: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
     """Each pixel's distance in a*b* from the line along which the piece's middle varies.
 
     Mixtures of two colours lie near such a line. It ends at grey, unless the middle goes beyond.
+    With `others`, another picture in L*a*b*, the distances are those of its pixels.
     """
     depth = regions.depth(piece)
     ridge = cv2.moments((depth > 0.85 * depth.max()).view(np.uint8))
@@ -120,11 +121,18 @@ def off_mixing_line(piece: Mask, lab: np.ndarray) -> np.ndarray:
     tints = np.array([red[middle], yellow[middle]], float)
     centre = tints.mean(axis=1)
     axes = np.linalg.eigh((tints - centre[:, None]) @ tints.T)[1]
-    red, yellow = red - float(centre[0]), yellow - float(centre[1])
-    across, along = (red * x + yellow * y for x, y in axes.T.tolist())
     grey = float(-centre @ axes[:, 1])
-    ahead = (along - grey) * math.copysign(1, grey)
-    return regions.length(across, np.maximum(ahead - max(ahead[middle].max(), 0), 0))
+
+    def across_and_ahead(red: np.ndarray, yellow: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        red, yellow = red - float(centre[0]), yellow - float(centre[1])
+        across, along = (red * x + yellow * y for x, y in axes.T.tolist())
+        return across, (along - grey) * math.copysign(1, grey)
+
+    across, ahead = across_and_ahead(red, yellow)
+    end = max(ahead[middle].max(), 0)
+    if others is not None:
+        across, ahead = across_and_ahead(*cv2.split(others)[1:])
+    return regions.length(across, np.maximum(ahead - end, 0))
 
 
 def join_torn(pieces: list[Mask], pixel_mm: float) -> list[Mask]:

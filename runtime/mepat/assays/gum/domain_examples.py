@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mepat.assays.gum.mixing import SPOILERS
 from mepat.assays.gum.vocabulary import SAME_COLOURS
 from mepat.core.pipeline import Example
 from mepat_protocol.bundle import Step
@@ -44,10 +45,11 @@ def _of_lab(domain: Step) -> Iterator[Example]:
 
 def _of_tints(domain: Step) -> Iterator[Example]:
     usual = _ends(domain, "green", "blue")
-    usual |= {name: [0.0] for name in ("typical_relief", "burnt_share", "clipped_share")}
+    usual |= {name: [0.0] for name in ("typical_relief", *SPOILERS)}
     yield usual, None
     yield usual | {"pale_green": usual["vivid_green"], "pale_blue": usual["vivid_blue"]}, None
     yield usual | {"burnt_share": [2.0]}, "glare"
     yield usual | {"clipped_share": [2.0]}, "another-brightness"
+    yield usual | {"dullness": [FAR]}, "faded-colours"
     if domain.number("widening") < MOST_WIDENING:
         yield usual | {"vivid_blue": [FAR]}, "another-gum"

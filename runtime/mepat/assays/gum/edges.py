@@ -14,6 +14,7 @@ from mepat.assays.gum import regions
 TEAR = 0.07  # of the root of the area: the radius that bridges one
 NECK_POINTS, CORNER_REACH = 96, 4  # round the edge; and of those, to each side of a notch
 SHORT_CHORD = 1.35  # see Edge.neck
+RIM = 0.035  # of the root of the area: where slopes are those of the edge, not of wrinkles
 LEAST_LOBE = 0.2  # of the area
 SHORTEST_SIDE, STRAIGHT = 30, 0.2  # pixels
 NEAR, LEAST_NEAR = 1.5, 28  # pixels from a side; and points of the edge that lie so near
@@ -31,7 +32,7 @@ class Edge:
         self.contour = max(pieces, key=len)
         self.points = self.contour[:, 0] @ np.array([1, 1j])
         self.area = max(cv2.contourArea(self.contour), 1)
-        self._shape = outline.shape
+        self._outline, self._shape = outline, outline.shape
 
     def neck(self) -> tuple[float, float]:
         """How narrow it is between two lobes, and how sharply notched on both sides there.
@@ -40,6 +41,30 @@ class Edge:
         off, with the shape made round. A disc has 1.6, and two that overlap about 0.9. The second
         is the most, among short chords, of the lesser outward turn at their two ends, in radians.
         """
+        return self._waist[:2]
+
+    def crossing(self, rgb: np.ndarray) -> float:
+        """How plainly the wrinkles run in different directions on the two sides of a neck.
+
+        A press leaves one wafer's wrinkles all one way. This is the sine of the angle between the
+        two directions, times the geometric mean of how well each side keeps to its own, from 0 to
+        1. It is 0 with no short chord. `rgb` covers the mask.
+        """
+        if (chord := self._waist[2]) is None:
+            return 0.0
+        inside = regions.depth(self._outline) > RIM * math.sqrt(self.area)
+        # The dye takes least from the brightest channel, so that shows wrinkles and few streaks.
+        plane = cv2.extractChannel(rgb, int(np.argmax(cv2.mean(rgb, self._outline))))
+        x, y = (cv2.Scharr(plane, cv2.CV_32F, dx, 1 - dx)[inside] for dx in (1, 0))
+        directions = np.square(x + 1j * y) / np.maximum(x * x + y * y, 1)
+        rows, columns = np.nonzero(inside)
+        left = ((columns + 1j * rows - chord[0]) * (chord[1] - chord[0]).conjugate()).imag > 0
+        one, other = (directions[each].sum() / max(each.sum(), 1) for each in (left, ~left))
+        return math.sqrt(max(abs(one * other) - (one * other.conjugate()).real, 0) / 2)
+
+    @cached_property
+    def _waist(self) -> tuple[float, float, tuple[complex, complex] | None]:
+        """The neck, the notches, and the ends of the short chord that is most notched."""
         points = self.points[np.arange(NECK_POINTS) * len(self.points) // NECK_POINTS]
         moments = cv2.moments(self.contour)
         # The map z - k·conj(z) makes the second moments equal in all directions.
@@ -54,10 +79,12 @@ class Edge:
         squares = (np.square(x - x0) + np.square(y - y0)) / np.maximum(lobe, 1)
         squares[lobe <= LEAST_LOBE * whole] = 4
         if (neck := math.sqrt(squares.min())) >= SHORT_CHORD:
-            return neck, 0.0
+            return neck, 0.0, None
         before, after = (np.roll(points, each) for each in (CORNER_REACH, -CORNER_REACH))
         turns = np.angle((after - points) * (points - before).conj())
-        return neck, float(np.minimum.outer(turns, turns)[squares < SHORT_CHORD**2].max(initial=0))
+        notches = np.where(squares < SHORT_CHORD**2, np.minimum.outer(turns, turns), -np.inf)
+        start, end = divmod(int(notches.argmax()), NECK_POINTS)
+        return neck, max(float(notches[start, end]), 0), (points[start], points[end])
 
     def band(self, picture: np.ndarray) -> np.ndarray:
         """The picture along the edge, unrolled: a row for each of ACROSS, a column a point."""

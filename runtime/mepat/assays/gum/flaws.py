@@ -22,14 +22,16 @@ LEAST_ACROSS_IN_PHOTO = 150  # a camera blurs colour, and smooths its noise away
 MOST_ON_FRAME = 0.14  # of the outline; a disc less 30% of its width has 0.3
 MOST_BESIDE_FRAME = 0.2  # the same, close along one side
 NARROWEST_NECK = 1.22  # see Edge.neck
+MOST_CROSSING = 0.1  # see Edge.crossing
 LONGEST_STRAIGHT = 1.12  # radii; a disc less 30% of its width has 2.1
 LONGEST_AT_FRAME = 1.45  # where a scanner's rim hides a sliver; a disc less 14% has as much
 MOST_SHADED, SHADED_STRETCH = 15, 31  # points of the edge
 MOST_FAINT, FAINT = 0.045, 5.0  # of the edge; L*a*b* units
 ROUGH, WOVEN = 0.4, 0.6  # L* for each pixel
 LEAST_SHARPNESS = 1.35  # by how much a further blur weakens the edge
+LEAST_STEP, LEAST_MARBLING = 6.0, 1.5  # L*a*b* units: from gum to its ground, and within gum
 # Natural logarithms of ratios of light:
-LEAST_DETAIL = 0.005
+LEAST_DETAIL, STRONG_DETAIL, STRANGEST_DETAIL = 0.005, 0.1, 0.14
 DARKEST_MARK, STRANGEST_TINT, BRIGHTEST_GLARE, HARDEST_SHADOW = 0.28, 0.4, 0.125, 0.07
 MOST_BURNT = 0.003  # of a photo's wafer
 MOST_BACKGROUND = 0.005  # of a given outline
@@ -40,14 +42,14 @@ def check_side(side: Side) -> None:
     """Refuse a side whose outline or picture would falsify its features."""
     _check_outline(side)
     wafer, again = side.standard, "Take the photo" if side.scan.camera else "Scan it"
-    fine, middling, coarse = (_unexplained(wafer.bands[level][1]) for level in (0, 2, 3))
+    middling, coarse = (_unexplained(wafer.bands[level][1]) for level in (2, 3))
     if np.abs(wafer.bands[1][1]).mean(axis=1).max() < LEAST_DETAIL:
         raise Refusal(
             "what was found is of one flat colour, as paper is and gum is not.",
             f"{again} again, with the pressed gum on a dark, plain card.",
             code="not-gum",
         )
-    if -quantile(fine, 0.005) > DARKEST_MARK or _stray_tint(wafer) > STRANGEST_TINT:
+    if _is_marked(wafer):
         raise Refusal(
             "the wafer has writing, dirt or a crack on it.",
             "Write on a label beside it, never over it. Use a clean film, or leave the mark out "
@@ -62,7 +64,15 @@ def check_side(side: Side) -> None:
     ):
         lower, upper = (quantile(middling, each) for each in (0.01, 0.99))
         raise glare(again) if burnt or upper > -1.5 * lower else _shadow(again)
-    if _sharpness(wafer) < LEAST_SHARPNESS:
+    blurred = _sharpness(wafer) < LEAST_SHARPNESS
+    if side.scan.corrected and _is_inside_gum(side.edge.band(wafer.rgb), soft=blurred):
+        raise Refusal(
+            "the corrected outline runs through the gum, or has the same colour on both sides.",
+            f"Paint the whole wafer, out to its edge. If that is hard to see, {again.lower()} "
+            "again on a dark card.",
+            code="outline-inside-gum",
+        )
+    if blurred:
         remedy = "Hold the camera still, about 20 cm away, and tap the wafer to focus."
         raise Refusal(
             "the picture is blurred.",
@@ -166,7 +176,7 @@ def _check_edge(side: Side) -> None:
             f"{again} again on a dark, plain card, or draw its outline with {{mask}}.",
             code="faint-outline",
         )
-    if side.crowded or side.neck[0] < NARROWEST_NECK:
+    if side.crowded or side.neck[0] < NARROWEST_NECK or side.crossing > MOST_CROSSING:
         raise Refusal(
             "it looks like two wafers that overlap, or like a part of one.",
             "Lay the wafers apart, on a dark card. If it is one, draw its outline with {mask}.",
@@ -215,9 +225,32 @@ def _is_faint(band: np.ndarray, on_frame: float) -> bool:
     return bool(alike.mean() - on_frame > MOST_FAINT or white.mean() > 0.5)
 
 
-def _unexplained(detail: np.ndarray) -> np.ndarray:
-    """The detail in lightness, less its ridge regression on the detail in the tints."""
-    (green, both, by_green), (_, blue, by_blue) = (detail[:2] @ detail.T / detail.shape[1]).tolist()
+def _is_marked(wafer: Wafer) -> bool:
+    """Whether fine lines or spots are darker than their tint explains, or of a foreign tint.
+
+    Strong detail counts little in what is usual, or coloured ink would explain itself.
+    """
+    detail = wafer.bands[0][1]
+    heeded = detail[:2] / (1 + np.einsum("ij,ij->j", detail, detail) / STRONG_DETAIL**2)
+    products = heeded @ detail.T / detail.shape[1]
+    (green, both, _), (_, blue, _) = products.tolist()
+    turn = math.atan2(2 * both, green - blue) / 2  # of the tints' principal axis
+    stray = np.abs(math.cos(turn) * detail[1] - math.sin(turn) * detail[0])
+    return (
+        -quantile(_unexplained(detail, products), 0.005) > DARKEST_MARK
+        or quantile(stray, 0.995) > STRANGEST_DETAIL
+        or _stray_tint(wafer) > STRANGEST_TINT
+    )
+
+
+def _unexplained(detail: np.ndarray, products: np.ndarray | None = None) -> np.ndarray:
+    """The detail in lightness, less its ridge regression on the detail in the tints.
+
+    `products` are the means of each tint times each plane, if not the plain ones.
+    """
+    if products is None:
+        products = detail[:2] @ detail.T / detail.shape[1]
+    (green, both, by_green), (_, blue, by_blue) = products.tolist()
     green, blue = green + 1e-4, blue + 1e-4
     explained = (blue * by_green - both * by_blue) * detail[0]
     explained += (green * by_blue - both * by_green) * detail[1]
@@ -229,6 +262,23 @@ def _stray_tint(wafer: Wafer) -> float:
     tints = wafer.bands[0][0][:2]
     offsets = tints - tints.mean(axis=1, keepdims=True)
     return quantile(np.abs(np.linalg.eigh(offsets @ offsets.T)[1][:, 0] @ offsets), 0.995)
+
+
+def _is_inside_gum(band: np.ndarray, *, soft: bool) -> bool:
+    """Whether an outline runs through gum and not round it, from its sRGB band.
+
+    It does if marbling of the same colour lies well beyond it. If it is `soft`, with no sharp edge
+    on it, the same colour just beyond is enough: a blurred edge still parts two colours.
+    """
+    lab = to_lab(band)
+    inner, outer = lab[:3].mean(axis=0), lab[-3:].mean(axis=0)
+    within, beyond = (math.hypot(*each[:, 1:].std(axis=0)) for each in (inner, outer))
+    marbled = beyond > max(within / 2, LEAST_MARBLING)
+    far, near = (
+        math.dist(inner.mean(axis=0), each.mean(axis=0)) < LEAST_STEP
+        for each in (outer, lab[edges.ACROSS == 1][0])
+    )
+    return (far and marbled) or (near and soft)
 
 
 def _sharpness(wafer: Wafer) -> float:

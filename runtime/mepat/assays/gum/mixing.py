@@ -26,6 +26,7 @@ END_SHARE = 0.05
 FLOOR = 0.0002  # added to sizes, which are 0 in a flat colour
 CLIPPED = 251  # of 255; JPEG and resampling leave a clipped level a little under that
 GRAIN_FLOOR = 0.002  # about the noise of one pixel
+BARE_RELIEF = 0.004  # what wrinkles give at the third level, where there is no dye
 
 MARBLING = tuple(f"marbling_{level}" for level in (1, 2, 3))
 # Wrinkles show in the tint only where there is dye. So gum that no dye has reached is smooth, and
@@ -35,8 +36,8 @@ RATIOS = (*GRAINS, "fineness", "relief", "wrinkles")  # each is a size over the 
 SHAPES = ("skew", *(f"{plane}_excess_{level}" for level in (2, 3) for plane in ("green", "light")))
 PLAIN_SIZES = ("tint_spread", "typical_marbling", "typical_relief")
 COLOURS = tuple(f"{end}_{tint}" for end in ("mean", "pale", "vivid") for tint in ("green", "blue"))
-SHARES = ("burnt_share", "clipped_share")
-OF_A_SIDE = (*MARBLING, "contrast", *RATIOS, *SHAPES, *PLAIN_SIZES, *COLOURS, *SHARES)
+SPOILERS = ("dullness", "burnt_share", "clipped_share")  # the worse side speaks for both
+OF_A_SIDE = (*MARBLING, "contrast", *RATIOS, *SHAPES, *PLAIN_SIZES, *COLOURS, *SPOILERS)
 SIDES = ("_a", "_b")  # after a name, for the first side alone and for the last
 NAMES = tuple(name + side for side in ("", *SIDES) for name in OF_A_SIDE)
 
@@ -51,8 +52,8 @@ def of_sides(sides: Sequence[np.ndarray]) -> np.ndarray:
     """From each side's OF_A_SIDE, along the last axis, to the specimen's NAMES."""
     first, last = sides[0], sides[-1]
     both = (first + last) / 2
-    shares = np.s_[..., -len(SHARES) :]  # too much light on either side spoils the specimen
-    both[shares] = np.maximum(first, last)[shares]
+    spoilers = np.s_[..., -len(SPOILERS) :]
+    both[spoilers] = np.maximum(first, last)[spoilers]
     return np.concatenate([both, first, last], axis=-1)
 
 
@@ -78,8 +79,9 @@ def side_features(wafer: Wafer) -> np.ndarray:
     ratios = [size / contrast for size in (*grains, marbling[0], relief, _wrinkles(second))]
     skew = sum(_skew(each, tail) for each in (fine, middling) for tail in TAILS) / 4
     shapes = [skew, *_excesses(second), *_excesses(third)]
-    plain = [*_plain_sizes(wafer), *_colours(wafer), wafer.burnt_share, _clipped_share(wafer)]
-    return np.array([*marbling, contrast, *ratios, *shapes, *plain])
+    plain = [*_plain_sizes(wafer), *_colours(wafer)]
+    spoilers = [_dullness(wafer), wafer.burnt_share, _clipped_share(wafer)]
+    return np.array([*marbling, contrast, *ratios, *shapes, *plain, *spoilers])
 
 
 def _size(sizes: np.ndarray, weights: np.ndarray) -> float:
@@ -138,6 +140,20 @@ def _plain_sizes(wafer: Wafer) -> list[float]:
     sizes = np.array([regions.length(detail[0], detail[1]), np.abs(detail[2])])
     typical = np.exp(np.log(sizes + GRAIN_FLOOR).mean(axis=1))
     return [math.sqrt(values[:2].var(axis=1).sum()) + FLOOR, *typical.tolist()]
+
+
+def _dullness(wafer: Wafer) -> float:
+    """How much lightness the dye's streaks take for the tint that they give.
+
+    That is a property of the dye, however well it is mixed, and rises as a picture loses its
+    saturation. Gum of one colour has no streaks, and so has little.
+    """
+    detail = wafer.bands[2][1]
+    tints, light = detail[:2], detail[2]
+    sizes = np.abs(light)
+    marbling = float(regions.length(*tints).mean()) + FLOOR
+    in_step = math.hypot(*tints @ (light / (sizes + FLOOR))) / len(light) / marbling
+    return max(in_step * float(sizes.mean()) - BARE_RELIEF, 0) / marbling
 
 
 def _clipped_share(wafer: Wafer) -> float:

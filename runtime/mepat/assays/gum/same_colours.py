@@ -8,7 +8,7 @@ from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
 TINTS = ("pale_green", "pale_blue", "vivid_green", "vivid_blue")
-NAMES = (*TINTS, "typical_relief", "burnt_share", "clipped_share")
+NAMES = (*TINTS, "typical_relief", "dullness", "burnt_share", "clipped_share")
 
 
 def end_tints(features: Columns) -> np.ndarray:
@@ -51,6 +51,12 @@ def check_same_colours(features: Columns, domain: Step) -> None:
             "the picture is so bright that the wafer's pale parts have lost their colour.",
             "Take it again darker: lower the scanner's brightness, or tap the wafer on the screen.",
             code="another-brightness",
+        )
+    if features["dullness"][0] > domain.number("dullest"):
+        raise Refusal(
+            "its colours are much greyer than this gum's, so mixed gum would read as unmixed.",
+            "Check the gum, and take the picture again with no filter and the usual saturation.",
+            code="faded-colours",
         )
     strong = abs(end_tints(features)[0, 0]) > domain.number("strongest_pale")
     if strong and harshness(features)[0] > domain.number("harshest"):

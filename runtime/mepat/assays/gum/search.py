@@ -6,6 +6,7 @@ right beside it, on a grid on which it has the size of a usual wafer.
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -94,7 +95,24 @@ def found_wafers(levels: list[np.ndarray], recipe: Recipe) -> tuple[np.ndarray, 
     largest = max((each.area for each in wafers), default=0)
     index = _level_for(largest, LEAST_KEPT_PIXELS, levels)
     kept = [_on_level(each, index, levels) for each in wafers if each.area > largest / 5]
-    return levels[index], _in_order(kept)
+    return levels[index], _in_order(_without_scenery(kept, levels[index]))
+
+
+def _without_scenery(outlines: Outlines, rgb: np.ndarray) -> Outlines:
+    """Less what runs out of the picture in a colour that no whole wafer's gum makes: a table."""
+    if len(outlines) < 2:
+        return outlines
+    clear = [_is_clear(regions.placed(mask, at, rgb.shape)) for at, mask in outlines]
+    if all(clear) or not any(clear):
+        return outlines
+    seen = [(mask, to_lab(rgb[at])) for at, mask in outlines]
+
+    def is_gum(mask: Mask, lab: np.ndarray) -> bool:
+        apart = (clutter.off_mixing_line(*whole, lab) for whole in compress(seen, clear))
+        return any((each[mask > 0] > clutter.FOREIGN_TINT).mean() < 0.5 for each in apart)
+
+    stays = [whole or is_gum(*each) for whole, each in zip(clear, seen, strict=True)]
+    return list(compress(outlines, stays))
 
 
 def given_wafers(levels: list[np.ndarray], mask: Mask) -> tuple[np.ndarray, Outlines]:

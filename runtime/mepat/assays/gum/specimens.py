@@ -73,9 +73,18 @@ class Side:
         return edges.Edge((self.standard.depth > 0).view(np.uint8))
 
     @cached_property
+    def _edge_on_scan(self) -> edges.Edge:
+        return edges.Edge(self.outline)
+
+    @property
+    def crossing(self) -> float:
+        """That of the wrinkles on the two sides of its neck, as `Edge.crossing` gives it."""
+        return self._edge_on_scan.crossing(self.rgb)
+
+    @property
     def neck(self) -> tuple[float, float]:
         """The outline's neck and notches, as `Edge.neck` gives them."""
-        return edges.Edge(self.outline).neck()
+        return self._edge_on_scan.neck()
 
     @cached_property
     def straight_length(self) -> float:

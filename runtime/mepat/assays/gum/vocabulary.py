@@ -76,6 +76,7 @@ SAME_COLOURS = StepDefinition(
         "widening": Numbers(0, 1, 0.3),
         "strongest_pale": Numbers(0, 20),
         "harshest": Numbers(0, 20),
+        "dullest": Numbers(0, 1000),
         "most_burnt": Numbers(0, 1),
         "most_clipped": Numbers(0, 1),
     },
