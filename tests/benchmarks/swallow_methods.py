@@ -78,6 +78,18 @@ def doubted(folder):
     print(f"of {20 * len(kinds)}:", dict(doubts))
 
 
+def collar(folder):
+    """A day of nothing but rustle and rubbing, under the wearer's own bundle."""
+    said, readings = Counter(), Counter()
+    for rng, who in people(10, contrast=2):
+        test = mepat.load(calibrated(write_clips(folder, rng, {"a": who}), folder).path)
+        sound, _ = sounds.recording(rng, who, ["rustle", "rub"] * 20)
+        results = test.run(write_sound(folder / "2026-01-01.wav", sound))
+        said.update(each["label"] for each in results[0].swallows)
+        readings[test.by_day(results)[0]["reading"]] += 1
+    print("of 400:", dict(said), dict(readings))
+
+
 def methods(folder):
     scores = []
     for rng, who in people(60):
@@ -180,4 +192,4 @@ def main(*known):
 
 
 if __name__ == "__main__":
-    main(finding, doubted, methods, drift, days, shuffles, clips)
+    main(finding, doubted, collar, methods, drift, days, shuffles, clips)

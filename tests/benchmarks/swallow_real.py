@@ -1,15 +1,19 @@
 """The swallow finder and bundles on the real sound in MEPAT_DATA.
 
     python tests/benchmarks/swallow_real.py [changed] [margins] [held_out] [labelled]
+    MEPAT_SOUNDS=FOLDER python tests/benchmarks/swallow_real.py elsewhere
 
-Each other sound stands inside a second of quiet on each side.
+Each other sound stands inside a second of quiet on each side. For `elsewhere`, FOLDER holds sounds
+that are no swallows, such as Debian packages unpacked with `apt-get download` and `dpkg -x`.
 """
 
 import functools
+import os
 import re
 from collections import Counter
 from dataclasses import replace
 from itertools import chain, product
+from pathlib import Path
 
 import av
 import numpy as np
@@ -24,8 +28,9 @@ from mepat.assays.swallow.bursts import bursts_of, find_swallows, swallows_among
 from mepat.assays.swallow.character import Likeness
 from mepat.assays.swallow.vocabulary import FIND, RATE
 from mepat.batches.tables import write_table
-from mepat.readers.audio import read_audio
+from mepat.readers.audio import SUFFIXES, read_audio
 from mepat_calibrations.swallow.simulate import demonstration
+from mepat_protocol.errors import Refusal
 
 FAST = 16000  # Hz, at which every sound is changed
 TARGETS = {"as recorded": 0.05, "500 Hz low-pass": 0.1}  # the most other sounds that may count
@@ -147,6 +152,8 @@ def margins(_):
                 {
                     "least_points": sum(cues.values()),
                     "uneven_db": own.unevenness_db,
+                    "friction_db": character.over_friction_db(own, step)
+                    + step.number("friction_db"),
                     "repetition": own.repetition,
                     "voiced_share": np.mean(own.voicings >= step.number("voicing")),
                     "longest_seconds": len(own.flow) / RATE,
@@ -247,5 +254,35 @@ def labelled(folder):
         print(f"  clips: {said[0]}; joined: {said[1]}; low-passed: {said[2]}; both: {said[3]}")
 
 
+def elsewhere(_):
+    """The sounds of up to 10 s under MEPAT_SOUNDS in which a swallow is found, music left out.
+
+    Tux Paint has thousands of spoken descriptions, `*_desc*`, of which every sixteenth is tried.
+    """
+    if not (folder := os.environ.get("MEPAT_SOUNDS")):
+        print("MEPAT_SOUNDS names no folder.")
+        return
+    paths = [
+        path
+        for path in sorted(Path(folder).rglob("*"))
+        if path.suffix.lower() in SUFFIXES
+        and path.is_file()
+        and "music" not in str(path.relative_to(folder)).lower()
+    ]
+    spoken = [path for path in paths if "_desc" in path.name]
+    for name, own in (("effects", sorted({*paths} - {*spoken})), ("speech", spoken[::16])):
+        found = {}
+        for path in own:
+            try:
+                sound = read_audio(path, RATE)
+            except Refusal as refusal:
+                print(f"left out: {refusal}")
+                continue
+            if len(sound) <= 10 * RATE:
+                found[path] = sure(np.pad(sound, RATE))
+        fooled = [path.stem for path in found if found[path]]
+        print(f"{name}: {len(fooled)} of {len(found)} {fooled}")
+
+
 if __name__ == "__main__":
-    main(changed, margins, held_out, labelled)
+    main(changed, margins, held_out, labelled, elsewhere)

@@ -1,4 +1,4 @@
-"""Generated throat sounds: three-phase swallows, speech, whispers, breaths, coughs and chewing.
+"""Generated throat sounds: three-phase swallows, and what else a microphone on the neck hears.
 
 A swallow is a faint oral phase, a loud pharyngeal phase and a faint oesophageal one. The
 pharyngeal phase adds the bolus's flow and clicks (over 125 Hz) to the throat's movement (under
@@ -65,11 +65,15 @@ def person(rng: Generator, contrast: float = 1.0) -> Person:
     return Person(traits, rng.uniform(95, 230), rng.uniform(0.55, 0.85))
 
 
+def _bell(count: int, centre: float, octaves: float) -> np.ndarray:
+    """The gain at each frequency of `count` samples: a bell over log frequency."""
+    hertz = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1)
+    return np.exp(-0.5 * (np.log2(hertz / centre) / octaves) ** 2)
+
+
 def _band(rng: Generator, count: int, centre: float, octaves: float) -> np.ndarray:
     """Noise of unit RMS whose spectrum is a bell over log frequency."""
-    hertz = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1)
-    bell = np.exp(-0.5 * (np.log2(hertz / centre) / octaves) ** 2)
-    noise = np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * bell, count)
+    noise = np.fft.irfft(np.fft.rfft(rng.normal(size=count)) * _bell(count, centre, octaves), count)
     return noise / noise.std()
 
 
@@ -185,7 +189,29 @@ def chewing(rng: Generator, who: Person) -> np.ndarray:
     return 0.02 * sound
 
 
-OTHER_SOUNDS = {each.__name__: each for each in (speech, whisper, breath, cough, chewing)}
+def _friction(rng: Generator, force: np.ndarray) -> np.ndarray:
+    """White noise, scaled by `force` at each sample, as it is heard through one cloth."""
+    count = len(force)
+    colour = _bell(count, 500 * rng.lognormal(0, 0.35), rng.uniform(0.8, 1.5))
+    sound = np.fft.irfft(np.fft.rfft(force * rng.normal(size=count)) * colour, count)
+    return 0.04 * rng.lognormal(0, 0.4) * sound / sound.std() * _swell(count, rng.uniform(0.3, 0.7))
+
+
+def rustle(rng: Generator, who: Person) -> np.ndarray:
+    """A collar that creases: 100 to 600 tiny snaps a second."""
+    count = round(rng.uniform(0.3, 0.9) * RATE)
+    return _friction(rng, rng.random(count) < rng.uniform(100, 600) / RATE)
+
+
+def rub(rng: Generator, who: Person) -> np.ndarray:
+    """A collar that sticks and slips over the microphone."""
+    slips = _band(rng, round(rng.uniform(0.3, 0.9) * RATE), rng.uniform(6, 20), 1)
+    return _friction(rng, np.exp(rng.uniform(0.4, 1) * slips))
+
+
+OTHER_SOUNDS = {
+    each.__name__: each for each in (speech, whisper, breath, cough, chewing, rustle, rub)
+}
 
 
 def recording(

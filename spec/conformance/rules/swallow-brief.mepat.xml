@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<mepat format="1.1" test="swallow" method="default" uid="15a5aeba-3e32-58e7-9873-e4d5fb82a4d4" created="2027-01-04">
+<mepat format="1.1" test="swallow" method="default" uid="95e399d7-63f3-5b7a-902c-732ab4fc04a5" created="2027-01-04">
   <about generated="true" personal="true" unproven="false">
     <title>Conformance: swallow-default-others</title>
     <intendedUse>not stated</intendedUse>
@@ -47,6 +47,8 @@
       <numbers name="chew_mean_seconds">0.9</numbers>
       <numbers name="valley_db">10</numbers>
       <numbers name="uneven_db">2.3</numbers>
+      <numbers name="friction_db">1.6</numbers>
+      <numbers name="friction_share">0.1</numbers>
       <numbers name="repetition">0.8</numbers>
       <numbers name="rise_seconds">0.16</numbers>
       <numbers name="brief_seconds">0.7</numbers>
@@ -57,6 +59,7 @@
       <numbers name="least_points">-2</numbers>
       <numbers name="beside_seconds">0.6</numbers>
       <numbers name="beside_db">6</numbers>
+      <numbers name="clipped_share">0.08</numbers>
     </step>
     <step name="swallow.phase" version="1">
       <numbers name="frame_seconds">0.02</numbers>
@@ -75,7 +78,7 @@
     <features>flow.band1 flow.band2 flow.band3 flow.band4 flow.band5 flow.band6 flow.band7 flow.crest1 flow.crest2 flow.crest3 flow.crest4 flow.centre flow.loud_centre flow.length flow.duration flow.flutter find.points</features>
   </characterization>
   <classifier>
-    <stage name="discriminant" sha256="75e72f4a9bee540028f4c94b8c42649e0566768a8030138e5052b4805b5772b2">
+    <stage name="discriminant" sha256="06326af54917b282eba301cd7baf8d6ad8d0fa56a7844a9449c13513dfced7af">
       <inputs>flow.band1 flow.band2 flow.band3 flow.band4 flow.band5 flow.band6 flow.band7 flow.crest1 flow.crest2 flow.crest3 flow.crest4 flow.centre flow.loud_centre flow.length flow.duration flow.flutter find.points</inputs>
       <outputs>label.1 label.2 distance</outputs>
       <onnx>
@@ -186,8 +189,8 @@ AAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/AAAAAAAA8D8AAAAA
 AADwPwAAAAAAAPA/AAAAAAAA8D8AAAAAAADwPwAAAAAAAPA/KhUIAQgBEAtCA2MxMEoIAAAAAAAA
 AEAqlgEIEQgBEAtCA2MxMUqIAQAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
 AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA
-AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8qFQgBCAEQC0IDYzEySgiG
-Ihr3Cr38vyoVCAEIARALQgNjMTNKCAAAAAAAAAAAKhUIAQgBEAtCA2MxNEoIyk9XX4F3AUAqFQgB
+AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8D8qFQgBCAEQC0IDYzEySgh9
+OIIiTC3+vyoVCAEIARALQgNjMTNKCAAAAAAAAAAAKhUIAQgBEAtCA2MxNEoIZV73JfsUA0AqFQgB
 CAEQC0IDYzE1SggAAAAAAAAAACoVCAEIARALQgNjMTZKCJRsIMtc3y1AKhUIAQgBEAtCA2MxN0oI
 9Jyuz7dm6z8qLQgCCAIQC0IDYzE4SiAAAAAAAADwPwAAAAAAAAAAAAAAAAAAAAAAAAAAAADwPyod
 CAIIARALQgNjMTlKEAAAAAAAAPA/AAAAAAAA8D9aHgoIZmVhdHVyZXMSEgoQCAsSDAoGEgRyb3dz
@@ -281,10 +284,10 @@ EgoQCAsSDAoGEgRyb3dzCgIIEGIcCgZzY29yZXMSEgoQCAsSDAoGEgRyb3dzCgIIAUIECgAQEQ==
     <count name="people" value="1"/>
     <count name="clips" value="20"/>
     <count name="other_clips" value="20"/>
-    <figure name="accuracy" value="0.8" low="0.563386" high="0.942666"/>
-    <figure name="lowest_class_accuracy" value="0.7" low="0.347547" high="0.93326"/>
-    <figure name="answered" value="0.95" low="0.751267" high="0.998735"/>
-    <figure name="accuracy_when_answered" value="0.842105" low="0.604215" high="0.966174"/>
+    <figure name="accuracy" value="0.85" low="0.621073" high="0.967929"/>
+    <figure name="lowest_class_accuracy" value="0.8" low="0.443905" high="0.974789"/>
+    <figure name="answered" value="1" low="0.831567" high="1"/>
+    <figure name="accuracy_when_answered" value="0.85" low="0.621073" high="0.967929"/>
     <figure name="other_sounds_labelled" value="0.35" low="0.153909" high="0.592189"/>
     <baseline name="constant">
       <figure name="accuracy" value="0.5" low="0.271958" high="0.728042"/>
@@ -298,10 +301,10 @@ EgoQCAsSDAoGEgRyb3dzCgIIEGIcCgZzY29yZXMSEgoQCAsSDAoGEgRyb3dzCgIIAUIECgAQEQ==
         <item>water</item>
         <item>uncertain</item>
       </answers>
-      <row name="capsule">7 2 1</row>
+      <row name="capsule">8 2 0</row>
       <row name="water">1 9 0</row>
     </confusion>
-    <proof p="0.005909">It beats the best constant answer (binomial test on 20 clips, one-sided p = 0.0059).</proof>
+    <proof p="0.001288">It beats the best constant answer (binomial test on 20 clips, one-sided p = 0.0013).</proof>
   </performance>
   <selfTest>
     <array name="sound" type="float32" shape="6000">

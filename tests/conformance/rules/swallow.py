@@ -42,21 +42,23 @@ KEEP_ALL = {"most_distance": 0.0, "most_other": 1.0}
 BUNDLES["swallow-wavelets"] = lambda: variant("swallow-paper", _self_test(), features=bool)
 BUNDLES["swallow-lenient"] = lambda: variant(SECOND, _self_test(), decision=KEEP_ALL)
 LENIENT = "swallow-lenient"  # it keeps just what the second finder is sure of
-ANY_POINTS = "swallow-any-points"  # and this one whatever is no breath, voice or knock
+ANY_POINTS = "swallow-any-points"  # and this one whatever is no breath, friction, voice or knock
+ANY_NOISE = "swallow-any-noise"  # and this one friction too
 
 
-def _passing_at(points):
-    steps = {"swallow.find": {"least_points": points}}
+def _passing_at(points, **limits):
+    steps = {"swallow.find": {"least_points": points, **limits}}
     return lambda: variant(SECOND, _self_test(), steps=steps, decision=KEEP_ALL)
 
 
 BUNDLES[ANY_POINTS], BUNDLES["swallow-brief"] = _passing_at(-100), _passing_at(-2)
+BUNDLES[ANY_NOISE] = _passing_at(-100, friction_db=0, friction_share=0)
 
 
-def both(make, **settings):
+def both(make, second=LENIENT, **settings):
     name = make.__name__.replace("_", "-")
     family("swallow", FIRST, **settings)(make, f"{name}-1")
-    family("swallow", LENIENT, **settings)(make, f"{name}-2")
+    family("swallow", second, **settings)(make, f"{name}-2")
 
 
 def _blend(first, second, who=None):
@@ -121,14 +123,53 @@ def points(rng, x):
     return _file(_heard(rng, 3, (0.2, moved + 2 * (1 - x) * moved.std() * hum)))
 
 
-@family("swallow", ANY_POINTS, halvings=6)
+@family("swallow", ANY_NOISE, halvings=6)
 def steady(rng, x):
     """From a breath to one that wavers."""
     swell = np.hanning(3000) * (1 + x * np.sin(np.arange(3000) / 30))
     return _file(_heard(rng, 1.6, (0.4, 0.05 * rng.normal(size=3000) * swell)))
 
 
-@family("swallow", ANY_POINTS, halvings=6)
+def _rubbed(depth):
+    """From one noise that wavers to a low and a high one that waver out of step."""
+
+    def make(rng, x):
+        noise, turn = rng.normal(size=2401), np.arange(2400) / 60
+        low, high = np.convolve(noise, np.ones(4) / 2, "same")[1:], np.diff(noise)
+        one, other = np.exp(depth * np.sin([turn, turn + 1.2 * x / depth]))
+        sound = (low * one + high * other) * np.hanning(2400)
+        return _file(_heard(rng, 1.4, (0.4, 0.05 * sound / sound.std())))
+
+    return make
+
+
+for name, depth in (("lightly", 0.8), ("hard", 2)):
+    family("swallow", ANY_POINTS, halvings=6)(_rubbed(depth), f"rubbed-{name}")
+
+
+def _clipped(gains, offset=0.0, hum=0.0):
+    """Swallows, each with its gain, cut off under full scale."""
+
+    def make(rng, x):
+        part = _part(rng, "water")
+        part /= np.abs(part).max()
+        parts = [(0.3 + 1.8 * n, 0.2 * gain * part) for n, gain in enumerate(gains(x))]
+        sound = np.clip(_heard(rng, 1.8 * len(parts), *parts), -0.2, 0.2)
+        return _file(sound + offset + hum * np.sin(np.arange(len(sound)) * 2 * np.pi * 50 / RATE))
+
+    return make
+
+
+family("swallow", ANY_POINTS, halvings=4)(_clipped(lambda x: [5**x] * 3, offset=0.2), "clipped")
+for name, make in {
+    "few": _clipped(lambda x: [5, 5, 5**x]),
+    "half": _clipped(lambda x: [5] * 3 + [0.8] * round(3 + x)),
+    "or-humming": _clipped(lambda x: [1 - x / 2] * 3, hum=0.5),
+}.items():
+    family("swallow", ANY_POINTS, halvings=0, at=(0, 1))(make, f"clipped-{name}")
+
+
+@family("swallow", ANY_NOISE, halvings=6)
 def struck_twice(rng, x):
     one, other = 0.3 * rng.normal(size=(2, 600)) * np.exp(-np.arange(600) / 120)
     return _file(_heard(rng, 1.2, (0.3, one), (0.45, 0.7 * (x * one + (1 - x) * other))))
@@ -232,11 +273,13 @@ def beside_a_cough(rng, x):
     return _file(_heard(rng, 3, *parts))
 
 
-@both
 def after_silence(rng, x):
     """Hiss between digital silences is a sound or a background, by its length."""
     hiss = _heard(rng, between(0.2, 1.4, x), hiss=0.01)
     return _file(_heard(rng, 4, (0.8, hiss), (3, _part(rng, "water")), hiss=0))
+
+
+both(after_silence, ANY_NOISE)
 
 
 @both

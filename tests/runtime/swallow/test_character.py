@@ -81,3 +81,17 @@ def test_a_bright_sound_with_a_swallows_course_is_left_to_a_bundle():
 @pytest.mark.parametrize("mark", [np.zeros(900), NOISE[:1], NOISE[:200], np.ones(900), NOISE])
 def test_any_mark_has_points(mark):
     assert np.isfinite(points(mark, FIND()))
+
+
+def test_colour_changes_only_where_bands_move_apart():
+    swing = 10 ** (np.sin(2 * np.pi * TIME) * 3 / 20)
+    tones = np.sin(2 * np.pi * np.outer((172, 297, 422, 562, 734, 953, 1234, 1594), TIME))
+    assert Character(swing * tones.sum(axis=0)).colour_change_db == pytest.approx(0, abs=0.05)
+    apart = swing * tones[:4].sum(axis=0) + tones[4:].sum(axis=0) / swing
+    assert Character(apart).colour_change_db == pytest.approx(3 / 2**0.5, abs=0.1)
+
+
+def test_a_bundle_sees_two_points_fewer_in_a_sound_near_to_friction():
+    rubbed = NOISE[:2400] * np.exp(np.sin(2 * np.pi * 10 * TIME[:2400]))
+    lenient = FIND(friction_db=0, friction_share=0)
+    assert points(rubbed, lenient) - points(rubbed, FIND()) == pytest.approx(2)

@@ -148,3 +148,31 @@ def test_recordings_whose_clocks_overlap_are_refused():
     names = ("20260314_0809", "20260314_0001", "20260314_0002", "20260314_0800/a")
     [day] = by_day([first, *(heard(f"{name}.wav") for name in names)], DECISION)
     assert day["recordings"] == 5
+
+
+def drifted(name, change, *labels, doubt=None, score=0.9):
+    result = heard(f"2026-05-01 {name}.wav", *labels, drift=change, drifted=True)
+    for swallow in result.swallows:
+        swallow.update(score=score, doubt=doubt)
+    return result
+
+
+CAPSULES, WATER, UNLIKE = ["capsule"] * 6, ["water"] * 2, "unlike the calibration"
+
+
+@pytest.mark.parametrize(
+    ("results", "expected"),
+    [
+        ([drifted("a", 0.7, *CAPSULES)], (0.7, 0, "positive")),
+        ([drifted("a", 2.22, *CAPSULES)], (2.22, 6, UNLIKE)),
+        ([drifted("a", -0.7, *WATER)], (-0.7, 2, UNLIKE)),
+        ([drifted("a", None, "uncertain", doubt=UNLIKE)], (None, 0, UNLIKE)),
+        ([drifted("a", 2.22, *CAPSULES, score=None)], (None, 0, "positive")),  # by a person's word
+        ([drifted("a", 0, *CAPSULES), drifted("b", 15, *WATER)], (1, 2, "positive")),
+        ([drifted("a", 0, *WATER), drifted("b", 7, "capsule")], (1, 1, "not above chance")),
+        ([drifted("a", 0, *CAPSULES[:2]), drifted("b", 7, "capsule")], (1, 1, UNLIKE)),
+    ],
+)
+def test_no_reading_rests_on_sounds_unlike_the_calibration(results, expected):
+    [row] = by_day(results, DECISION)
+    assert (row["drift"], row["far_drifted"], row["reading"]) == expected

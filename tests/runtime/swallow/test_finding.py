@@ -183,3 +183,10 @@ def test_few_low_breaths_pass_for_gulps():
     breaths = sosfilt(butter(2, (80, 400), "band", fs=RATE, output="sos"), hiss(3))
     swell = np.tile(np.r_[np.zeros(2 * RATE), np.hanning(RATE)], 20)
     assert len(spans(breaths * swell + 1e-3 * hiss(4))) <= 3  # of 20
+
+
+@pytest.mark.parametrize(("kind", "most"), [("rustle", 3), ("rub", 9)])
+def test_most_sounds_of_a_collar_are_no_swallows(kind, most):
+    sound, _ = generated(0, [kind] * 30)
+    assert len(spans(sound)) <= most
+    assert len(find_swallows(sound, FIND(friction_db=0, friction_share=0))) >= 20

@@ -18,12 +18,16 @@ from mepat.assays.swallow.wavelets import autoregression
 from mepat_protocol.bundle import Step
 
 _HOP = 20  # samples between short spectra: 5 ms
+_ALIKE_SPECTRA = 6  # so many in a row share their samples
 _TINY = 1e-9  # of the burst's mean square
 _LEAST_SAMPLES = 240  # that every measure needs
 _POINTS_OF_SILENCE = -100.0
 _DOUBLING_DB = 6
+_POINT_OF_CHANGE_DB = 0.25  # of colour, near to friction's
+_MOST_UNEVEN_DB = 8  # past this, wavering adds no more to the change of colour of one noise
 _POINT_OF_CORRELATION = 0.1
 _LOW, _MIDDLE, _HIGH = slice(0, 6), slice(6, 13), slice(13, None)  # parted at 170 and 390 Hz
+_BAND_EDGES = (4, 8, 12, 16, 21, 27, 35, 45, 58)  # in bins of 31.25 Hz
 _RESONANT_BINS = np.arange(11, 46)  # of 15.6 Hz: 170 to 700 Hz
 _CUBICS = np.linalg.qr(np.vander(np.log(_RESONANT_BINS / 22), 4)).Q  # in log frequency
 
@@ -83,6 +87,20 @@ class Character:
         return float(np.sqrt(variances[0] / variances[1]))
 
     @property
+    def colour_change_db(self) -> float:
+        """How far the levels of eight bands, 110 to 1800 Hz, move against one another.
+
+        One noise gives about 2 dB by chance, however its loudness wavers.
+        """
+        bands = np.add.reduceat(self.spectra, _BAND_EDGES, axis=1).T[:-1]
+        power = np.array([moving_mean(band, 3) for band in bands])
+        total = power.sum(axis=0)
+        levels, weights = _decibels(power + 1e-3 * total.mean()), total**0.25
+        levels -= np.average(levels, axis=1, weights=weights)[:, None]
+        freedom = 1 - _ALIKE_SPECTRA / len(total)  # Bessel's correction, for a brief sound's sake
+        return float(np.sqrt(np.average(levels.var(axis=0), weights=weights) / freedom))
+
+    @cached_property
     def unevenness_db(self) -> float:
         """How far the mean level of its bands, 160 to 970 Hz, strays from that over 0.1 s.
 
@@ -154,12 +172,14 @@ def colour_points(sound: Character, step: Step) -> dict[str, float]:
 def points(flow: np.ndarray, step: Step) -> float:
     """The sum of the points of any span's flow, but for its length, which a person may have marked.
 
-    A bundle compares it with that of its own swallows.
+    A bundle compares it with that of its own swallows. Up to two more are lost here for coming
+    near to friction, since a doubt of that should cost a sound its label but not its count.
     """
     if np.mean(flow**2) <= DIGITAL_SILENCE:
         return _POINTS_OF_SILENCE
     sound = Character(np.pad(flow, (0, max(_LEAST_SAMPLES - len(flow), 0))))
     cues = course_points(sound, step) | colour_points(sound, step)
+    cues["friction"] = np.clip(over_friction_db(sound, step) / _POINT_OF_CHANGE_DB - 2, -2, 0)
     return float(sum(value for name, value in cues.items() if name != "length"))
 
 
@@ -171,11 +191,23 @@ class Likeness(IntEnum):
     FULL = 2
 
 
+def over_friction_db(sound: Character, step: Step) -> float:
+    """How much more its colour changes than that of cloth that rustles or rubs as unevenly.
+
+    Friction is one noise that grows louder and fainter. What makes a swallow uneven is a run of
+    different events, each with a colour of its own.
+    """
+    uneven = min(sound.unevenness_db, _MOST_UNEVEN_DB)
+    friction = step.number("friction_db") + step.number("friction_share") * uneven
+    return sound.colour_change_db - friction
+
+
 def likeness(flow: np.ndarray, step: Step) -> Likeness:
     """That of a burst's flow, of 60 ms or more, under the step's limits."""
     sound, limit = Character(flow), step.number
     if (
         sound.unevenness_db < limit("uneven_db")  # a breath
+        or over_friction_db(sound, step) < 0
         or np.mean(sound.voicings >= limit("voicing")) > limit("voiced_share")
         or sound.repetition > limit("repetition")  # a thing that is struck twice
     ):

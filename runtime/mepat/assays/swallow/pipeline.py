@@ -16,7 +16,16 @@ from mepat.assays.swallow.units import (
     feature_rows,
     recording_of,
 )
-from mepat.assays.swallow.vocabulary import DRIFT, FIND, LABEL, POINTS, RATE, UNCERTAIN, VOCABULARY
+from mepat.assays.swallow.vocabulary import (
+    DRIFT,
+    FIND,
+    LABEL,
+    POINTS,
+    RATE,
+    UNCERTAIN,
+    UNLIKE,
+    VOCABULARY,
+)
 from mepat.core.cases import Case
 from mepat.core.pipeline import Columns, Pipeline, Record
 from mepat.core.results import Values
@@ -111,9 +120,7 @@ class SwallowPipeline(Pipeline[Recording]):
                     "To overrule the bundle, write 'swallow: ' before the label.",
                     code="unknown-label",
                 )
-        doubts = np.select(
-            [answers.unlike, answers.close], ["unlike the calibration", "too close to call"], ""
-        )
+        doubts = np.select([answers.unlike, answers.close], [UNLIKE, "too close to call"], "")
         swallows = [
             {**each, "label": labels[index], "score": round(score, 3), "doubt": why or None}
             for each, index, score, why in zip(

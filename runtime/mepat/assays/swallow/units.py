@@ -7,6 +7,7 @@ import numpy as np
 
 from mepat.assays.swallow import bursts, character, finding, flow, wavelets
 from mepat.assays.swallow.bands import flow_between
+from mepat.assays.swallow.clipping import check_clipping
 from mepat.assays.swallow.corrections import check_marks, is_point, marked_spans
 from mepat.assays.swallow.phases import pharyngeal_phase, widen
 from mepat.assays.swallow.vocabulary import FIND, FLOW, PHASE, POINTS, RATE, SOUND, WAVELETS
@@ -98,6 +99,8 @@ def recording_of(sound: np.ndarray, recipe: Recipe, marks: np.ndarray | None = N
     if marks is not None:
         check_marks(marks, len(sound) / RATE)
         spans = dict.fromkeys(marked_spans(marks, len(sound), [*spans]), True)
+    elif recipe[FIND.name].version > 1:
+        check_clipping(sound, [span for span, sure in spans.items() if sure], recipe[FIND.name])
     for (start, end), sure in spans.items():
         high = flow_between(sound, RATE, above_hz, start, end)
         first, last = (start + at for at in pharyngeal_phase(high, RATE, recipe[PHASE.name]))

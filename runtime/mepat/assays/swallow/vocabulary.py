@@ -7,6 +7,7 @@ from mepat_protocol.vocabulary import Numbers, StepDefinition, Texts
 RATE = 4000
 MOST_LABELS = 12
 UNCERTAIN = "uncertain"
+UNLIKE = "unlike the calibration"  # a swallow's doubt, and a day's reading
 OTHER = "other"  # in a sheet, a sound that is no swallow; in a bundle, the score for being one
 DISTANCE = "distance"  # the score that says how unlike the calibration's swallows one is
 POINTS = "find.points"  # the feature that says how much it sounds like any swallow
@@ -46,6 +47,8 @@ FIND = StepDefinition(
         "chew_mean_seconds": Numbers(0, 3, 0.9),
         "valley_db": Numbers(0, 100, 10),
         "uneven_db": Numbers(0, 100, 2.3),
+        "friction_db": Numbers(0, 100, 1.6),
+        "friction_share": Numbers(0, 1, 0.1),
         "repetition": Numbers(0, 1, 0.8),
         "rise_seconds": Numbers(0.01, 5, 0.16),
         "brief_seconds": Numbers(0, 5, 0.7),
@@ -56,6 +59,7 @@ FIND = StepDefinition(
         "least_points": Numbers(-100, 100, -4.25),
         "beside_seconds": Numbers(0, 5, 0.6),
         "beside_db": Numbers(-100, 100, 6),
+        "clipped_share": Numbers(0, 1, 0.08),
     },
     version=2,
     since="1.1",
