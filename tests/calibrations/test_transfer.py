@@ -122,7 +122,14 @@ def test_a_broken_file_and_too_many_strokes_are_not_the_bundles_fault(parent, sa
     assert (found.status, len(found.refused)) == ("ok", 15)
 
 
-def test_another_scanner_does_not_transfer(cli, parent, other, original, tmp_path):
+def test_a_scanner_with_faded_colours_is_refused_scan_by_scan(parent, other):
+    found = evaluate(parent, other, jobs=1)
+    assert found.performance.figures["answered"].value < 0.1
+    assert found.transfer.verdict == "does not transfer"
+
+
+def test_another_scanner_does_not_transfer(cli, parent, original, tmp_path):
+    other = volunteers(tmp_path, 1, 14, sharpen=1.5)
     finished = cli("evaluate", parent, other, "--json", "--jobs", 1, "-o", tmp_path / "e.html")
     [found] = finished.lines
     assert found["performance"]["mae"] > original.performance.figures["mae"].value + 0.5
