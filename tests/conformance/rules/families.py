@@ -44,6 +44,7 @@ def family(test, bundle, *options, **settings):
 
     def register(make, name=None):
         name = name or make.__name__.replace("_", "-")
+        assert (test, name) not in {(each.test, each.name) for each in FAMILIES}, name
         FAMILIES.append(Family(test, name, make, bundle, options, **settings))
         return make
 

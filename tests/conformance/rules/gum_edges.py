@@ -169,13 +169,13 @@ def faint_wafer(rng, x):
 
 
 @searched
-def soft_edge(rng, x):
+def blurred_on_dark_red(rng, x):
     scan, _ = _wafer(rng, between(DARK, RED, 0.6), (60, 56))
     return scan.files(blur_mm=between(0.5, 4, x))
 
 
 @searched
-def crescent(rng, x):
+def crescent_beside_a_wafer(rng, x):
     scan = Scan(rng, 70, 36)
     bent = scan.oval(18, 18, 15) & ~scan.oval(between(34, 22, x), 18, 10)
     return scan.gum(bent | scan.oval(52, 18, 11), 20, shades=4).files()
