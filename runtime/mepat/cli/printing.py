@@ -35,7 +35,7 @@ def print_table(table: Table) -> None:
         for parts in zip_longest(*map(textwrap.wrap, row, widths), fillvalue=""):
             print(f" {_GAP.join(map(_padded, parts, widths))}".rstrip())
         if headed and number == 0:
-            print("─" * (sum(widths) + len(_GAP) * len(widths) - 1))
+            print("-" * (sum(widths) + len(_GAP) * len(widths) - 1))
 
 
 def print_rows(rows: Sequence[Mapping[str, Any]]) -> None:
