@@ -7,7 +7,14 @@ import numpy as np
 from mepat.assays.chewing.bouts import joined
 from mepat.assays.chewing.rhythm import best_lag
 from mepat.assays.chewing.scalars import positive_peaks
-from mepat.assays.chewing.smoothing import REACH, difference, levelled, smooth, smooth_alone
+from mepat.assays.chewing.smoothing import (
+    REACH,
+    difference,
+    lagged_products,
+    levelled,
+    smooth,
+    smooth_alone,
+)
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Step
 
@@ -66,7 +73,7 @@ def _peaks(wave: np.ndarray, rate: int, step: Step) -> np.ndarray:
     if np.dot(wave * wave, wave) < 0:
         wave = -wave
     shortest, longest = (round(period * rate) for period in step.numbers("periods"))
-    correlation = np.correlate(np.append(wave, np.zeros(longest)), wave)
+    correlation = lagged_products(wave, longest)
     period = int(best_lag(correlation / correlation[0], shortest, step.number("octave_cost")))
     narrow, wide = (smooth_alone(wave, share * period) for share in step.numbers("cycle_band"))
     return separate_peaks(narrow - wide, step.number("apart") * period)

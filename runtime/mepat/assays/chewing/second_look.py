@@ -10,7 +10,7 @@ import numpy as np
 
 from mepat.assays.chewing.baseline import without_baseline
 from mepat.assays.chewing.bouts import joined, mean_in, rhythmic_runs
-from mepat.assays.chewing.smoothing import TINY
+from mepat.assays.chewing.smoothing import TINY, lagged_products
 from mepat.assays.chewing.vocabulary import BASELINE
 from mepat.readers.signals.timing import runs
 from mepat_protocol.bundle import Step
@@ -63,16 +63,11 @@ def _mask(spans: np.ndarray, count: int) -> np.ndarray:
     return mask
 
 
-def _lagged(values: np.ndarray, longest: int) -> np.ndarray:
-    """The sums of products at the lags from 0 to `longest`, with 0 past the end."""
-    return np.correlate(np.pad(values, (0, longest)), values)
-
-
 def _are_alike(section: Section, spans: np.ndarray, meal: np.ndarray, step: Step) -> np.ndarray:
     """Whether each span has the cycle and the size of the `meal`'s bouts, as gait seldom does."""
     longest = round(step.number("longest_lag") * section.rate)
     both = np.vstack([meal, spans])
-    sums = np.array([_lagged(section.values[first:last], longest) for first, last in both])
+    sums = np.array([lagged_products(section.values[first:last], longest) for first, last in both])
     lengths, energy = both[:, 1] - both[:, 0], sums[:, 0] + TINY
     table = np.column_stack([np.log(energy / lengths), sums / energy[:, None]])
     usual, own = np.average(table[: len(meal)], 0, lengths[: len(meal)]), table[len(meal) :]
@@ -87,6 +82,6 @@ def _holds_swell(values: np.ndarray, rate: int, step: Step) -> bool:
     if slow @ slow <= step.number("swell_share") * (values @ values):
         return False
     shortest, slower, longest = (round(each * rate) for each in step.numbers("swell_periods"))
-    sums, lags = _lagged(slow, 2 * longest), np.arange(shortest, longest + 1)
+    sums, lags = lagged_products(slow, 2 * longest), np.arange(shortest, longest + 1)
     repeats = (sums[lags] + sums[2 * lags]) / (2 * sums[0])
     return bool(lags[repeats.argmax()] >= slower and repeats.max() > step.number("swell_rhythm"))

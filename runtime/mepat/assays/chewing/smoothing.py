@@ -107,3 +107,8 @@ def frame_products(first: np.ndarray, second: np.ndarray, frame: int) -> np.ndar
 def levelled(wave: np.ndarray, sigma: float) -> np.ndarray:
     """`wave` over its own root mean square within about `sigma` samples: rhythm with no size."""
     return wave / np.sqrt(smooth(wave * wave, sigma) + TINY)
+
+
+def lagged_products(values: np.ndarray, longest: int) -> np.ndarray:
+    """The sums of products at the lags from 0 to `longest`, with 0 past the end."""
+    return np.correlate(np.pad(values, (0, longest)), values)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from mepat.assays.gum.flaws import glare
+from mepat.assays.gum.mixing import SPOILERS
 from mepat.core.pipeline import Columns
 from mepat_protocol.bundle import Step
 from mepat_protocol.errors import Refusal
 
 TINTS = ("pale_green", "pale_blue", "vivid_green", "vivid_blue")
-NAMES = (*TINTS, "typical_relief", "dullness", "burnt_share", "clipped_share")
+NAMES = (*TINTS, "typical_relief", *SPOILERS)
 
 
 def end_tints(features: Columns) -> np.ndarray:
